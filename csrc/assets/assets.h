@@ -1,0 +1,32 @@
+// The mesh store. Meshes never change once made, so any number of worlds and threads share one.
+#ifndef RW_ASSETS_ASSETS_H
+#define RW_ASSETS_ASSETS_H
+
+#include "base/error.h"
+#include "base/shape.h"
+
+typedef struct rw_assets rw_assets;
+
+// Triangles wind anticlockwise seen from outside. Every built-in mesh fits the cube from -1 to 1.
+typedef struct rw_mesh {
+    const rw_vec3 *vertices;
+    const uint32_t *indices; // three a triangle
+    int vertex_count, triangle_count;
+    rw_bounds bounds;
+} rw_mesh;
+
+typedef enum rw_builtin_mesh {
+    RW_MESH_BOX,
+    RW_MESH_RING, // a thin torus about Z, for tyres and push rims; its tube is 0.09 thick
+    RW_MESH_BUILTIN_COUNT
+} rw_builtin_mesh;
+
+// The caller owns one reference.
+rw_assets *rw_assets_create(rw_error *error);
+void rw_assets_retain(rw_assets *assets);
+void rw_assets_release(rw_assets *assets);
+
+// Valid for as long as the store is.
+const rw_mesh *rw_assets_builtin(const rw_assets *assets, rw_builtin_mesh which);
+
+#endif

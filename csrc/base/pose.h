@@ -1,0 +1,154 @@
+// Rotations and rigid poses.
+#ifndef RW_BASE_POSE_H
+#define RW_BASE_POSE_H
+
+#include "base/vector.h"
+
+typedef struct rw_quat {
+    float x, y, z, w;
+} rw_quat;
+
+// A rotation as the images of the three axes.
+typedef struct rw_axes {
+    rw_vec3 x, y, z;
+} rw_axes;
+
+typedef struct rw_pose {
+    rw_vec3 position;
+    rw_quat rotation;
+} rw_pose;
+
+// A rigid body's velocity at some stated point.
+typedef struct rw_twist {
+    rw_vec3 linear, angular;
+} rw_twist;
+
+static inline rw_quat rw_q4(float x, float y, float z, float w) {
+    rw_quat rotation = {x, y, z, w};
+    return rotation;
+}
+
+static inline rw_quat rw_quat_identity(void) {
+    return rw_q4(0.0f, 0.0f, 0.0f, 1.0f);
+}
+
+static inline float rw_quat_dot(rw_quat a, rw_quat b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+static inline rw_quat rw_quat_normalize(rw_quat q) {
+    float factor = 1.0f / sqrtf(rw_quat_dot(q, q));
+    return rw_q4(q.x * factor, q.y * factor, q.z * factor, q.w * factor);
+}
+
+static inline rw_quat rw_quat_inverse(rw_quat q) {
+    return rw_q4(-q.x, -q.y, -q.z, q.w);
+}
+
+// Rotates by `b`, then by `a`.
+static inline rw_quat rw_quat_multiply(rw_quat a, rw_quat b) {
+    return rw_q4(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                 a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                 a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                 a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+}
+
+static inline rw_vec3 rw_rotate(rw_quat q, rw_vec3 vector) {
+    rw_vec3 axis = rw_v3(q.x, q.y, q.z);
+    rw_vec3 twice = rw_scale(rw_cross(axis, vector), 2.0f);
+    return rw_add(rw_add_scaled(vector, twice, q.w), rw_cross(axis, twice));
+}
+
+static inline rw_vec3 rw_unrotate(rw_quat q, rw_vec3 vector) {
+    return rw_rotate(rw_quat_inverse(q), vector);
+}
+
+static inline rw_quat rw_quat_about(rw_vec3 unit_axis, float angle) {
+    rw_vec3 part = rw_scale(unit_axis, sinf(0.5f * angle));
+    return rw_q4(part.x, part.y, part.z, cosf(0.5f * angle));
+}
+
+static inline rw_quat rw_quat_from_heading(float heading) {
+    return rw_quat_about(rw_unit_axis(2), heading);
+}
+
+static inline rw_axes rw_quat_axes(rw_quat q) {
+    float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
+    float xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
+    float wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
+    rw_axes axes = {{1.0f - 2.0f * (yy + zz), 2.0f * (xy + wz), 2.0f * (xz - wy)},
+                    {2.0f * (xy - wz), 1.0f - 2.0f * (xx + zz), 2.0f * (yz + wx)},
+                    {2.0f * (xz + wy), 2.0f * (yz - wx), 1.0f - 2.0f * (xx + yy)}};
+    return axes;
+}
+
+// Where the rotated +X axis points, seen from above.
+static inline float rw_quat_heading(rw_quat q) {
+    rw_vec3 forward = rw_quat_axes(q).x;
+    return atan2f(forward.y, forward.x);
+}
+
+static inline rw_pose rw_make_pose(rw_vec3 position, rw_quat rotation) {
+    rw_pose pose = {position, rotation};
+    return pose;
+}
+
+static inline rw_pose rw_pose_at(rw_vec3 position) {
+    return rw_make_pose(position, rw_quat_identity());
+}
+
+static inline rw_vec3 rw_transform(rw_pose pose, rw_vec3 point) {
+    return rw_add(pose.position, rw_rotate(pose.rotation, point));
+}
+
+static inline rw_vec3 rw_untransform(rw_pose pose, rw_vec3 point) {
+    return rw_unrotate(pose.rotation, rw_sub(point, pose.position));
+}
+
+// `child`, given in the frame `parent`, in the frame that `parent` is given in.
+static inline rw_pose rw_compose(rw_pose parent, rw_pose child) {
+    return rw_make_pose(rw_transform(parent, child.position),
+                        rw_quat_multiply(parent.rotation, child.rotation));
+}
+
+// The inverse of rw_compose: `pose` as seen from `parent`.
+static inline rw_pose rw_relative(rw_pose parent, rw_pose pose) {
+    return rw_make_pose(rw_untransform(parent, pose.position),
+                        rw_quat_multiply(rw_quat_inverse(parent.rotation), pose.rotation));
+}
+
+// The velocity at `offset` from the point that the twist is given at.
+static inline rw_vec3 rw_twist_at(rw_twist twist, rw_vec3 offset) {
+    return rw_add(twist.linear, rw_cross(twist.angular, offset));
+}
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The axes must be orthonormal and right-handed.
+rw_quat rw_quat_from_axes(rw_axes axes);
+
+// The shortest rotation that takes one unit vector to another.
+rw_quat rw_quat_between(rw_vec3 from, rw_vec3 to);
+
+// Axis times angle of the shortest rotation that, applied after `from`, gives `to`.
+rw_vec3 rw_rotation_vector(rw_quat from, rw_quat to);
+
+// Turns `from` towards `to` by at most `limit` radians.
+rw_quat rw_quat_approach(rw_quat from, rw_quat to, float limit);
+
+// Normalised linear blend along the shorter arc.
+rw_quat rw_quat_blend(rw_quat from, rw_quat to, float fraction);
+
+// Where a frame ends up after moving with `twist`, given at its origin, for `duration`.
+rw_pose rw_pose_advance(rw_pose pose, rw_twist twist, float duration);
+
+// The inverse of rw_pose_advance.
+rw_twist rw_twist_between(rw_pose from, rw_pose to, float duration);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,77 @@
+#include "base/shape.h"
+
+rw_shape rw_box(rw_vec3 centre, rw_vec3 half) {
+    return (rw_shape){RW_SHAPE_BOX, half, rw_pose_at(centre)};
+}
+
+rw_shape rw_sphere(rw_vec3 centre, float radius) {
+    return (rw_shape){RW_SHAPE_SPHERE, {radius, radius, radius}, rw_pose_at(centre)};
+}
+
+rw_shape rw_cylinder(rw_vec3 from, rw_vec3 to, float radius) {
+    rw_vec3 up = rw_unit_axis(2);
+    rw_quat rotation = rw_quat_between(up, rw_normalize_or(rw_sub(to, from), up));
+    return (rw_shape){RW_SHAPE_CYLINDER,
+                      {radius, radius, 0.5f * rw_distance(from, to)},
+                      {rw_lerp(from, to, 0.5f), rotation}};
+}
+
+rw_shape rw_capsule(rw_vec3 from, rw_vec3 to, float radius) {
+    rw_shape shape = rw_cylinder(from, to, radius);
+    shape.kind = RW_SHAPE_CAPSULE;
+    shape.half.z += radius;
+    return shape;
+}
+
+static rw_vec3 world_half_extents(const rw_shape *shape) {
+    rw_vec3 half = shape->half;
+    rw_axes axes = rw_quat_axes(shape->pose.rotation);
+    rw_vec3 along = rw_abs_each(axes.z);
+    if (shape->kind == RW_SHAPE_BOX) {
+        rw_vec3 extents = rw_add_scaled(rw_scale(along, half.z), rw_abs_each(axes.x), half.x);
+        return rw_add_scaled(extents, rw_abs_each(axes.y), half.y);
+    }
+    if (shape->kind == RW_SHAPE_CYLINDER) {
+        rw_vec3 disc = {sqrtf(axes.x.x * axes.x.x + axes.y.x * axes.y.x),
+                        sqrtf(axes.x.y * axes.x.y + axes.y.y * axes.y.y),
+                        sqrtf(axes.x.z * axes.x.z + axes.y.z * axes.y.z)};
+        return rw_add_scaled(rw_scale(along, half.z), disc, half.x);
+    }
+    return rw_add_scaled(rw_v3(half.x, half.x, half.x), along, half.z - half.x);
+}
+
+rw_bounds rw_shape_bounds(const rw_shape *shape) {
+    return rw_bounds_around(shape->pose.position, world_half_extents(shape));
+}
+
+float rw_shape_volume(const rw_shape *shape) {
+    rw_vec3 half = shape->half;
+    if (shape->kind == RW_SHAPE_BOX) {
+        return 8.0f * half.x * half.y * half.z;
+    }
+    // A sphere is a capsule with no shaft, and each cap is a third of a radius short of a cylinder.
+    float half_length = shape->kind == RW_SHAPE_CYLINDER ? half.z : half.z - half.x / 3.0f;
+    return 2.0f * RW_PI * half.x * half.x * half_length;
+}
+
+static rw_vec3 cylinder_inertia(float radius, float half_height) {
+    float across = radius * radius / 4.0f + half_height * half_height / 3.0f;
+    return rw_v3(across, across, radius * radius / 2.0f);
+}
+
+rw_vec3 rw_shape_inertia(const rw_shape *shape) {
+    rw_vec3 half = shape->half;
+    if (shape->kind == RW_SHAPE_BOX) {
+        float x = half.x * half.x, y = half.y * half.y, z = half.z * half.z;
+        return rw_scale(rw_v3(y + z, x + z, x + y), 1.0f / 3.0f);
+    }
+    if (shape->kind == RW_SHAPE_CYLINDER) {
+        return cylinder_inertia(half.x, half.z);
+    }
+    float radius = half.x, shaft = half.z - half.x;
+    float ball = 0.4f * radius * radius;
+    float caps_across = ball + shaft * shaft + 0.75f * shaft * radius;
+    float shaft_share = shaft / (shaft + 2.0f * radius / 3.0f);
+    return rw_lerp(rw_v3(caps_across, caps_across, ball), cylinder_inertia(radius, shaft),
+                   shaft_share);
+}
