@@ -1,0 +1,93 @@
+"""What the core is made of, and how it becomes an extension module or a program."""
+
+import sysconfig
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy
+
+from build_support import libraries, toolchain
+from build_support.compilation import Unit, compile_units, link
+from build_support.errors import BuildError
+from build_support.installed import Library
+
+PROJECT = Path(__file__).resolve().parent.parent
+EXTENSION_NAME = f"_core{sysconfig.get_config_var('EXT_SUFFIX')}"
+
+
+@dataclass(frozen=True)
+class Core:
+    """One way of building the sources under `root`. `strict` makes warnings errors."""
+
+    root: Path = PROJECT
+    sanitize: bool = False
+    strict: bool = False
+
+    @cached_property
+    def bullet(self) -> Library:
+        return libraries.bullet(self._cache)
+
+    @cached_property
+    def stb(self) -> Library:
+        return libraries.stb(self._cache)
+
+    def sources(self) -> list[Path]:
+        return sorted([*self.root.glob("csrc/*/*.c"), *self.root.glob("csrc/physics/*.cpp")])
+
+    def native_tests(self) -> list[Path]:
+        return sorted(self.root.glob("tests/native/*.c"))
+
+    def unit(self, source: Path) -> Unit:
+        includes = [word for folder in self._includes(source) for word in ("-isystem", str(folder))]
+        flags = toolchain.flags(source, self._mode)
+        return Unit(source, (*flags, *toolchain.warnings(source), f"-I{self._csrc}", *includes))
+
+    def build_extension(self, output: Path) -> None:
+        print(f"using Bullet from {self.bullet.include} and stb from {self.stb.include}")
+        self._build(self.sources(), ("-shared",), output)
+
+    def build_program(self, main: Path, output: Path) -> None:
+        """Links `main` with the core, leaving out Python."""
+        sources = [source for source in self.sources() if source.parent.name != "bindings"]
+        self._build([main, *sources], (), output)
+
+    def _build(self, sources: list[Path], options: tuple[str, ...], output: Path) -> None:
+        units = [self.unit(source) for source in sources]
+        folder = self.root / "build" / ("sanitized/objects" if self.sanitize else "objects")
+        objects = map(str, compile_units(units, folder, strict=self.strict))
+        command = toolchain.link_command(self._mode)
+        link([*command, *options, *objects, *self.bullet.link_arguments], output)
+
+    def _includes(self, source: Path) -> list[Path]:
+        """Each outside library is visible to one folder only, so the compiler keeps the layers."""
+        match source.parent.name:
+            case "physics":
+                return [self.bullet.include]
+            case "render":
+                return [self.stb.include]
+            case "bindings":
+                return [_python_include(), Path(numpy.get_include())]
+        return []
+
+    @property
+    def _csrc(self) -> Path:
+        return self.root / "csrc"
+
+    @property
+    def _cache(self) -> Path:
+        return libraries.cache_folder(fallback=self.root / "build/cache")
+
+    @property
+    def _mode(self) -> tuple[str, ...]:
+        return toolchain.SANITIZED if self.sanitize else toolchain.RELEASE
+
+
+def _python_include() -> Path:
+    folder = Path(sysconfig.get_path("include"))
+    if not (folder / "Python.h").is_file():
+        raise BuildError(
+            f"Python.h is not in {folder}. On Debian or Ubuntu, run:\n"
+            f"    sudo apt-get install python{sysconfig.get_python_version()}-dev"
+        )
+    return folder

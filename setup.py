@@ -1,0 +1,27 @@
+"""Hands the extension over to build_support. The package's metadata is in pyproject.toml."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
+
+# A build frontend does not put the project on the import path.
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from build_support.core import Core
+from build_support.errors import BuildError
+
+
+class BuildCore(build_ext):
+    """Replaces setuptools' compilation, which is serial and has one set of flags for C and C++."""
+
+    def build_extension(self, extension: Extension) -> None:
+        try:
+            Core().build_extension(Path(self.get_ext_fullpath(extension.name)).resolve())
+        except BuildError as error:
+            raise CompileError(str(error)) from None
+
+
+setup(ext_modules=[Extension("rollwalk._core", sources=[])], cmdclass={"build_ext": BuildCore})
