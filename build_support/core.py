@@ -41,7 +41,9 @@ class Core:
     def unit(self, source: Path) -> Unit:
         includes = [word for folder in self._includes(source) for word in ("-isystem", str(folder))]
         flags = toolchain.flags(source, self._mode)
-        return Unit(source, (*flags, *toolchain.warnings(source), f"-I{self._csrc}", *includes))
+        # Instrumentation makes GCC warn about code that it added itself.
+        warnings = ("-w",) if self.sanitize else toolchain.warnings(source)
+        return Unit(source, (*flags, *warnings, f"-I{self._csrc}", *includes))
 
     def build_extension(self, output: Path) -> None:
         print(f"using Bullet from {self.bullet.include} and stb from {self.stb.include}")

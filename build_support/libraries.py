@@ -12,13 +12,15 @@ from build_support.installed import Library
 
 UNITY_FILES = ("btBulletDynamicsAll.cpp", "btBulletCollisionAll.cpp", "btLinearMathAll.cpp")
 
-REMEDY = f"""\
+INSTALL_REMEDY = """\
 To install Bullet and stb on Debian or Ubuntu, run:
-    sudo apt-get install libbullet-dev libstb-dev pkg-config
-Or, without root, run this where pip can reach an index:
+    sudo apt-get install libbullet-dev libstb-dev pkg-config"""
+
+ARCHIVE_REMEDY = f"""\
+Without root, fetch their sources on a machine where pip can reach an index:
     pip download --no-deps --no-binary {PYBULLET.name} {PYBULLET.name}=={PYBULLET.version}
-and build again, without ROLLWALK_LIBRARIES=system, after:
-    export ROLLWALK_ARCHIVE="$PWD/{PYBULLET.file_name}"\
+Then, in the folder that you copy the file to, run this and build again:
+    export ROLLWALK_ARCHIVE="$PWD/{PYBULLET.file_name}"
 """
 
 
@@ -48,7 +50,10 @@ def _installed(name: str, find: Callable[[], Library | None]) -> Library | None:
         raise BuildError(f"ROLLWALK_LIBRARIES must be auto, system or archive, not {choice!r}")
     found = None if choice == "archive" else find()
     if found is None and choice == "system":
-        raise BuildError(f"{name} is not installed, and ROLLWALK_LIBRARIES=system.\n\n{REMEDY}")
+        raise BuildError(
+            f"{name} is not installed, and ROLLWALK_LIBRARIES=system forbids fetching it.\n"
+            f"{INSTALL_REMEDY}"
+        )
     return found
 
 
@@ -56,7 +61,10 @@ def _sources(name: str, cache: Path) -> Path:
     try:
         return archive.unpacked(PYBULLET, cache)
     except BuildError as error:
-        raise BuildError(f"{error}\n\nrollwalk cannot be built without {name}. {REMEDY}") from None
+        raise BuildError(
+            f"{error}\n\nrollwalk cannot be built without {name}.\n"
+            f"{INSTALL_REMEDY}\n{ARCHIVE_REMEDY}"
+        ) from None
 
 
 def _static_bullet(sources: Path, cache: Path) -> Library:

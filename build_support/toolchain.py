@@ -33,10 +33,9 @@ def compiler(source: Path) -> tuple[str, ...]:
 
 def flags(source: Path, mode: tuple[str, ...]) -> tuple[str, ...]:
     """The flags for the language of `source`, including the user's CFLAGS or CXXFLAGS."""
-    if source.suffix == ".c":
-        user, language = _words("CFLAGS"), C_LANGUAGE
-    else:
-        user, language = _words("CXXFLAGS"), CPP_LANGUAGE
+    is_c = source.suffix == ".c"
+    user = _words("CFLAGS" if is_c else "CXXFLAGS")
+    language = C_LANGUAGE if is_c else CPP_LANGUAGE
     return (*mode, *user, *language, *LAYOUT, *FLOATING_POINT)
 
 
