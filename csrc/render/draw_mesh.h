@@ -1,0 +1,179 @@
+// Triangle meshes, flat shaded, set up eight triangles at a time.
+//
+// An edge is the plane through it and the camera, so a triangle that reaches behind the camera
+// needs no clipping. A pixel on an edge belongs to both triangles, and edges are moved outwards by
+// more than they can be rounded inwards, so there are no cracks at edges or at vertices.
+#ifndef RW_RENDER_DRAW_MESH_H
+#define RW_RENDER_DRAW_MESH_H
+
+#include "render/lighting.h"
+#include "render/tiles.h"
+
+#define EDGE_SLACK 4e-7f    // radians
+#define EDGE_ON_ANGLE 2e-6f // a triangle seen at less than this has no reliable depth
+
+// A triangle whose bounds touch more tiles than this looks for the tiles it really covers.
+#define SMALL_TRIANGLE_TILES 4
+
+typedef struct gradients {
+    float across[RW_LANES], down[RW_LANES], centre[RW_LANES];
+} gradients;
+
+typedef struct triangles {
+    gradients edges[3], nearness;
+    float nearest[RW_LANES], farthest[RW_LANES];
+    int32_t lights[RW_LANES];
+    rectangles bounds;
+} triangles;
+
+LANE_FUNCTION gradient gradient_in_lane(const gradients *all, int lane) {
+    return (gradient){all->across[lane], all->down[lane], all->centre[lane]};
+}
+
+// Stores the dot product of each pixel's ray with a vector in the camera's frame.
+LANE_FUNCTION void store_gradients(const rw_canvas *canvas, vectors normal, gradients *all) {
+    store(all->across, scale(normal.x, (float)canvas->pixel_size));
+    store(all->down, scale(normal.y, (float)canvas->pixel_size));
+    store(all->centre, normal.z);
+}
+
+LANE_FUNCTION void store_edges(const rw_canvas *canvas, vectors from, vectors to, gradients *all) {
+    // This is 2 (to x from), without the cancellation that a short edge far away would suffer.
+    // Swapping the ends negates it exactly, so neighbours agree on where their edge is.
+    vectors normal = cross(subtract_vectors(to, from), add_vectors(from, to));
+    float longest_ray = 1.0f + (canvas->centre_x + canvas->centre_y) * (float)canvas->pixel_size;
+    normal.z = add(normal.z, scale(sum_of_parts(magnitudes(normal)), EDGE_SLACK * longest_ray));
+    store_gradients(canvas, normal, all);
+}
+
+// One corner of the triangles from `first` on, in the camera's frame. The last triangle fills any
+// lanes that are left.
+LANE_FUNCTION vectors load_corners(const rw_mesh *mesh, const camera_transform *transform,
+                                   int first, int corner) {
+    const rw_vec3 *points[RW_LANES];
+    for (int i = 0; i < RW_LANES; i++) {
+        int triangle = first + i < mesh->triangle_count ? first + i : mesh->triangle_count - 1;
+        points[i] = &mesh->vertices[mesh->indices[3 * (size_t)triangle + (size_t)corner]];
+    }
+    return add_vectors(along_axes(&transform->axes, load_vectors(points)),
+                       repeat_vector(transform->centre));
+}
+
+LANE_FUNCTION floats least_of_three(floats a, floats b, floats c) {
+    return minimum(minimum(a, b), c);
+}
+
+LANE_FUNCTION floats greatest_of_three(floats a, floats b, floats c) {
+    return maximum(maximum(a, b), c);
+}
+
+// Returns the lanes whose bounds hold a pixel. One that reaches the camera's plane may be anywhere.
+LANE_FUNCTION unsigned bound_triangles(const rw_canvas *canvas, vectors a, vectors b, vectors c,
+                                       triangles *batch) {
+    ints ahead = is_less(zeros(), least_of_three(a.z, b.z, c.z));
+    floats deepest = greatest_of_three(a.z, b.z, c.z), endless = repeat(INFINITY);
+    floats near_a = reciprocal(a.z), near_b = reciprocal(b.z), near_c = reciprocal(c.z);
+    store(batch->nearest, choose(ahead, greatest_of_three(near_a, near_b, near_c), endless));
+    store(batch->farthest, choose(ahead, least_of_three(near_a, near_b, near_c), zeros()));
+    a = scale_vectors(a, near_a);
+    b = scale_vectors(b, near_b);
+    c = scale_vectors(c, near_c);
+    return mask_bits(is_at_most(repeat(canvas->view.near), deepest)) &
+           find_rectangles(canvas, choose(ahead, least_of_three(a.x, b.x, c.x), negate(endless)),
+                           choose(ahead, least_of_three(a.y, b.y, c.y), negate(endless)),
+                           choose(ahead, greatest_of_three(a.x, b.x, c.x), endless),
+                           choose(ahead, greatest_of_three(a.y, b.y, c.y), endless),
+                           &batch->bounds);
+}
+
+// Returns the lanes that are worth drawing.
+static unsigned prepare_triangles(const rw_canvas *canvas, const rw_mesh *mesh,
+                                  const camera_transform *transform, int first, triangles *batch) {
+    vectors a = load_corners(mesh, transform, first, 0);
+    vectors b = load_corners(mesh, transform, first, 1);
+    vectors c = load_corners(mesh, transform, first, 2);
+    vectors normal = cross(subtract_vectors(b, a), subtract_vectors(c, a));
+    floats level = dot(normal, a);
+    floats edge_on = multiply(sum_of_parts(magnitudes(normal)), sum_of_parts(magnitudes(a)));
+    unsigned kept = mask_bits(is_less(level, scale(edge_on, -EDGE_ON_ANGLE))) &
+                    leading_lanes(mesh->triangle_count - first);
+    if (kept != 0) {
+        kept &= bound_triangles(canvas, a, b, c, batch);
+    }
+    if (kept != 0) {
+        store_edges(canvas, a, b, &batch->edges[0]);
+        store_edges(canvas, b, c, &batch->edges[1]);
+        store_edges(canvas, c, a, &batch->edges[2]);
+        store_gradients(canvas, scale_vectors(normal, reciprocal(level)), &batch->nearness);
+        store_ints(batch->lights, surface_light(along_axes(&canvas->camera_axes, normal)));
+    }
+    return kept;
+}
+
+LANE_FUNCTION void draw_triangle_patch(const triangles *batch, int lane, patch area, int32_t tag,
+                                       float near_plane) {
+    gradient first = gradient_in_lane(&batch->edges[0], lane);
+    gradient second = gradient_in_lane(&batch->edges[1], lane);
+    gradient third = gradient_in_lane(&batch->edges[2], lane);
+    gradient plane = gradient_in_lane(&batch->nearness, lane);
+    for (int row = area.first_row; row < area.end_row; row++) {
+        float y = area.y + (float)row;
+        floats inside = least_of_three(evaluate(first, area.x, y), evaluate(second, area.x, y),
+                                       evaluate(third, area.x, y));
+        // Seen almost edge on, a plane's depth is sensitive to rounding; its corners' are not.
+        floats nearness =
+            clamp(evaluate(plane, area.x, y), batch->farthest[lane], batch->nearest[lane]);
+        ints shown = both(is_at_most(zeros(), inside),
+                          passes_depth_test(area.tile, row, nearness, repeat_int(tag), near_plane));
+        write_row(area.tile, row, shown, nearness, repeat_int(tag | batch->lights[lane]));
+    }
+}
+
+static void draw_large_triangle(rw_canvas *canvas, const triangles *batch, int lane, int32_t tag) {
+    outline shape = {.fronts = {gradient_in_lane(&batch->nearness, lane)},
+                     .edge_count = 3,
+                     .front_count = 1,
+                     .nearest = batch->nearest[lane],
+                     .bounds = rectangle_in_lane(&batch->bounds, lane)};
+    for (int i = 0; i < shape.edge_count; i++) {
+        shape.edges[i] = gradient_in_lane(&batch->edges[i], lane);
+    }
+    int count = find_tiles(canvas, &shape);
+    for (int i = 0; i < count; i++) {
+        patch area = open_patch(canvas, canvas->places[i], shape.bounds);
+        draw_triangle_patch(batch, lane, area, tag, canvas->nearest);
+        update_backdrop(canvas, area.tile);
+    }
+}
+
+LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int lane, int32_t tag) {
+    rw_rectangle bounds = rectangle_in_lane(&batch->bounds, lane), tiles = tiles_under(bounds);
+    if ((tiles.right - tiles.left) * (tiles.bottom - tiles.top) > SMALL_TRIANGLE_TILES) {
+        draw_large_triangle(canvas, batch, lane, tag);
+        return;
+    }
+    for (int row = tiles.top; row < tiles.bottom; row++) {
+        for (int column = tiles.left; column < tiles.right; column++) {
+            patch area = open_patch(canvas, (rw_tile_place){(int16_t)column, (int16_t)row}, bounds);
+            draw_triangle_patch(batch, lane, area, tag, canvas->nearest);
+        }
+    }
+}
+
+static void draw_mesh(rw_canvas *canvas, const rw_draw_item *item, const placement *placed,
+                      const outline *bound, int32_t tag) {
+    if (find_tiles(canvas, bound) == 0) {
+        return;
+    }
+    const double stretch[] = {item->shape.half.x, item->shape.half.y, item->shape.half.z};
+    camera_transform transform = transform_to_camera(placed, stretch);
+    for (int first = 0; first < item->mesh->triangle_count; first += RW_LANES) {
+        triangles batch;
+        unsigned kept = prepare_triangles(canvas, item->mesh, &transform, first, &batch);
+        for (; kept != 0; kept &= kept - 1) {
+            draw_triangle(canvas, &batch, first_lane(kept), tag);
+        }
+    }
+}
+
+#endif

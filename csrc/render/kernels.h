@@ -1,0 +1,45 @@
+// Draws a frame. This file and those it includes are written once, on the operations of lanes.h,
+// and compiled for each path.
+#ifndef RW_RENDER_KERNELS_H
+#define RW_RENDER_KERNELS_H
+
+#include "render/cull.h"
+#include "render/draw_box.h"
+#include "render/draw_mesh.h"
+#include "render/draw_round.h"
+#include "render/resolve.h"
+
+static void draw_item(rw_canvas *canvas, const rw_draw_item *item, const rw_candidate *candidate) {
+    placement placed;
+    hull box;
+    place_item(canvas, item, &placed);
+    if (!find_hull(canvas, candidate, &placed, &box)) {
+        return;
+    }
+    int number = candidate->index + 1;
+    int32_t tag = number << RW_LIGHT_BITS;
+    canvas->paints[number] = make_paint(item->color, item->id);
+    if (item->mesh != NULL) {
+        draw_mesh(canvas, item, &placed, &box.outline, tag);
+    } else if (item->shape.kind == RW_SHAPE_BOX) {
+        draw_box(canvas, item, &placed, &box, tag);
+    } else {
+        draw_round(canvas, item, &placed, &box.outline, tag);
+    }
+}
+
+static void draw_frame(rw_canvas *canvas, const rw_draw_list *list, rw_frame frame) {
+    int count = cull_items(canvas, list);
+    sort_candidates(canvas, count);
+    clear_tiles(canvas);
+    canvas->paints[0] = make_paint(SKY_COLOR, 0);
+    for (int i = 0; i < count; i++) {
+        const rw_candidate *candidate = &canvas->candidates[canvas->order[i]];
+        if (!is_hidden(canvas, candidate->bounds, candidate->nearest)) {
+            draw_item(canvas, &list->items[candidate->index], candidate);
+        }
+    }
+    resolve(canvas, frame);
+}
+
+#endif

@@ -1,0 +1,182 @@
+// The operations of lanes_portable.h in AVX2. Nothing here is fused or approximate, because those
+// instructions round differently.
+#ifndef RW_RENDER_LANES_AVX2_H
+#define RW_RENDER_LANES_AVX2_H
+
+#include <immintrin.h>
+
+#include "render/canvas.h"
+
+typedef __m256 floats;
+typedef __m256i ints;
+
+LANE_FUNCTION floats repeat(float value) {
+    return _mm256_set1_ps(value);
+}
+
+LANE_FUNCTION ints repeat_int(int32_t value) {
+    return _mm256_set1_epi32(value);
+}
+
+LANE_FUNCTION floats load(const float *values) {
+    return _mm256_loadu_ps(values);
+}
+
+LANE_FUNCTION ints load_ints(const int32_t *values) {
+    return _mm256_loadu_si256((const __m256i_u *)values);
+}
+
+LANE_FUNCTION void store(float *values, floats a) {
+    _mm256_storeu_ps(values, a);
+}
+
+LANE_FUNCTION void store_ints(int32_t *values, ints a) {
+    _mm256_storeu_si256((__m256i_u *)values, a);
+}
+
+LANE_FUNCTION void store_colors(uint8_t *bytes, ints colors) {
+    __m128i squeeze = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+    ints halves = _mm256_shuffle_epi8(colors, _mm256_broadcastsi128_si256(squeeze));
+    ints packed = _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
+    _mm_storeu_si128((__m128i_u *)bytes, _mm256_castsi256_si128(packed));
+    _mm_storel_epi64((__m128i_u *)(bytes + 16), _mm256_extracti128_si256(packed, 1));
+}
+
+// The mask keeps the loads from reading past the end of a point.
+LANE_FUNCTION floats load_point_pair(const rw_vec3 *low, const rw_vec3 *high) {
+    __m128i three = _mm_setr_epi32(-1, -1, -1, 0);
+    return _mm256_set_m128(_mm_maskload_ps(&high->x, three), _mm_maskload_ps(&low->x, three));
+}
+
+LANE_FUNCTION void load_points(const rw_vec3 *const points[RW_LANES], floats *x, floats *y,
+                               floats *z) {
+    floats a = load_point_pair(points[0], points[4]), b = load_point_pair(points[1], points[5]);
+    floats c = load_point_pair(points[2], points[6]), d = load_point_pair(points[3], points[7]);
+    floats first = _mm256_unpacklo_ps(a, b), second = _mm256_unpacklo_ps(c, d);
+    *x = _mm256_shuffle_ps(first, second, 0x44);
+    *y = _mm256_shuffle_ps(first, second, 0xee);
+    *z = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44);
+}
+
+LANE_FUNCTION __m128 load_paint_pair(const rw_paint *low, const rw_paint *high) {
+    return _mm_castsi128_ps(_mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i_u *)low),
+                                               _mm_loadl_epi64((const __m128i_u *)high)));
+}
+
+// Plain loads, because the gather instructions are slow on many processors.
+LANE_FUNCTION void load_paints(const rw_paint *paints, ints indices, ints *colors, ints *ids) {
+    int32_t at[RW_LANES];
+    store_ints(at, indices);
+    floats first = _mm256_set_m128(load_paint_pair(paints + at[4], paints + at[5]),
+                                   load_paint_pair(paints + at[0], paints + at[1]));
+    floats second = _mm256_set_m128(load_paint_pair(paints + at[6], paints + at[7]),
+                                    load_paint_pair(paints + at[2], paints + at[3]));
+    *colors = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88));
+    *ids = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xdd));
+}
+
+LANE_FUNCTION floats add(floats a, floats b) {
+    return _mm256_add_ps(a, b);
+}
+
+LANE_FUNCTION floats subtract(floats a, floats b) {
+    return _mm256_sub_ps(a, b);
+}
+
+LANE_FUNCTION floats multiply(floats a, floats b) {
+    return _mm256_mul_ps(a, b);
+}
+
+LANE_FUNCTION floats divide(floats a, floats b) {
+    return _mm256_div_ps(a, b);
+}
+
+LANE_FUNCTION floats magnitude(floats a) {
+    return _mm256_andnot_ps(repeat(-0.0f), a);
+}
+
+LANE_FUNCTION floats square_root(floats a) {
+    return _mm256_sqrt_ps(magnitude(a));
+}
+
+LANE_FUNCTION floats minimum(floats a, floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+LANE_FUNCTION floats maximum(floats a, floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+LANE_FUNCTION float smallest_lane(floats a) {
+    __m128 four = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)));
+}
+
+LANE_FUNCTION ints truncate_to_ints(floats a) {
+    return _mm256_cvttps_epi32(a);
+}
+
+LANE_FUNCTION floats to_floats(ints a) {
+    return _mm256_cvtepi32_ps(a);
+}
+
+LANE_FUNCTION ints to_bits(floats a) {
+    return _mm256_castps_si256(a);
+}
+
+LANE_FUNCTION floats from_bits(ints bits) {
+    return _mm256_castsi256_ps(bits);
+}
+
+LANE_FUNCTION ints is_less(floats a, floats b) {
+    return to_bits(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+LANE_FUNCTION ints is_at_most(floats a, floats b) {
+    return to_bits(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
+
+LANE_FUNCTION ints is_less_int(ints a, ints b) {
+    return _mm256_cmpgt_epi32(b, a);
+}
+
+LANE_FUNCTION ints is_equal_int(ints a, ints b) {
+    return _mm256_cmpeq_epi32(a, b);
+}
+
+LANE_FUNCTION ints both(ints a, ints b) {
+    return _mm256_and_si256(a, b);
+}
+
+LANE_FUNCTION ints either(ints a, ints b) {
+    return _mm256_or_si256(a, b);
+}
+
+LANE_FUNCTION ints shift_right(ints a, int bits) {
+    return _mm256_srli_epi32(a, bits);
+}
+
+LANE_FUNCTION floats choose(ints mask, floats chosen, floats otherwise) {
+    return _mm256_blendv_ps(otherwise, chosen, from_bits(mask));
+}
+
+LANE_FUNCTION ints choose_int(ints mask, ints chosen, ints otherwise) {
+    return to_bits(choose(mask, from_bits(chosen), from_bits(otherwise)));
+}
+
+LANE_FUNCTION unsigned mask_bits(ints mask) {
+    return (unsigned)_mm256_movemask_ps(from_bits(mask));
+}
+
+LANE_FUNCTION int first_lane(unsigned bits) {
+    return __builtin_ctz(bits);
+}
+
+LANE_FUNCTION ints dim_colors(ints colors, ints brightness) {
+    ints red_blue = _mm256_mullo_epi32(both(colors, repeat_int(0xff00ff)), brightness);
+    ints green = _mm256_mullo_epi16(_mm256_srli_epi16(colors, 8), brightness);
+    return either(_mm256_srli_epi16(red_blue, 8), both(green, repeat_int(0xff00)));
+}
+
+#endif

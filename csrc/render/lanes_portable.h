@@ -1,0 +1,202 @@
+// Operations on eight values at once, in plain C. This file defines what each one means;
+// lanes_avx2.h gives the same bits for all of them.
+#ifndef RW_RENDER_LANES_PORTABLE_H
+#define RW_RENDER_LANES_PORTABLE_H
+
+#include <string.h>
+
+#include "render/canvas.h"
+
+typedef struct floats {
+    float lane[RW_LANES];
+} floats;
+
+// Also used as a mask, in which a lane is all ones or all zeros.
+typedef struct ints {
+    int32_t lane[RW_LANES];
+} ints;
+
+#define RETURN_EACH(type, expression)                                                              \
+    type result;                                                                                   \
+    for (int i = 0; i < RW_LANES; i++) {                                                           \
+        result.lane[i] = (expression);                                                             \
+    }                                                                                              \
+    return result
+
+LANE_FUNCTION floats repeat(float value) {
+    RETURN_EACH(floats, value);
+}
+
+LANE_FUNCTION ints repeat_int(int32_t value) {
+    RETURN_EACH(ints, value);
+}
+
+LANE_FUNCTION floats load(const float *values) {
+    RETURN_EACH(floats, values[i]);
+}
+
+LANE_FUNCTION ints load_ints(const int32_t *values) {
+    RETURN_EACH(ints, values[i]);
+}
+
+LANE_FUNCTION void store(float *values, floats a) {
+    memcpy(values, &a, sizeof a);
+}
+
+LANE_FUNCTION void store_ints(int32_t *values, ints a) {
+    memcpy(values, &a, sizeof a);
+}
+
+// Writes the low three bytes of each lane, lowest first.
+LANE_FUNCTION void store_colors(uint8_t *bytes, ints colors) {
+    for (int i = 0; i < RW_LANES; i++) {
+        *bytes++ = (uint8_t)colors.lane[i];
+        *bytes++ = (uint8_t)(colors.lane[i] >> 8);
+        *bytes++ = (uint8_t)(colors.lane[i] >> 16);
+    }
+}
+
+// Gathers one point into each lane.
+LANE_FUNCTION void load_points(const rw_vec3 *const points[RW_LANES], floats *x, floats *y,
+                               floats *z) {
+    for (int i = 0; i < RW_LANES; i++) {
+        x->lane[i] = points[i]->x;
+        y->lane[i] = points[i]->y;
+        z->lane[i] = points[i]->z;
+    }
+}
+
+LANE_FUNCTION void load_paints(const rw_paint *paints, ints indices, ints *colors, ints *ids) {
+    for (int i = 0; i < RW_LANES; i++) {
+        colors->lane[i] = paints[indices.lane[i]].color;
+        ids->lane[i] = paints[indices.lane[i]].id;
+    }
+}
+
+LANE_FUNCTION floats add(floats a, floats b) {
+    RETURN_EACH(floats, a.lane[i] + b.lane[i]);
+}
+
+LANE_FUNCTION floats subtract(floats a, floats b) {
+    RETURN_EACH(floats, a.lane[i] - b.lane[i]);
+}
+
+LANE_FUNCTION floats multiply(floats a, floats b) {
+    RETURN_EACH(floats, a.lane[i] * b.lane[i]);
+}
+
+LANE_FUNCTION floats divide(floats a, floats b) {
+    RETURN_EACH(floats, a.lane[i] / b.lane[i]);
+}
+
+// Of the magnitude, since the root of a negative number is a slow library call that sets errno.
+LANE_FUNCTION floats square_root(floats a) {
+    RETURN_EACH(floats, sqrtf(fabsf(a.lane[i])));
+}
+
+LANE_FUNCTION floats magnitude(floats a) {
+    RETURN_EACH(floats, fabsf(a.lane[i]));
+}
+
+// These two give `b` if either is NaN.
+LANE_FUNCTION floats minimum(floats a, floats b) {
+    RETURN_EACH(floats, rw_min(a.lane[i], b.lane[i]));
+}
+
+LANE_FUNCTION floats maximum(floats a, floats b) {
+    RETURN_EACH(floats, rw_max(a.lane[i], b.lane[i]));
+}
+
+LANE_FUNCTION float smallest_lane(floats a) {
+    const float *lane = a.lane;
+    return rw_min(rw_min(rw_min(lane[0], lane[4]), rw_min(lane[2], lane[6])),
+                  rw_min(rw_min(lane[1], lane[5]), rw_min(lane[3], lane[7])));
+}
+
+// The values must fit.
+LANE_FUNCTION ints truncate_to_ints(floats a) {
+    RETURN_EACH(ints, (int32_t)a.lane[i]);
+}
+
+LANE_FUNCTION floats to_floats(ints a) {
+    RETURN_EACH(floats, (float)a.lane[i]);
+}
+
+LANE_FUNCTION ints to_bits(floats a) {
+    ints bits;
+    memcpy(&bits, &a, sizeof bits);
+    return bits;
+}
+
+LANE_FUNCTION floats from_bits(ints bits) {
+    floats a;
+    memcpy(&a, &bits, sizeof a);
+    return a;
+}
+
+LANE_FUNCTION ints is_less(floats a, floats b) {
+    RETURN_EACH(ints, -(a.lane[i] < b.lane[i]));
+}
+
+LANE_FUNCTION ints is_at_most(floats a, floats b) {
+    RETURN_EACH(ints, -(a.lane[i] <= b.lane[i]));
+}
+
+LANE_FUNCTION ints is_less_int(ints a, ints b) {
+    RETURN_EACH(ints, -(a.lane[i] < b.lane[i]));
+}
+
+LANE_FUNCTION ints is_equal_int(ints a, ints b) {
+    RETURN_EACH(ints, -(a.lane[i] == b.lane[i]));
+}
+
+LANE_FUNCTION ints both(ints a, ints b) {
+    RETURN_EACH(ints, a.lane[i] & b.lane[i]);
+}
+
+LANE_FUNCTION ints either(ints a, ints b) {
+    RETURN_EACH(ints, a.lane[i] | b.lane[i]);
+}
+
+// For values that are not negative.
+LANE_FUNCTION ints shift_right(ints a, int bits) {
+    RETURN_EACH(ints, a.lane[i] >> bits);
+}
+
+LANE_FUNCTION ints choose_int(ints mask, ints chosen, ints otherwise) {
+    RETURN_EACH(ints, (mask.lane[i] & chosen.lane[i]) | (~mask.lane[i] & otherwise.lane[i]));
+}
+
+LANE_FUNCTION floats choose(ints mask, floats chosen, floats otherwise) {
+    return from_bits(choose_int(mask, to_bits(chosen), to_bits(otherwise)));
+}
+
+// Bit i is set where lane i is.
+LANE_FUNCTION unsigned mask_bits(ints mask) {
+    static const unsigned weights[RW_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    unsigned bits = 0;
+    for (int i = 0; i < RW_LANES; i++) {
+        bits |= (unsigned)mask.lane[i] & weights[i];
+    }
+    return bits;
+}
+
+// The lowest set bit's position. There must be one.
+LANE_FUNCTION int first_lane(unsigned bits) {
+    unsigned lowest = bits & (0u - bits);
+    return ((lowest & 0xf0u) != 0) * 4 + ((lowest & 0xccu) != 0) * 2 + ((lowest & 0xaau) != 0);
+}
+
+LANE_FUNCTION int32_t dim_color(uint32_t color, uint32_t brightness) {
+    return (int32_t)(((color & 0xff00ffu) * brightness >> 8 & 0xff00ffu) |
+                     ((color & 0x00ff00u) * brightness >> 8 & 0x00ff00u));
+}
+
+// Scales each of three bytes by brightness / 256, which is at most one.
+LANE_FUNCTION ints dim_colors(ints colors, ints brightness) {
+    RETURN_EACH(ints, dim_color((uint32_t)colors.lane[i], (uint32_t)brightness.lane[i]));
+}
+
+#undef RETURN_EACH
+
+#endif

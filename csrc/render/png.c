@@ -1,0 +1,45 @@
+#include "render/png.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/renderer.h"
+
+// Version 0.92 ignores STB_IMAGE_WRITE_STATIC, and neither version is written to our warnings.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunused-value"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#endif
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb_image_write.h>
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
+
+uint8_t *rw_png_encode(const uint8_t *rgb, int width, int height, int *size, rw_error *error) {
+    // The limit also keeps stb's sizes, which are ints, from overflowing.
+    if (width < 1 || width > RW_MAX_IMAGE_SIDE || height < 1 || height > RW_MAX_IMAGE_SIDE) {
+        rw_error_set(error, RW_ERROR_INVALID,
+                     "a picture must be from 1 to %d pixels a side, got (%d, %d)",
+                     RW_MAX_IMAGE_SIDE, width, height);
+        return NULL;
+    }
+    // Version 0.92 takes a pointer that is not const, though it only reads.
+    uint8_t *png = stbi_write_png_to_mem((uint8_t *)rgb, 3 * width, width, height, 3, size);
+    if (png == NULL) {
+        rw_fail_memory(error);
+    }
+    return png;
+}
