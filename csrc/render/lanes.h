@@ -3,9 +3,12 @@
 #ifndef RW_RENDER_LANES_H
 #define RW_RENDER_LANES_H
 
-// A call would pass the lanes through memory, which costs more than most of these functions do.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+// In AVX2 a call would cost more than most of these functions do. In plain C each is a loop, and
+// inlining them all takes GCC over a minute once AddressSanitizer has guarded every temporary.
+#if defined(RW_LANES_AVX2)
 #define LANE_FUNCTION static inline __attribute__((always_inline))
+#elif defined(__SANITIZE_ADDRESS__) && defined(__GNUC__)
+#define LANE_FUNCTION static __attribute__((noinline, unused))
 #else
 #define LANE_FUNCTION static inline
 #endif
