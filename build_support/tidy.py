@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every C and C++ file, with the build's own include folders."""
+"""Runs clang-tidy, with the build's own flags, on the files named or else on all C and C++."""
 
 import re
 import sys
@@ -9,27 +9,38 @@ from build_support.compilation import processor_count, run_tool
 from build_support.core import Core
 
 CLANG_TIDY = Path(sys.executable).with_name("clang-tidy")
+START_OF_FINDING = re.compile(r"^(?=.+:\d+:\d+: error: )", re.MULTILINE)
+# These counts include thousands of findings in system headers, which are not shown.
+COUNT = re.compile(r"^\d+ .* generated\.\n", re.MULTILINE)
 
 
-def findings(core: Core, source: Path) -> str:
-    """What clang-tidy objects to in `source`, or an empty string."""
+def findings(core: Core, source: Path) -> list[str]:
+    """What clang-tidy objects to in `source` and the project's headers that it includes."""
     flags = core.unit(source).flags
     result = run_tool([str(CLANG_TIDY), "--quiet", str(source), "--", *flags, "-w"])
     if result.returncode == 0:
-        return ""
-    # The count includes thousands from system headers, which are not shown.
-    report = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", result.stdout)
-    return report or f"clang-tidy failed on {source}\n"
+        return []
+    preamble, *found = START_OF_FINDING.split(COUNT.sub("", result.stdout))
+    if result.returncode != 1 or preamble or not found:
+        return [f"clang-tidy failed on {source}:\n{result.stdout}"]
+    # The analyser follows calls into Bullet and stb. What it finds there is not ours to fix, and
+    # would make the verdict depend on which versions are installed.
+    ours = (str(core.root / "csrc"), str(core.root / "tests"))
+    return [text for text in found if text.startswith(ours) or "[clang-analyzer-" not in text]
 
 
 def main() -> None:
     core = Core()
+    named = [Path(name).resolve() for name in sys.argv[1:]]
+    sources = named or core.sources() + core.native_tests()
     # C++ is the slowest, so it goes first.
-    sources = sorted(core.sources() + core.native_tests(), key=lambda path: path.suffix == ".c")
+    sources.sort(key=lambda source: source.suffix == ".c")
     with ThreadPoolExecutor(processor_count()) as pool:
-        report = "".join(pool.map(lambda source: findings(core, source), sources))
-    if report:
-        sys.exit(report.rstrip())
+        by_source = pool.map(lambda source: findings(core, source), sources)
+        # A fault in a header is found once for each file that includes it.
+        distinct = sorted({text for found in by_source for text in found})
+    if distinct:
+        sys.exit("".join(distinct).rstrip())
     print(f"{len(sources)} files are clean")
 
 

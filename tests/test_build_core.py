@@ -96,9 +96,28 @@ def test_clang_tidy_finds_a_fault_in_a_header_and_passes_clean_code(tmp_path):
     write(tmp_path, ".clang-tidy", (PROJECT / ".clang-tidy").read_text())
     source = write(tmp_path, "csrc/base/half.c", '#include "base/half.h"\n')
     write(tmp_path, "csrc/base/half.h", "static inline float half(int n) { return n / 2; }\n")
-    assert "bugprone-integer-division" in tidy.findings(Core(tmp_path), source)
+    [finding] = tidy.findings(Core(tmp_path), source)
+    assert "bugprone-integer-division" in finding
     write(tmp_path, "csrc/base/half.h", "static inline int half(int n) { return n / 2; }\n")
-    assert tidy.findings(Core(tmp_path), source) == ""
+    assert tidy.findings(Core(tmp_path), source) == []
+
+
+def test_the_analyser_counts_only_faults_in_the_projects_own_files(tmp_path, monkeypatch):
+    core = Core(tmp_path / "project")
+    write(core.root, ".clang-tidy", (PROJECT / ".clang-tidy").read_text())
+    fault = "static inline int fault(void) { int *nowhere = 0; return *nowhere; }\n"
+    caller = "int call(void) { return fault(); }\n"
+    monkeypatch.setenv("CFLAGS", f"-isystem {write(tmp_path, 'outside/fault.h', fault).parent}")
+    theirs = write(core.root, "csrc/base/theirs.c", "#include <fault.h>\n" + caller)
+    assert tidy.findings(core, theirs) == []
+    [finding] = tidy.findings(core, write(core.root, "csrc/base/ours.c", fault + caller))
+    assert "core.NullDereference" in finding
+
+
+def test_clang_tidy_fails_on_a_file_that_it_cannot_compile(tmp_path):
+    write(tmp_path, ".clang-tidy", (PROJECT / ".clang-tidy").read_text())
+    [finding] = tidy.findings(Core(tmp_path), write(tmp_path, "csrc/base/a.c", '#include "b.h"\n'))
+    assert "'b.h' file not found" in finding
 
 
 def test_a_sanitized_build_never_replaces_the_ordinary_one():
