@@ -36,9 +36,12 @@ LANE_FUNCTION bool bound_corners(const rw_canvas *canvas, const placement *place
     return any != 0;
 }
 
+// The faces across the box's thinnest axis come first.
 LANE_FUNCTION void find_faces(const rw_canvas *canvas, const placement *placed, hull *box) {
+    int thinnest = placed->half[1] < placed->half[0];
+    thinnest = placed->half[2] < placed->half[thinnest] ? 2 : thinnest;
     int fronts = 0, backs = 0;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int i = 0, axis = thinnest; i < 3; i++, axis = axis == 2 ? 0 : axis + 1) {
         double level = copysign(placed->half[axis], placed->camera[axis]);
         gradient nearer = plane_nearness(canvas, placed, axis, level);
         if (fabs(placed->camera[axis]) > placed->half[axis]) {
@@ -127,10 +130,12 @@ LANE_FUNCTION void draw_box_patch(const box_faces *faces, patch area, float near
     floats back[] = {evaluate(backs[0], x, y), evaluate(backs[1], x, y), evaluate(backs[2], x, y),
                      evaluate(backs[3], x, y)};
     for (int row = area.first_row; row < area.end_row; row++) {
-        ints tags = choose_int(is_less(front[1], front[0]), faces->tags[1], faces->tags[0]);
-        floats entry = minimum(front[1], front[0]);
-        tags = choose_int(is_less(front[2], entry), faces->tags[2], tags);
-        entry = minimum(front[2], entry);
+        floats others = minimum(front[2], front[1]), entry = minimum(others, front[0]);
+        ints tags = choose_int(is_less(front[2], front[1]), faces->tags[2], faces->tags[1]);
+        // Where two slabs abut, the buried end of one can tie with the face of the other. Shading
+        // that sliver like the broad face keeps the seam invisible.
+        ints past_edge = is_less(others, scale(front[0], 1.0f - 2.0f * DEPTH_TOLERANCE));
+        tags = choose_int(past_edge, tags, faces->tags[0]);
         floats leave = maximum(maximum(back[0], back[1]), maximum(back[2], back[3]));
         ints shown = both(is_at_most(leave, entry),
                           passes_depth_test(area.tile, row, entry, faces->item_tag, near_plane));

@@ -83,6 +83,10 @@ LANE_FUNCTION hits hit_sphere(vectors camera, vectors direction, floats factor) 
                   points_on_rays(camera, direction, nearness)};
 }
 
+LANE_FUNCTION hits hit_ellipsoid(const round_shape *shape, vectors direction) {
+    return hit_sphere(repeat_vector(shape->camera), direction, repeat(shape->ends[0].factor));
+}
+
 typedef struct tube_terms {
     floats length_squared, along, discriminant;
     ints mask; // the rays that are inside the endless tube somewhere ahead
@@ -108,7 +112,8 @@ LANE_FUNCTION floats enter_tube(const round_shape *shape, floats root, floats al
 }
 
 // A ray that enters the tube beyond an end of the shaft can only hit the sphere at that end.
-LANE_FUNCTION hits hit_capsule(const round_shape *shape, vectors direction, tube_terms tube) {
+LANE_FUNCTION hits hit_capsule(const round_shape *shape, vectors direction) {
+    tube_terms tube = meet_tube(shape, direction);
     floats nearness = enter_tube(shape, square_root(tube.discriminant), tube.along);
     vectors camera = repeat_vector(shape->camera);
     vectors point = points_on_rays(camera, direction, nearness);
@@ -125,8 +130,8 @@ LANE_FUNCTION hits hit_capsule(const round_shape *shape, vectors direction, tube
 
 // Like a box, a cylinder is hit if the ray has entered both the tube and the slab between the caps
 // before it leaves either.
-LANE_FUNCTION hits hit_cylinder(const round_shape *shape, vectors direction, tube_terms tube,
-                                floats x, float y) {
+LANE_FUNCTION hits hit_cylinder(const round_shape *shape, vectors direction, floats x, float y) {
+    tube_terms tube = meet_tube(shape, direction);
     floats root = square_root(tube.discriminant);
     floats entry = enter_tube(shape, root, tube.along);
     // Two forms of the other root, each used where it does not subtract nearly equal numbers.
@@ -149,28 +154,45 @@ LANE_FUNCTION hits hit_cylinder(const round_shape *shape, vectors direction, tub
                    choose(on_cap, repeat(shape->camera.z), zeros())}};
 }
 
-LANE_FUNCTION void draw_round_row(const round_shape *shape, rw_shape_kind kind, const patch *area,
-                                  int row, ints item_tag, float near_plane) {
-    float y = area->y + (float)row;
-    vectors direction = {evaluate(shape->direction[0], area->x, y),
-                         evaluate(shape->direction[1], area->x, y),
-                         evaluate(shape->direction[2], area->x, y)};
-    hits found;
-    if (kind == RW_SHAPE_SPHERE) {
-        found = hit_sphere(repeat_vector(shape->camera), direction, repeat(shape->ends[0].factor));
-    } else {
-        tube_terms tube = meet_tube(shape, direction);
-        if (mask_bits(tube.mask) == 0) {
-            return;
-        }
-        found = kind == RW_SHAPE_CAPSULE ? hit_capsule(shape, direction, tube)
-                                         : hit_cylinder(shape, direction, tube, area->x, y);
+LANE_FUNCTION vectors ray_directions(const round_shape *shape, floats x, float y) {
+    return (vectors){evaluate(shape->direction[0], x, y), evaluate(shape->direction[1], x, y),
+                     evaluate(shape->direction[2], x, y)};
+}
+
+// A bit for each row in which a ray meets the ellipsoid, or the endless tube of another shape.
+LANE_FUNCTION unsigned find_rows(const round_shape *shape, rw_shape_kind kind, const patch *area) {
+    unsigned rows = 0;
+    for (int row = area->first_row; row < area->end_row; row++) {
+        vectors direction = ray_directions(shape, area->x, area->y + (float)row);
+        ints met = kind == RW_SHAPE_SPHERE ? hit_ellipsoid(shape, direction).mask
+                                           : meet_tube(shape, direction).mask;
+        rows |= (unsigned)(mask_bits(met) != 0) << row;
     }
-    ints shown =
-        both(found.mask, passes_depth_test(area->tile, row, found.nearness, item_tag, near_plane));
-    if (mask_bits(shown) != 0) {
-        ints light = surface_light(along_axes(&shape->normal_axes, found.normal));
-        write_row(area->tile, row, shown, found.nearness, either(item_tag, light));
+    return rows;
+}
+
+// Each step below is a long chain of dependent operations. Taking all the rows through one step
+// before the next lets the processor overlap them, and leaves no branch that depends on a pixel.
+LANE_FUNCTION void draw_round_patch(const round_shape *shape, rw_shape_kind kind, const patch *area,
+                                    ints item_tag, float near_plane) {
+    hits found[RW_TILE_SIDE];
+    unsigned shown = 0;
+    for (unsigned rows = find_rows(shape, kind, area); rows != 0; rows &= rows - 1) {
+        int row = first_lane(rows);
+        float y = area->y + (float)row;
+        vectors direction = ray_directions(shape, area->x, y);
+        hits hit = kind == RW_SHAPE_SPHERE    ? hit_ellipsoid(shape, direction)
+                   : kind == RW_SHAPE_CAPSULE ? hit_capsule(shape, direction)
+                                              : hit_cylinder(shape, direction, area->x, y);
+        hit.mask =
+            both(hit.mask, passes_depth_test(area->tile, row, hit.nearness, item_tag, near_plane));
+        shown |= (unsigned)(mask_bits(hit.mask) != 0) << row;
+        found[row] = hit;
+    }
+    for (; shown != 0; shown &= shown - 1) {
+        int row = first_lane(shown);
+        ints light = surface_light(along_axes(&shape->normal_axes, found[row].normal));
+        write_row(area->tile, row, found[row].mask, found[row].nearness, either(item_tag, light));
     }
 }
 
@@ -184,9 +206,7 @@ static void draw_round(rw_canvas *canvas, const rw_draw_item *item, const placem
     rw_shape_kind kind = (rw_shape_kind)item->shape.kind;
     for (int i = 0; i < count; i++) {
         patch area = open_patch(canvas, canvas->places[i], bound->bounds);
-        for (int row = area.first_row; row < area.end_row; row++) {
-            draw_round_row(&shape, kind, &area, row, repeat_int(tag), canvas->nearest);
-        }
+        draw_round_patch(&shape, kind, &area, repeat_int(tag), canvas->nearest);
         update_backdrop(canvas, area.tile);
     }
 }
