@@ -49,6 +49,11 @@ typedef struct rw_paint {
     rw_id id;
 } rw_paint;
 
+// Of the angle from the camera's axis to two opposite sides of its view.
+typedef struct rw_sides {
+    float sine, cosine;
+} rw_sides;
+
 typedef struct rw_canvas {
     rw_view view;             // with its rotation normalised
     rw_axes camera_axes;      // in the world
@@ -56,7 +61,8 @@ typedef struct rw_canvas {
     float focal_length;       // pixels
     float centre_x, centre_y; // the principal point
     float nearest, farthest;  // the nearness of the near and far planes
-    int columns, rows;        // of tiles
+    rw_sides sides_x, sides_y;
+    int columns, rows; // of tiles
 
     rw_tile *tiles;
     // Per tile, a nearness that none of its pixels is behind. RW_LANES more can be read at the end.

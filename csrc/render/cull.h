@@ -66,16 +66,18 @@ LANE_FUNCTION void load_rotations(const rw_canvas *canvas, const rw_draw_item *i
              subtract(scale(load(w), camera.w), dot(undo, own)));
 }
 
+LANE_FUNCTION ints is_between_sides(rw_sides sides, floats aside, floats depth, floats radius) {
+    return is_less(subtract(scale(magnitude(aside), sides.cosine), scale(depth, sides.sine)),
+                   radius);
+}
+
 // The lanes whose bounding spheres reach into the view's pyramid. Items that are not finite or
 // have no volume are left out too.
 LANE_FUNCTION unsigned spheres_in_view(const rw_canvas *canvas, const boxes *batch) {
-    float slope_x = 0.5f * (float)canvas->view.width * (float)canvas->pixel_size;
-    float slope_y = 0.5f * (float)canvas->view.height * (float)canvas->pixel_size;
     vectors centre = batch->centre, half = batch->half;
     floats radius = square_root(dot(half, half));
-    floats room_x = add(scale(centre.z, slope_x), scale(radius, sqrtf(1.0f + slope_x * slope_x)));
-    floats room_y = add(scale(centre.z, slope_y), scale(radius, sqrtf(1.0f + slope_y * slope_y)));
-    ints within = both(is_less(magnitude(centre.x), room_x), is_less(magnitude(centre.y), room_y));
+    ints within = both(is_between_sides(canvas->sides_x, centre.x, centre.z, radius),
+                       is_between_sides(canvas->sides_y, centre.y, centre.z, radius));
     ints sized = both(is_less(zeros(), minimum(minimum(half.x, half.y), half.z)),
                       is_less(radius, repeat(INFINITY)));
     return mask_bits(both(within, sized));

@@ -105,7 +105,7 @@ static unsigned prepare_triangles(const rw_canvas *canvas, const rw_mesh *mesh,
         store_edges(canvas, b, c, &batch->edges[1]);
         store_edges(canvas, c, a, &batch->edges[2]);
         store_gradients(canvas, scale_vectors(normal, reciprocal(level)), &batch->nearness);
-        store_ints(batch->lights, surface_light(along_axes(&canvas->camera_axes, normal)));
+        store_ints(batch->lights, flat_light(along_axes(&canvas->camera_axes, normal)));
     }
     return kept;
 }

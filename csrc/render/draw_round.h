@@ -11,6 +11,11 @@
 #include "render/lighting.h"
 #include "render/tiles.h"
 
+#define STRIP_BATCH 40
+
+// A round shape in fewer tiles than this seldom fills one, so it is not used to hide others.
+#define OCCLUDER_TILES 12
+
 // A sphere, or a tube about Z, as the camera sees it.
 typedef struct quadric {
     float height; // of the camera above a sphere's centre
@@ -18,9 +23,12 @@ typedef struct quadric {
 } quadric;
 
 typedef struct round_shape {
+    int32_t kind;
     rw_vec3 camera;
     gradient direction[3];
     rw_axes normal_axes; // take a scaled normal to the world
+    rw_vec3 to_camera;   // in the world, from the centre
+    float rim_shade;
     quadric tube;
     quadric ends[2];  // a capsule's lower and upper spheres; an ellipsoid is the first
     float shaft;      // half the length of a capsule's straight part
@@ -39,6 +47,19 @@ static inline quadric make_quadric(const double camera[3], double height) {
     return (quadric){(float)height, (float)(1.0 / (fabs(excess) < 1e-12 ? -1e-12 : excess))};
 }
 
+LANE_FUNCTION void prepare_light(const rw_canvas *canvas, const rw_draw_item *item,
+                                 const double factors[3], round_shape *shape) {
+    rw_pose pose = item->shape.pose;
+    rw_axes axes = rw_quat_axes(pose.rotation);
+    shape->normal_axes =
+        (rw_axes){rw_scale(axes.x, (float)factors[0]), rw_scale(axes.y, (float)factors[1]),
+                  rw_scale(axes.z, (float)factors[2])};
+    shape->to_camera =
+        rw_normalize_or(rw_sub(canvas->view.pose.position, pose.position), rw_unit_axis(2));
+    // A cylinder's faces are flat, and should look like a box's.
+    shape->rim_shade = item->shape.kind == RW_SHAPE_CYLINDER ? 0.0f : RIM_SHADE;
+}
+
 // False if the camera is inside the shape.
 static bool prepare_round(const rw_canvas *canvas, const rw_draw_item *item,
                           const placement *placed, round_shape *shape) {
@@ -49,10 +70,8 @@ static bool prepare_round(const rw_canvas *canvas, const rw_draw_item *item,
         camera[axis] = placed->camera[axis] * factors[axis];
         shape->direction[axis] = ray_gradient(canvas, placed, axis, factors[axis]);
     }
-    rw_axes axes = rw_quat_axes(item->shape.pose.rotation);
-    shape->normal_axes =
-        (rw_axes){rw_scale(axes.x, (float)factors[0]), rw_scale(axes.y, (float)factors[1]),
-                  rw_scale(axes.z, (float)factors[2])};
+    prepare_light(canvas, item, factors, shape);
+    shape->kind = item->shape.kind;
     shape->camera = rw_v3((float)camera[0], (float)camera[1], (float)camera[2]);
     shape->tube = make_quadric(camera, 0.0);
     if (item->shape.kind == RW_SHAPE_CYLINDER) {
@@ -159,55 +178,76 @@ LANE_FUNCTION vectors ray_directions(const round_shape *shape, floats x, float y
                      evaluate(shape->direction[2], x, y)};
 }
 
-// A bit for each row in which a ray meets the ellipsoid, or the endless tube of another shape.
-LANE_FUNCTION unsigned find_rows(const round_shape *shape, rw_shape_kind kind, const patch *area) {
-    unsigned rows = 0;
-    for (int row = area->first_row; row < area->end_row; row++) {
-        vectors direction = ray_directions(shape, area->x, area->y + (float)row);
-        ints met = kind == RW_SHAPE_SPHERE ? hit_ellipsoid(shape, direction).mask
-                                           : meet_tube(shape, direction).mask;
-        rows |= (unsigned)(mask_bits(met) != 0) << row;
+// One row of one tile.
+typedef struct strip {
+    rw_tile *tile;
+    int row;
+    float left, y; // image coordinates
+} strip;
+
+// Adds the rows in which a ray meets the ellipsoid, or the endless tube of another shape.
+LANE_FUNCTION int add_strips(const round_shape *shape, patch area, strip *strips, int count) {
+    for (int row = area.first_row; row < area.end_row; row++) {
+        float y = area.y + (float)row;
+        vectors direction = ray_directions(shape, area.x, y);
+        ints met = shape->kind == RW_SHAPE_SPHERE ? hit_ellipsoid(shape, direction).mask
+                                                  : meet_tube(shape, direction).mask;
+        strips[count] = (strip){area.tile, row, area.left, y};
+        count += mask_bits(met) != 0;
     }
-    return rows;
+    return count;
 }
 
-// Each step below is a long chain of dependent operations. Taking all the rows through one step
-// before the next lets the processor overlap them, and leaves no branch that depends on a pixel.
-LANE_FUNCTION void draw_round_patch(const round_shape *shape, rw_shape_kind kind, const patch *area,
-                                    ints item_tag, float near_plane) {
-    hits found[RW_TILE_SIDE];
-    unsigned shown = 0;
-    for (unsigned rows = find_rows(shape, kind, area); rows != 0; rows &= rows - 1) {
-        int row = first_lane(rows);
-        float y = area->y + (float)row;
-        vectors direction = ray_directions(shape, area->x, y);
-        hits hit = kind == RW_SHAPE_SPHERE    ? hit_ellipsoid(shape, direction)
-                   : kind == RW_SHAPE_CAPSULE ? hit_capsule(shape, direction)
-                                              : hit_cylinder(shape, direction, area->x, y);
+LANE_FUNCTION hits hit_round(const round_shape *shape, floats x, float y) {
+    vectors direction = ray_directions(shape, x, y);
+    return shape->kind == RW_SHAPE_SPHERE    ? hit_ellipsoid(shape, direction)
+           : shape->kind == RW_SHAPE_CAPSULE ? hit_capsule(shape, direction)
+                                             : hit_cylinder(shape, direction, x, y);
+}
+
+// Solving and lighting are each a long chain of dependent operations. Taking many strips through
+// one before the next lets the processor overlap them, and leaves no branch that depends on a
+// pixel.
+static void draw_strips(const round_shape *shape, strip *strips, int count, int32_t tag,
+                        float near_plane) {
+    hits found[STRIP_BATCH];
+    ints item_tag = repeat_int(tag);
+    int shown = 0;
+    for (int i = 0; i < count; i++) {
+        strip at = strips[i];
+        hits hit = hit_round(shape, offset(lane_numbers(), at.left), at.y);
         hit.mask =
-            both(hit.mask, passes_depth_test(area->tile, row, hit.nearness, item_tag, near_plane));
-        shown |= (unsigned)(mask_bits(hit.mask) != 0) << row;
-        found[row] = hit;
+            both(hit.mask, passes_depth_test(at.tile, at.row, hit.nearness, item_tag, near_plane));
+        found[shown] = hit;
+        strips[shown] = at;
+        shown += mask_bits(hit.mask) != 0;
     }
-    for (; shown != 0; shown &= shown - 1) {
-        int row = first_lane(shown);
-        ints light = surface_light(along_axes(&shape->normal_axes, found[row].normal));
-        write_row(area->tile, row, found[row].mask, found[row].nearness, either(item_tag, light));
+    for (int i = 0; i < shown; i++) {
+        vectors normal = along_axes(&shape->normal_axes, found[i].normal);
+        ints tags = either(item_tag, curved_light(normal, shape->to_camera, shape->rim_shade));
+        write_row(strips[i].tile, strips[i].row, found[i].mask, found[i].nearness, tags);
     }
 }
 
 static void draw_round(rw_canvas *canvas, const rw_draw_item *item, const placement *placed,
                        const outline *bound, int32_t tag) {
-    round_shape shape = {0};
-    int count = find_tiles(canvas, bound);
-    if (count == 0 || !prepare_round(canvas, item, placed, &shape)) {
+    round_shape shape;
+    int tile_count = find_tiles(canvas, bound);
+    if (tile_count == 0 || !prepare_round(canvas, item, placed, &shape)) {
         return;
     }
-    rw_shape_kind kind = (rw_shape_kind)item->shape.kind;
-    for (int i = 0; i < count; i++) {
+    strip strips[STRIP_BATCH];
+    int count = 0;
+    for (int i = 0; i < tile_count; i++) {
         patch area = open_patch(canvas, canvas->places[i], bound->bounds);
-        draw_round_patch(&shape, kind, &area, repeat_int(tag), canvas->nearest);
-        update_backdrop(canvas, area.tile);
+        count = add_strips(&shape, area, strips, count);
+        if (count > STRIP_BATCH - RW_TILE_SIDE || i == tile_count - 1) {
+            draw_strips(&shape, strips, count, tag, canvas->nearest);
+            count = 0;
+        }
+    }
+    for (int i = 0; tile_count >= OCCLUDER_TILES && i < tile_count; i++) {
+        update_backdrop(canvas, tile_at(canvas, canvas->places[i]));
     }
 }
 

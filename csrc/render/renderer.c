@@ -88,6 +88,11 @@ static bool reserve_items(rw_renderer *renderer, int count, rw_error *error) {
     return allocated || rw_fail_memory(error);
 }
 
+static rw_sides find_sides(int pixels, double pixel_size) {
+    double slope = 0.5 * pixels * pixel_size, cosine = 1.0 / sqrt(1.0 + slope * slope);
+    return (rw_sides){(float)(slope * cosine), (float)cosine};
+}
+
 static void aim(rw_canvas *canvas, const rw_view *view) {
     canvas->view = *view;
     canvas->view.pose.rotation = rw_quat_normalize(view->pose.rotation);
@@ -98,6 +103,8 @@ static void aim(rw_canvas *canvas, const rw_view *view) {
     canvas->centre_y = 0.5f * (float)(view->height - 1);
     canvas->nearest = 1.0f / view->near;
     canvas->farthest = 1.0f / view->far;
+    canvas->sides_x = find_sides(view->width, canvas->pixel_size);
+    canvas->sides_y = find_sides(view->height, canvas->pixel_size);
     canvas->columns = (view->width + RW_TILE_SIDE - 1) / RW_TILE_SIDE;
     canvas->rows = (view->height + RW_TILE_SIDE - 1) / RW_TILE_SIDE;
 }

@@ -25,11 +25,11 @@ LANE_FUNCTION pixels resolve_row(const rw_paint *paints, const rw_tile *tile, in
         load_paints(paints, items, &result.colors, &result.ids);
     }
     ints is_sky = is_equal_int(items, repeat_int(0));
-    result.depth = choose(is_sky, zeros(), reciprocal(load(tile->nearness[row])));
-    ints light =
-        choose_int(is_sky, repeat_int(RW_FULL_LIGHT), both(tags, repeat_int(RW_FULL_LIGHT)));
+    floats nearness = load(tile->nearness[row]);
+    result.depth = choose(is_sky, zeros(), reciprocal(nearness));
+    ints level = brightness(both(tags, repeat_int(RW_FULL_LIGHT)), nearness, ray_squared);
     result.colors =
-        dim_colors(result.colors, brightness(light, multiply(square(result.depth), ray_squared)));
+        dim_colors(result.colors, choose_int(is_sky, repeat_int(FULL_BRIGHTNESS), level));
     return result;
 }
 

@@ -24,8 +24,8 @@ typedef struct outline {
 // The rows of one tile that lie within some bounds.
 typedef struct patch {
     rw_tile *tile;
-    floats x; // image coordinates of its columns
-    float y;  // and of the tile's first row
+    float left, y; // image coordinates of the tile's first pixel
+    floats x;      // and of each column
     int first_row, end_row;
 } patch;
 
@@ -134,14 +134,20 @@ static int find_tiles(rw_canvas *canvas, const outline *shape) {
     return count;
 }
 
+LANE_FUNCTION rw_tile *tile_at(const rw_canvas *canvas, rw_tile_place place) {
+    return &canvas->tiles[place.row * canvas->columns + place.column];
+}
+
 LANE_FUNCTION patch open_patch(const rw_canvas *canvas, rw_tile_place place, rw_rectangle bounds) {
     int top = place.row * RW_TILE_SIDE;
-    return (patch){
-        .tile = &canvas->tiles[place.row * canvas->columns + place.column],
-        .x = offset(lane_numbers(), (float)(place.column * RW_TILE_SIDE) - canvas->centre_x),
-        .y = (float)top - canvas->centre_y,
-        .first_row = bounds.top > top ? bounds.top - top : 0,
-        .end_row = bounds.bottom - top < RW_TILE_SIDE ? bounds.bottom - top : RW_TILE_SIDE};
+    float left = (float)(place.column * RW_TILE_SIDE) - canvas->centre_x;
+    return (patch){.tile = tile_at(canvas, place),
+                   .left = left,
+                   .x = offset(lane_numbers(), left),
+                   .y = (float)top - canvas->centre_y,
+                   .first_row = bounds.top > top ? bounds.top - top : 0,
+                   .end_row =
+                       bounds.bottom - top < RW_TILE_SIDE ? bounds.bottom - top : RW_TILE_SIDE};
 }
 
 // The lanes in which a surface is beyond the near plane and in front of what the row shows.
