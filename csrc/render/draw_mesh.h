@@ -2,7 +2,9 @@
 //
 // An edge is the plane through it and the camera, so a triangle that reaches behind the camera
 // needs no clipping. A pixel on an edge belongs to both triangles, and edges are moved outwards by
-// more than they can be rounded inwards, so there are no cracks at edges or at vertices.
+// more than they can be rounded inwards, so there are no cracks at edges or at vertices. A ray
+// that passes within that slack of a distant triangle seen almost edge on gets a point in the
+// triangle's plane that may be centimetres outside it.
 #ifndef RW_RENDER_DRAW_MESH_H
 #define RW_RENDER_DRAW_MESH_H
 

@@ -1,31 +1,17 @@
 #include "render/png.h"
 
-#include <assert.h>
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stddef.h>
 
 #include "render/renderer.h"
 
-// Version 0.92 ignores STB_IMAGE_WRITE_STATIC, and neither version is written to our warnings.
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#pragma GCC diagnostic ignored "-Wsign-compare"
-#pragma GCC diagnostic ignored "-Wshadow"
-#pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wunused-value"
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
-#endif
+#ifdef __clang_analyzer__
+// The analyser loses track of the sizes inside stb, and reports overruns that cannot happen.
+uint8_t *stbi_write_png_to_mem(uint8_t *pixels, int stride, int width, int height, int channels,
+                               int *size);
+#else
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
 #endif
 
 uint8_t *rw_png_encode(const uint8_t *rgb, int width, int height, int *size, rw_error *error) {

@@ -44,6 +44,10 @@ void rw_renderer_destroy(rw_renderer *renderer);
 bool rw_view_check(const rw_view *view, rw_error *error);
 
 // Checks the view and the path, then draws. Items out of sight cost little.
+// - Only surfaces that face the camera are drawn, so from inside a shape it is invisible.
+// - Of surfaces whose depths are within 8 parts in a million, the earlier in the list is seen.
+// - Items without a finite position and finite, positive half extents are skipped.
+// - It allocates only for a larger image or a longer list than it has drawn before.
 bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *list, rw_simd simd,
                rw_frame frame, rw_error *error);
 
