@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *rw_reserve(void *items, int *capacity, int count, size_t item_size, rw_error *error) {
     if (items != NULL && count <= *capacity) {
@@ -15,4 +16,17 @@ void *rw_reserve(void *items, int *capacity, int count, size_t item_size, rw_err
     }
     *capacity = grown;
     return moved;
+}
+
+void *rw_duplicate(const void *bytes, size_t size, rw_error *error) {
+    void *copy = malloc(size);
+    if (copy == NULL) {
+        rw_fail_memory(error);
+        return NULL;
+    }
+    return memcpy(copy, bytes, size);
+}
+
+char *rw_duplicate_text(const char *text, rw_error *error) {
+    return rw_duplicate(text, strlen(text) + 1, error);
 }

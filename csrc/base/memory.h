@@ -1,4 +1,4 @@
-// Growable arrays and reference counts.
+// Growable arrays, copies and reference counts.
 #ifndef RW_BASE_MEMORY_H
 #define RW_BASE_MEMORY_H
 
@@ -12,6 +12,10 @@
 // Makes room for `count` items and returns the array, which may have moved. On failure it returns
 // NULL and leaves the array and its capacity as they were.
 void *rw_reserve(void *items, int *capacity, int count, size_t item_size, rw_error *error);
+
+// A copy that the caller frees.
+void *rw_duplicate(const void *bytes, size_t size, rw_error *error);
+char *rw_duplicate_text(const char *text, rw_error *error);
 
 // Counts the owners of something that threads may share. Start it at one with atomic_init.
 typedef atomic_int rw_references;

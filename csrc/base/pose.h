@@ -93,6 +93,10 @@ static inline rw_pose rw_make_pose(rw_vec3 position, rw_quat rotation) {
     return pose;
 }
 
+static inline rw_pose rw_pose_normalize(rw_pose pose) {
+    return rw_make_pose(pose.position, rw_quat_normalize(pose.rotation));
+}
+
 static inline rw_pose rw_pose_at(rw_vec3 position) {
     return rw_make_pose(position, rw_quat_identity());
 }

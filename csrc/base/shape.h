@@ -2,6 +2,7 @@
 #ifndef RW_BASE_SHAPE_H
 #define RW_BASE_SHAPE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/pose.h"

@@ -1,0 +1,187 @@
+// Making, moving and removing colliders.
+#include <mutex>
+#include <new>
+
+#include "physics/state.hpp"
+
+namespace rw {
+
+std::unique_ptr<btRigidBody> make_rigid_body() {
+    // The constructor counts bodies in a variable that all of Bullet shares.
+    static std::mutex counter;
+    const std::scoped_lock lock(counter);
+    return std::make_unique<btRigidBody>(0.0f, nullptr, nullptr);
+}
+
+void wake(rw_collider &collider) {
+    collider.still_time = 0;
+    if (!collider.awake) {
+        collider.awake = true;
+        collider.physics->awake.push_back(&collider);
+    }
+}
+
+namespace {
+
+rw_bounds pose_shapes(rw_collider &collider) {
+    for (size_t i = 0; i < collider.shapes.size(); i++) {
+        collider.shapes[i] = rw_shape_placed(collider.pose, collider.local_shapes[i]);
+        collider.shape_bounds[i] = rw_shape_bounds(&collider.shapes[i]);
+    }
+    return collider.tight_bounds();
+}
+
+// A sleeper would otherwise hang in the air when its support goes, or stay inside what arrives.
+void wake_neighbours(const rw_collider &collider) {
+    Broadphase &broadphase = collider.physics->broadphase;
+    for (const rw_bounds &bounds : collider.shape_bounds) {
+        const rw_bounds region = rw_bounds_grow(bounds, 2 * touch_distance);
+        for (rw_collider *other : broadphase.within(RW_LAYER_DYNAMIC, region)) {
+            wake(*other);
+        }
+    }
+}
+
+void forget_contacts(const rw_collider &collider) {
+    auto &contacts = collider.physics->contacts;
+    const auto involved = [&](const Contact &contact) {
+        return std::get<0>(contact.key) == collider.key || std::get<1>(contact.key) == collider.key;
+    };
+    contacts.erase(std::remove_if(contacts.begin(), contacts.end(), involved), contacts.end());
+}
+
+void set_body_mass(rw_collider &collider) {
+    const bool dynamic = collider.is_dynamic();
+    collider.body->setMassProps(dynamic ? collider.mass : 0,
+                                to_bullet(dynamic ? collider.inertia : rw_vec3{}));
+    collider.body->setCollisionFlags(dynamic ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT);
+}
+
+std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &def) {
+    auto collider = std::make_unique<rw_collider>();
+    collider->physics = &physics;
+    collider->key = static_cast<uint64_t>(def.id) << 32U | static_cast<uint64_t>(def.member);
+    collider->id = collider->owner = def.id;
+    collider->layer = def.layer;
+    collider->material = def.material;
+    collider->pose = def.pose;
+    collider->mass = def.mass;
+    collider->local_shapes.assign(def.shapes, def.shapes + def.shape_count);
+    collider->shapes.resize(collider->local_shapes.size());
+    collider->shape_bounds.resize(collider->local_shapes.size());
+    collider->bounds = pose_shapes(*collider);
+    weigh(*collider, def.upright);
+    if (def.layer == RW_LAYER_STATIC) {
+        return collider;
+    }
+    collider->body = make_rigid_body();
+    if (def.upright != nullptr) {
+        collider->rows = std::make_unique<Rows>(*collider->body, *physics.ground);
+        collider->body->setFlags(0); // no gyroscopic torque
+    }
+    set_body_mass(*collider);
+    return collider;
+}
+
+} // namespace
+} // namespace rw
+
+rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def, rw_error *error) {
+    try {
+        const size_t count = physics->collider_count + 1;
+        physics->broadphase.reserve(count);
+        if (physics->awake.capacity() < count) {
+            physics->awake.reserve(2 * count); // so that waking cannot fail
+        }
+        rw_collider *collider = rw::build(*physics, *def).release();
+        physics->collider_count = count;
+        physics->broadphase.insert(*collider);
+        if (collider->is_dynamic() && !def->asleep) {
+            rw::wake(*collider);
+        }
+        return collider;
+    } catch (const std::bad_alloc &) {
+        rw_fail_memory(error);
+        return nullptr;
+    }
+}
+
+void rw_collider_destroy(rw_collider *collider) {
+    if (collider == nullptr) {
+        return;
+    }
+    const std::unique_ptr<rw_collider> owned(collider);
+    rw_physics &physics = *collider->physics;
+    physics.broadphase.remove(*collider);
+    rw::wake_neighbours(*collider);
+    rw::forget_contacts(*collider);
+    auto &awake = physics.awake;
+    awake.erase(std::remove(awake.begin(), awake.end(), collider), awake.end());
+    physics.collider_count--;
+}
+
+rw_pose rw_collider_pose(const rw_collider *collider) {
+    return collider->pose;
+}
+
+rw_vec3 rw_collider_centre_of_mass(const rw_collider *collider) {
+    return collider->centre();
+}
+
+bool rw_collider_asleep(const rw_collider *collider) {
+    return collider->is_dynamic() && !collider->awake;
+}
+
+const rw_shape *rw_collider_shapes(const rw_collider *collider, int *count) {
+    *count = static_cast<int>(collider->shapes.size());
+    return collider->shapes.data();
+}
+
+rw_twist rw_collider_velocity(const rw_collider *collider) {
+    return collider->velocity;
+}
+
+void rw_collider_set_velocity(rw_collider *collider, rw_twist velocity) {
+    collider->velocity = velocity;
+    if (collider->is_dynamic() || collider->top_speed() > 0) {
+        rw::wake(*collider);
+    }
+}
+
+void rw_collider_aim(rw_collider *collider, rw_pose pose) {
+    const rw_pose from = {collider->centre(), collider->pose.rotation};
+    const rw_pose to = {rw_transform(pose, collider->mass_frame.position), pose.rotation};
+    rw_collider_set_velocity(collider, rw_twist_between(from, to, collider->physics->dt));
+}
+
+void rw_collider_place(rw_collider *collider, rw_pose pose) {
+    collider->pose = pose;
+    collider->physics->broadphase.set_bounds(*collider, rw::pose_shapes(*collider));
+}
+
+void rw_collider_teleport(rw_collider *collider, rw_pose pose) {
+    rw::wake_neighbours(*collider);
+    rw_collider_place(collider, pose);
+    rw::wake_neighbours(*collider);
+    rw::forget_contacts(*collider);
+}
+
+void rw_collider_apply_force(rw_collider *collider, rw_vec3 force, rw_vec3 torque) {
+    collider->force = rw_add(collider->force, force);
+    collider->torque = rw_add(collider->torque, torque);
+    rw::wake(*collider);
+}
+
+void rw_collider_set_rows(rw_collider *upright, const rw_row *rows, int count) {
+    std::copy_n(rows, count, upright->rows->rows.begin());
+    upright->rows->count = count;
+}
+
+void rw_collider_set_holder(rw_collider *collider, rw_id holder) {
+    collider->layer = holder != 0 ? RW_LAYER_LIMB : RW_LAYER_DYNAMIC;
+    collider->owner = holder != 0 ? holder : collider->id;
+    collider->force = collider->torque = {};
+    rw::set_body_mass(*collider);
+    rw::forget_contacts(*collider);
+    rw::wake(*collider);
+}

@@ -1,0 +1,102 @@
+// A rigid body and its shapes.
+#ifndef RW_PHYSICS_COLLIDER_HPP
+#define RW_PHYSICS_COLLIDER_HPP
+
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+#include <memory>
+#include <vector>
+
+#include "physics/convert.hpp"
+#include "physics/physics.h"
+#include "physics/rows.hpp"
+
+struct btDbvtNode;
+
+struct rw_collider {
+    rw_physics *physics = nullptr;
+    // Orders colliders by id and member. Every loop that affects the result runs in this order,
+    // never in the order of memory or of the tree.
+    uint64_t key = 0;
+    rw_id id = 0, owner = 0;
+    rw_layer layer = RW_LAYER_STATIC;
+    rw_material material{};
+
+    rw_pose pose{};
+    rw_twist velocity{};
+    rw_vec3 force{}, torque{};
+    bool awake = false; // for a kinematic collider: moving
+    float still_time = 0;
+
+    std::vector<rw_shape> local_shapes, shapes;
+    std::vector<rw_bounds> shape_bounds;
+    rw_bounds bounds{}; // during a step, grown to cover its movement
+    btDbvtNode *leaf = nullptr;
+
+    float mass = 0;
+    rw_vec3 inertia{};
+    rw_pose mass_frame{}; // centre of mass and principal axes, in the collider's frame
+    float radius = 0;     // of a ball about the centre of mass that holds every shape
+    float thinness = 0;   // the least half extent of any shape
+
+    // What the solver works on. It is filled in from the fields above for each solve, so they are
+    // the whole state. Static colliders share the physics' ground body.
+    std::unique_ptr<btRigidBody> body;
+    std::unique_ptr<rw::Rows> rows; // upright colliders only
+
+    // These last for one step.
+    bool searched = false;
+    float lookahead = 0;   // how far away it finds contacts
+    rw_vec3 foreseen{};    // the movement that those contacts allow for
+    rw_pose destination{}; // of the mass frame
+    size_t island = 0;
+
+    [[nodiscard]] bool is_dynamic() const {
+        return layer == RW_LAYER_DYNAMIC || rows != nullptr;
+    }
+
+    [[nodiscard]] rw_vec3 centre() const {
+        return rw_transform(pose, mass_frame.position);
+    }
+
+    [[nodiscard]] rw_vec3 velocity_at(rw_vec3 point) const {
+        return rw_twist_at(velocity, rw_sub(point, centre()));
+    }
+
+    [[nodiscard]] rw_bounds tight_bounds() const {
+        // A body that is all decoration still needs a place in the tree.
+        rw_bounds all = shapes.empty() ? rw_bounds_around(pose.position, {}) : rw_bounds_empty();
+        for (const rw_bounds &each : shape_bounds) {
+            all = rw_bounds_union(all, each);
+        }
+        return all;
+    }
+
+    // A bound on the speed of any point of it.
+    [[nodiscard]] float top_speed() const {
+        return rw_length(velocity.linear) + rw_length(velocity.angular) * radius;
+    }
+};
+
+namespace rw {
+
+inline bool in_key_order(const rw_collider *a, const rw_collider *b) {
+    return a->key < b->key;
+}
+
+// Whether the step makes contacts between them.
+inline bool meet(const rw_collider &a, const rw_collider &b) {
+    return a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC ||
+           (a.is_dynamic() && b.layer != RW_LAYER_LIMB) ||
+           (b.is_dynamic() && a.layer != RW_LAYER_LIMB);
+}
+
+// Works out the mass frame, inertia, radius and thinness from the shapes.
+void weigh(rw_collider &collider, const rw_upright *upright);
+
+std::unique_ptr<btRigidBody> make_rigid_body();
+void wake(rw_collider &collider);
+
+} // namespace rw
+
+#endif

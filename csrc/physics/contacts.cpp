@@ -1,0 +1,185 @@
+// The first stage of a step: which shapes touch, or are about to.
+#include <utility>
+
+#include "physics/state.hpp"
+
+namespace rw {
+namespace {
+
+// A free body finds contacts no further ahead than this, because a distant contact stands for a
+// plane that the body may never reach. Longer moves are swept instead. Replicants and kinematic
+// bodies cannot be held back by a sweep, so they look a whole step ahead.
+constexpr float furthest_lookahead = 0.04f;
+
+// A contact whose normal leans more than this (a sine) cannot be what an upright body stands on.
+constexpr float steepest_support = 0.2f;
+
+void look_ahead(rw_collider &collider) {
+    const float dt = collider.physics->dt;
+    const float limit = collider.layer == RW_LAYER_DYNAMIC ? furthest_lookahead : INFINITY;
+    collider.lookahead = rw_min(collider.top_speed() * dt, limit);
+    collider.foreseen = rw_limit_length(rw_scale(collider.velocity.linear, dt), limit);
+    collider.physics->broadphase.set_bounds(collider,
+                                            rw_bounds_grow(collider.bounds, collider.lookahead));
+}
+
+// Round wheels would ride up over a curb or a book as over a wedge. Levelling the normal makes
+// the chair stop at the one and push the other. `side` is 1 if the upright body is first, else -1.
+void level_wedge(Manifold &manifold, const rw_collider &upright, float side) {
+    const rw_vec3 up = rw_quat_axes(upright.pose.rotation).z;
+    const rw_vec3 level = rw_reject(manifold.normal, up);
+    const float lean = rw_length(level);
+    if (side * rw_dot(manifold.normal, up) <= 0 || lean < steepest_support) {
+        return;
+    }
+    manifold.normal = rw_scale(level, 1 / lean);
+    for (size_t i = 0; i < manifold.count; i++) {
+        manifold.points[i].distance /= lean;
+    }
+}
+
+float rolling_radius(const rw_collider &roller, const rw_shape &shape, const rw_collider &under) {
+    const bool rolls = roller.layer == RW_LAYER_DYNAMIC && shape.kind != RW_SHAPE_BOX;
+    return rolls ? shape.half.x * under.material.rolling_resistance : 0;
+}
+
+// The shape that ranks higher goes second, as find_manifold asks.
+auto rank(const rw_collider &collider, size_t shape) {
+    const rw_shape &it = collider.shapes[shape];
+    return std::make_tuple(it.kind == RW_SHAPE_BOX, !collider.is_dynamic(),
+                           rw_dot(it.half, it.half), collider.key);
+}
+
+// Returns whether the shapes will touch during this step.
+bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, size_t second_shape,
+                 float margin) {
+    if (rank(*first, first_shape) > rank(*second, second_shape)) {
+        std::swap(first, second);
+        std::swap(first_shape, second_shape);
+    }
+    const float dt = first->physics->dt;
+    const rw_shape &a = first->shapes[first_shape], &b = second->shapes[second_shape];
+    const auto relative_velocity = [&](rw_vec3 point) {
+        return rw_sub(first->velocity_at(point), second->velocity_at(point));
+    };
+    Manifold manifold{};
+    if (!find_manifold(a, b, rw_scale(relative_velocity(a.pose.position), dt), margin, manifold)) {
+        return false;
+    }
+    if (first->rows != nullptr || second->rows != nullptr) {
+        level_wedge(manifold, first->rows ? *first : *second, first->rows ? 1.0f : -1.0f);
+    }
+    Contact &contact = first->physics->contacts.emplace_back();
+    contact.key = {first->key, second->key, first_shape, second_shape};
+    contact.first = first;
+    contact.second = second;
+    contact.manifold = manifold;
+    if (manifold.count <= 2) {
+        contact.rolling_radius =
+            rw_max(rolling_radius(*first, a, *second), rolling_radius(*second, b, *first));
+    }
+    bool touching = false;
+    for (size_t i = 0; i < manifold.count; i++) {
+        const ManifoldPoint &point = manifold.points[i];
+        contact.anchors[i] = rw_untransform(first->pose, point.position);
+        contact.closing[i] = -rw_dot(relative_velocity(point.position), manifold.normal);
+        touching = touching || point.distance < touch_distance + rw_max(contact.closing[i], 0) * dt;
+    }
+    return touching;
+}
+
+bool add_contacts(rw_collider &collider, rw_collider &other) {
+    const float margin = touch_distance + collider.lookahead + other.lookahead;
+    bool touching = false;
+    for (size_t i = 0; i < collider.shapes.size(); i++) {
+        const rw_bounds region = rw_bounds_grow(collider.shape_bounds[i], margin);
+        if (!rw_bounds_overlap(&region, &other.bounds)) {
+            continue;
+        }
+        for (size_t j = 0; j < other.shapes.size(); j++) {
+            if (rw_bounds_overlap(&region, &other.shape_bounds[j])) {
+                touching = add_contact(&collider, i, &other, j, margin) || touching;
+            }
+        }
+    }
+    return touching;
+}
+
+void search_around(rw_collider &collider) {
+    collider.searched = true;
+    const unsigned layers =
+        collider.layer == RW_LAYER_LIMB ? unsigned{RW_LAYER_DYNAMIC} : all_layers;
+    const rw_bounds region = rw_bounds_grow(collider.bounds, touch_distance);
+    for (rw_collider *other : collider.physics->broadphase.within(layers, region)) {
+        if (other->searched || !meet(collider, *other) || !add_contacts(collider, *other)) {
+            continue;
+        }
+        if (other->is_dynamic() && !other->awake) {
+            wake(*other);
+        }
+        // Something pushed or carried slowly must not doze off on the way.
+        if (!collider.is_dynamic() || (!other->is_dynamic() && other->awake)) {
+            collider.still_time = other->still_time = 0;
+        }
+    }
+}
+
+void inherit_impulses(Contact &contact, const Contact &previous) {
+    const float tolerance = 0.1f * rw_min(contact.first->radius, contact.second->radius);
+    std::array<bool, Manifold::capacity> taken{};
+    for (size_t i = 0; i < contact.manifold.count; i++) {
+        float nearest = tolerance;
+        size_t match = Manifold::capacity;
+        for (size_t j = 0; j < previous.manifold.count; j++) {
+            const float distance = rw_distance(contact.anchors[i], previous.anchors[j]);
+            if (!taken[j] && distance < nearest) {
+                nearest = distance;
+                match = j;
+            }
+        }
+        if (match < Manifold::capacity) {
+            taken[match] = true;
+            contact.impulses[i] = previous.impulses[match];
+        }
+    }
+}
+
+void warm_start(rw_physics &physics) {
+    auto previous = physics.previous_contacts.begin();
+    const auto end = physics.previous_contacts.end();
+    for (Contact &contact : physics.contacts) {
+        while (previous != end && previous->key < contact.key) {
+            ++previous;
+        }
+        if (previous != end && previous->key == contact.key) {
+            inherit_impulses(contact, *previous);
+        }
+    }
+}
+
+} // namespace
+
+void find_contacts(rw_physics &physics) {
+    auto &contacts = physics.contacts;
+    auto &awake = physics.awake;
+    contacts.swap(physics.previous_contacts);
+    contacts.clear();
+    std::sort(awake.begin(), awake.end(), in_key_order);
+    for (rw_collider *collider : awake) {
+        look_ahead(*collider);
+    }
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as sleepers are woken
+    for (size_t i = 0; i < awake.size(); i++) {
+        search_around(*awake[i]);
+    }
+    std::sort(awake.begin(), awake.end(), in_key_order);
+    const auto with_sleeper = [](const Contact &contact) {
+        return rw_collider_asleep(contact.first) || rw_collider_asleep(contact.second);
+    };
+    contacts.erase(std::remove_if(contacts.begin(), contacts.end(), with_sleeper), contacts.end());
+    std::sort(contacts.begin(), contacts.end(),
+              [](const Contact &a, const Contact &b) { return a.key < b.key; });
+    warm_start(physics);
+}
+
+} // namespace rw

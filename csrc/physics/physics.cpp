@@ -1,0 +1,89 @@
+// A physics world's life, and its step.
+#include <new>
+
+#include "physics/state.hpp"
+
+namespace rw {
+namespace {
+
+// An island sleeps when no point of it has moved faster than this, for this long.
+constexpr float sleep_speed = 0.02f;
+constexpr float sleep_time = 0.5f;
+
+void move(rw_collider &collider) {
+    if (collider.is_dynamic()) {
+        const rw_pose frame = rw_relative(collider.mass_frame, rw_pose_at({}));
+        rw_pose pose = rw_compose(collider.destination, frame);
+        pose.rotation = rw_quat_normalize(pose.rotation);
+        rw_collider_place(&collider, pose);
+    } else if (collider.layer == RW_LAYER_KINEMATIC) {
+        rw_collider_place(&collider,
+                          rw_pose_advance(collider.pose, collider.velocity, collider.physics->dt));
+    } else {
+        collider.physics->broadphase.set_bounds(collider, collider.tight_bounds());
+    }
+}
+
+void fall_asleep(rw_physics &physics) {
+    auto &still_times = physics.scratch.island_still_time;
+    still_times.assign(physics.awake.size(), INFINITY);
+    for (rw_collider *collider : physics.scratch.members) {
+        const bool still = collider->rows == nullptr && collider->top_speed() < sleep_speed;
+        collider->still_time = still ? collider->still_time + physics.dt : 0;
+        still_times[collider->island] = rw_min(still_times[collider->island], collider->still_time);
+    }
+    for (rw_collider *collider : physics.awake) {
+        collider->searched = false;
+        collider->lookahead = 0;
+        collider->foreseen = {};
+        collider->awake = collider->is_dynamic() ? still_times[collider->island] < sleep_time
+                                                 : collider->top_speed() > 0;
+        if (!collider->awake) {
+            collider->velocity = {};
+        }
+    }
+    auto &awake = physics.awake;
+    const auto sleeping = [](const rw_collider *collider) { return !collider->awake; };
+    awake.erase(std::remove_if(awake.begin(), awake.end(), sleeping), awake.end());
+}
+
+} // namespace
+} // namespace rw
+
+rw_physics *rw_physics_create(float dt, rw_error *error) {
+    try {
+        auto physics = std::make_unique<rw_physics>();
+        physics->dt = dt;
+        return physics.release();
+    } catch (const std::bad_alloc &) {
+        rw_fail_memory(error);
+        return nullptr;
+    }
+}
+
+void rw_physics_destroy(rw_physics *physics) {
+    if (physics == nullptr) {
+        return;
+    }
+    const std::unique_ptr<rw_physics> owned(physics);
+    const auto everywhere = [](const rw_bounds & /*bounds*/) { return true; };
+    for (rw_collider *collider : physics->broadphase.search(rw::all_layers, everywhere)) {
+        const std::unique_ptr<rw_collider> leftover(collider);
+    }
+}
+
+bool rw_physics_step(rw_physics *physics, rw_error *error) {
+    try {
+        rw::find_contacts(*physics);
+        rw::solve(*physics);
+        rw::stop_tunnelling(*physics);
+        rw::rebound(*physics);
+        for (rw_collider *collider : physics->awake) {
+            rw::move(*collider);
+        }
+        rw::fall_asleep(*physics);
+        return true;
+    } catch (const std::bad_alloc &) {
+        return rw_fail_memory(error);
+    }
+}

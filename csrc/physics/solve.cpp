@@ -1,0 +1,243 @@
+// The second stage of a step: Bullet's sequential impulse solver, run on each island of bodies.
+#include <numeric>
+
+#include "physics/state.hpp"
+
+namespace rw {
+namespace {
+
+// Deeper overlaps are undone no faster than this one is, so that nothing is flung through a wall.
+constexpr float deepest_correction = 0.02f;
+
+// Slower impacts than this do not bounce, so that things come to rest.
+constexpr float slowest_bounce = 0.25f;
+
+btContactSolverInfo solver_settings(float dt) {
+    btContactSolverInfo settings;
+    settings.m_timeStep = dt;
+    settings.m_numIterations = 24;
+    settings.m_leastSquaresResidualThreshold = 1e-10f; // (m/s)^2: stop early once it is solved
+    settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
+    settings.m_warmstartingFactor = 0.95f;
+    settings.m_splitImpulsePenetrationThreshold = 0; // undoing an overlap never adds speed
+    settings.m_linearSlop = 1e-5f;
+    return settings;
+}
+
+size_t find_root(std::vector<size_t> &parents, size_t index) {
+    while (parents[index] != index) {
+        index = parents[index] = parents[parents[index]];
+    }
+    return index;
+}
+
+// Names each island by the place in `awake` of its first collider.
+void find_islands(rw_physics &physics) {
+    auto &parents = physics.scratch.parents;
+    parents.resize(physics.awake.size());
+    std::iota(parents.begin(), parents.end(), size_t{0});
+    for (size_t i = 0; i < parents.size(); i++) {
+        physics.awake[i]->island = i;
+    }
+    for (const Contact &contact : physics.contacts) {
+        if (contact.first->is_dynamic() && contact.second->is_dynamic()) {
+            const size_t a = find_root(parents, contact.first->island);
+            const size_t b = find_root(parents, contact.second->island);
+            parents[std::max(a, b)] = std::min(a, b);
+        }
+    }
+    for (size_t i = 0; i < parents.size(); i++) {
+        physics.awake[i]->island = find_root(parents, i);
+    }
+}
+
+size_t island_of(const Contact &contact) {
+    return (contact.first->is_dynamic() ? contact.first : contact.second)->island;
+}
+
+// Where demands conflict, the contact that is solved last has its way. That must be the building,
+// so that nothing is squeezed through a wall.
+auto solving_order(const Contact *contact) {
+    const unsigned layers = unsigned{contact->first->layer} | unsigned{contact->second->layer};
+    return std::make_tuple(island_of(*contact), (layers & RW_LAYER_STATIC) != 0,
+                           (layers & RW_LAYER_KINEMATIC) != 0, contact);
+}
+
+void sort_into_islands(rw_physics &physics) {
+    Scratch &scratch = physics.scratch;
+    scratch.members.clear();
+    std::copy_if(physics.awake.begin(), physics.awake.end(), std::back_inserter(scratch.members),
+                 [](const rw_collider *collider) { return collider->is_dynamic(); });
+    std::sort(scratch.members.begin(), scratch.members.end(), [](const auto *a, const auto *b) {
+        return std::tie(a->island, a->key) < std::tie(b->island, b->key);
+    });
+    scratch.ordered.clear();
+    for (Contact &contact : physics.contacts) {
+        scratch.ordered.push_back(&contact);
+    }
+    std::sort(scratch.ordered.begin(), scratch.ordered.end(),
+              [](const auto *a, const auto *b) { return solving_order(a) < solving_order(b); });
+}
+
+btRigidBody *load_body(rw_collider &collider) {
+    btRigidBody &body = *collider.body;
+    body.setWorldTransform(to_bullet(rw_compose(collider.pose, collider.mass_frame)));
+    body.updateInertiaTensor();
+    body.setLinearVelocity(to_bullet(collider.velocity.linear));
+    body.setAngularVelocity(to_bullet(collider.velocity.angular));
+    body.clearForces();
+    if (collider.is_dynamic()) {
+        const rw_vec3 weight = {0, 0, -RW_GRAVITY * collider.mass};
+        // More than it takes to reverse the top speed would only overflow the solver.
+        const float most = 2 * RW_MAX_SPEED * collider.mass / collider.physics->dt;
+        body.applyCentralForce(to_bullet(rw_add(rw_limit_length(collider.force, most), weight)));
+        body.applyTorque(to_bullet(rw_limit_length(collider.torque, most * collider.radius)));
+    }
+    return &body;
+}
+
+// `number` differs for each kinematic body of an island: Bullet's threaded builds index by it.
+btRigidBody *solver_body(rw_collider &collider, size_t number) {
+    if (collider.is_dynamic()) {
+        return collider.body.get();
+    }
+    if (!collider.awake) {
+        return collider.physics->ground.get();
+    }
+    collider.body->setWorldArrayIndex(static_cast<int>(number));
+    return load_body(collider);
+}
+
+void load_manifold(const Contact &contact, size_t number, btPersistentManifold &manifold) {
+    manifold.setBodies(solver_body(*contact.first, number), solver_body(*contact.second, number));
+    manifold.setContactProcessingThreshold(BT_LARGE_FLOAT);
+    manifold.setNumContacts(static_cast<int>(contact.manifold.count));
+    const btVector3 normal = to_bullet(contact.manifold.normal);
+    const float friction =
+        sqrtf(contact.first->material.friction * contact.second->material.friction);
+    for (size_t i = 0; i < contact.manifold.count; i++) {
+        const ManifoldPoint &found = contact.manifold.points[i];
+        const btVector3 position = to_bullet(found.position);
+        btManifoldPoint &point = manifold.getContactPoint(static_cast<int>(i));
+        point = btManifoldPoint(position, position, normal,
+                                rw_max(found.distance, -deepest_correction));
+        point.m_positionWorldOnB = position;
+        point.m_positionWorldOnA = position + normal * found.distance;
+        point.m_combinedFriction = friction;
+        point.m_combinedRollingFriction = point.m_combinedSpinningFriction = contact.rolling_radius;
+        point.m_appliedImpulse = contact.impulses[i];
+    }
+}
+
+void store_body(rw_collider &collider) {
+    const btRigidBody &body = *collider.body;
+    const float dt = collider.physics->dt;
+    // A step cannot tell a spin of more than a quarter turn from a slower one.
+    collider.velocity = {rw_limit_length(from_bullet(body.getLinearVelocity()), RW_MAX_SPEED),
+                         rw_limit_length(from_bullet(body.getAngularVelocity()), RW_PI / 2 / dt)};
+    // The solver has already moved the body out of any overlap.
+    const btTransform &corrected = body.getWorldTransform();
+    collider.destination =
+        rw_pose_advance({from_bullet(corrected.getOrigin()), from_bullet(corrected.getBasis())},
+                        collider.velocity, dt);
+    collider.force = collider.torque = {};
+}
+
+void solve_island(rw_physics &physics, rw_collider *const *members, size_t member_count,
+                  Contact *const *contacts, size_t contact_count) {
+    Scratch &scratch = physics.scratch;
+    scratch.bodies.clear();
+    scratch.constraints.clear();
+    for (size_t i = 0; i < member_count; i++) {
+        scratch.bodies.push_back(load_body(*members[i]));
+        if (members[i]->rows != nullptr) {
+            scratch.constraints.push_back(members[i]->rows.get());
+        }
+    }
+    while (scratch.manifolds.size() < contact_count) {
+        scratch.manifolds.push_back(&scratch.manifold_pool.emplace_back());
+    }
+    for (size_t i = 0; i < contact_count; i++) {
+        load_manifold(*contacts[i], i, *scratch.manifolds[i]);
+    }
+    physics.solver.solveGroup(scratch.bodies.data(), static_cast<int>(member_count),
+                              scratch.manifolds.data(), static_cast<int>(contact_count),
+                              scratch.constraints.data(),
+                              static_cast<int>(scratch.constraints.size()),
+                              solver_settings(physics.dt), nullptr, nullptr);
+    std::for_each(members, members + member_count, [](auto *member) { store_body(*member); });
+    for (size_t i = 0; i < contact_count; i++) {
+        for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
+            contacts[i]->impulses[point] =
+                scratch.manifolds[i]->getContactPoint(static_cast<int>(point)).m_appliedImpulse;
+        }
+    }
+}
+
+// How the velocity of a collider answers a unit impulse at a point.
+rw_twist response(const rw_collider &collider, rw_vec3 point, rw_vec3 direction) {
+    if (!collider.is_dynamic()) {
+        return {};
+    }
+    const rw_vec3 moment = rw_cross(rw_sub(point, collider.centre()), direction);
+    return {rw_scale(direction, 1 / collider.mass),
+            from_bullet(collider.body->getInvInertiaTensorWorld() * to_bullet(moment))};
+}
+
+void rebound_point(const Contact &contact, size_t index, float bounce) {
+    rw_collider &first = *contact.first, &second = *contact.second;
+    const rw_vec3 point = contact.manifold.points[index].position, normal = contact.manifold.normal;
+    const rw_twist of_first = response(first, point, normal);
+    const rw_twist of_second = response(second, point, normal);
+    const float give =
+        rw_dot(normal, rw_add(rw_twist_at(of_first, rw_sub(point, first.centre())),
+                              rw_twist_at(of_second, rw_sub(point, second.centre()))));
+    const float parting =
+        rw_dot(normal, rw_sub(first.velocity_at(point), second.velocity_at(point)));
+    const float impulse = (bounce * contact.closing[index] - parting) / give;
+    const auto push = [](rw_twist &velocity, rw_twist change, float amount) {
+        velocity = {rw_add_scaled(velocity.linear, change.linear, amount),
+                    rw_add_scaled(velocity.angular, change.angular, amount)};
+    };
+    push(first.velocity, of_first, impulse);
+    push(second.velocity, of_second, -impulse);
+}
+
+} // namespace
+
+void solve(rw_physics &physics) {
+    find_islands(physics);
+    sort_into_islands(physics);
+    const auto &members = physics.scratch.members;
+    const auto &contacts = physics.scratch.ordered;
+    for (size_t member = 0, contact = 0; member < members.size();) {
+        const size_t island = members[member]->island;
+        const size_t first_member = member, first_contact = contact;
+        while (member < members.size() && members[member]->island == island) {
+            member++;
+        }
+        while (contact < contacts.size() && island_of(*contacts[contact]) == island) {
+            contact++;
+        }
+        solve_island(physics, members.data() + first_member, member - first_member,
+                     contacts.data() + first_contact, contact - first_contact);
+    }
+}
+
+// Bullet's own restitution is wrong for a contact that is still ahead: it takes the gap off the
+// rebound. So the solver only brings the two together, and they are sent apart here.
+void rebound(rw_physics &physics) {
+    for (const Contact &contact : physics.contacts) {
+        const float bounce =
+            rw_max(contact.first->material.bounce, contact.second->material.bounce);
+        const size_t count = bounce > 0 ? contact.manifold.count : 0;
+        for (size_t visit = 0; visit < count * (count > 1 ? 8 : 1); visit++) {
+            const size_t index = visit % count;
+            if (contact.impulses[index] > 0 && contact.closing[index] > slowest_bounce) {
+                rebound_point(contact, index, bounce);
+            }
+        }
+    }
+}
+
+} // namespace rw
