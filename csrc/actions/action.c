@@ -1,0 +1,25 @@
+#include "actions/action.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void rw_action_succeed(rw_action *action) {
+    action->outcome.status = RW_SUCCESS;
+}
+
+void rw_action_fail(rw_action *action, rw_status status, const char *format, ...) {
+    action->outcome.status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(action->outcome.reason, sizeof action->outcome.reason, format, arguments);
+    va_end(arguments);
+}
+
+float rw_progress_update(rw_progress *progress, float remaining, float least_gain, float dt) {
+    if (remaining < progress->best - rw_clamp(0.2f * progress->best, 1e-4f, least_gain)) {
+        *progress = (rw_progress){remaining, 0.0f};
+    } else {
+        progress->time += dt;
+    }
+    return progress->time;
+}

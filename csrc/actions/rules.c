@@ -1,0 +1,100 @@
+#include "actions/rules.h"
+
+#include "actions/target.h"
+#include "replicant/touch.h"
+
+// An old overlap has deepened when it has grown by this much, in metres.
+#define DEEPENING 0.005f
+
+// A part presses on what it is driven towards at more than this cosine; less is sliding along.
+#define PRESSING 0.15f
+
+bool rw_is_excluded(const rw_driver *driver, rw_id id) {
+    for (int i = 0; i < driver->rules.excluded_count; i++) {
+        if (driver->rules.excluded[i] == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int place_of_old_contact(const rw_action *action, rw_id id) {
+    int place = 0;
+    while (place < action->old_contact_count && action->old_contacts[place].id != id) {
+        place++;
+    }
+    return place;
+}
+
+const rw_old_contact *rw_find_old_contact(const rw_action *action, rw_id id) {
+    int place = place_of_old_contact(action, id);
+    return place < action->old_contact_count ? &action->old_contacts[place] : NULL;
+}
+
+void rw_note_old_contacts(const rw_driver *driver, rw_action *action) {
+    const rw_touches *touches = rw_replicant_touches(driver->replicant);
+    for (int i = 0; i < touches->count; i++) {
+        const rw_touch *touch = &touches->items[i];
+        int place = place_of_old_contact(action, touch->id);
+        if (place < action->old_contact_count) {
+            rw_old_contact *old = &action->old_contacts[place];
+            old->distance = rw_min(old->distance, touch->distance);
+        } else if (place < RW_MAX_OLD_CONTACTS) {
+            action->old_contacts[action->old_contact_count++] =
+                (rw_old_contact){touch->id, touch->distance};
+        }
+    }
+}
+
+static bool is_own_load(const rw_replicant *replicant, rw_id id) {
+    const rw_body *body = rw_scene_find(replicant->scene, id);
+    return body != NULL && body->holder == replicant->id;
+}
+
+static bool counts(const rw_driver *driver, const rw_action *action, const rw_touch *touch) {
+    if (rw_is_excluded(driver, touch->id) ||
+        (driver->rules.held && is_own_load(driver->replicant, touch->id))) {
+        return false;
+    }
+    const rw_old_contact *old = rw_find_old_contact(action, touch->id);
+    if (old != NULL) {
+        // What resists cannot be entered any deeper, so there it is enough to be pressing on it.
+        return touch->pressing > PRESSING &&
+               (touch->resists || touch->distance < old->distance - DEEPENING);
+    }
+    // Setting off backwards, a foot may brush what the walker is leaving.
+    return !(rw_part_is_below_knee((int)touch->part) && touch->pressing < -0.5f &&
+             !rw_has_wheels(driver->replicant));
+}
+
+bool rw_end_on_collision(const rw_driver *driver, rw_action *action, rw_id ignored) {
+    if (!driver->rules.objects || action->incidental) {
+        return false;
+    }
+    const rw_touches *touches = rw_replicant_touches(driver->replicant);
+    for (int i = 0; i < touches->count; i++) {
+        const rw_touch *touch = &touches->items[i];
+        if (touch->id != ignored && counts(driver, action, touch)) {
+            char label[RW_LABEL_SIZE];
+            rw_action_fail(action, RW_COLLISION, "%s touched %s", rw_part_name((int)touch->part),
+                           rw_scene_label(driver->replicant->scene, touch->id, label));
+            action->culprit = touch->id;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool rw_may_not_repeat(const rw_driver *driver, const rw_action *previous) {
+    return driver->rules.previous_was_same && driver->rules.objects && previous->culprit != 0 &&
+           !rw_is_excluded(driver, previous->culprit) &&
+           rw_find_collider(driver, previous->culprit) != NULL;
+}
+
+void rw_refuse_repeat(const rw_driver *driver, rw_action *action, const rw_action *previous) {
+    char label[RW_LABEL_SIZE];
+    rw_action_fail(action, RW_COLLISION,
+                   "the same motion just collided with %s; do something else first, or turn off "
+                   "previous_was_same",
+                   rw_scene_label(driver->replicant->scene, previous->culprit, label));
+}

@@ -1,0 +1,113 @@
+#include "replicant/control.h"
+
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "physics/physics.h"
+
+// The furthest that one step's displacement may go, in metres. It is walked in short pieces.
+#define MAX_DISPLACEMENT 20.0f
+
+typedef struct counted_control {
+    rw_control control;
+    rw_references references;
+} counted_control;
+
+rw_control *rw_control_create(rw_error *error) {
+    counted_control *counted = calloc(1, sizeof *counted);
+    if (counted == NULL) {
+        rw_fail_memory(error);
+        return NULL;
+    }
+    atomic_init(&counted->references, 1);
+    return &counted->control;
+}
+
+void rw_control_retain(rw_control *control) {
+    rw_references_add(&((counted_control *)control)->references);
+}
+
+void rw_control_release(rw_control *control) {
+    if (control != NULL && rw_references_drop(&((counted_control *)control)->references)) {
+        free(control);
+    }
+}
+
+static bool check_finite(float value, const char *name, rw_error *error) {
+    return isfinite(value) ||
+           RW_FAIL(error, RW_ERROR_INVALID, "%s must be finite, not %g", name, value);
+}
+
+static bool check_base(const rw_control *control, bool has_wheels, rw_error *error) {
+    if (control->base_mode == RW_BASE_TORQUE && !has_wheels) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "base_mode is torque, but a walker has no wheels");
+    }
+    if (control->base_mode != RW_BASE_VELOCITY && control->base_mode != RW_BASE_TORQUE) {
+        return RW_FAIL(error, RW_ERROR_INVALID,
+                       "base_mode must be 0 (velocity) or 1 (torque), not %d", control->base_mode);
+    }
+    if (control->brake < 0.0f) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "brake must be a torque of 0 N m or more, not %g",
+                       control->brake);
+    }
+    rw_planar displacement = control->displacement;
+    return check_finite(control->velocity.forward, "the forward velocity", error) &&
+           check_finite(control->velocity.left, "the left velocity", error) &&
+           check_finite(control->velocity.turn, "the turn velocity", error) &&
+           check_finite(control->torques[RW_LEFT], "the left wheel's torque", error) &&
+           check_finite(control->torques[RW_RIGHT], "the right wheel's torque", error) &&
+           check_finite(control->brake, "brake", error) &&
+           rw_check_angle(displacement.turn, "displacement's turn", error) &&
+           rw_check_vector(rw_v3(displacement.forward, displacement.left, displacement.turn),
+                           MAX_DISPLACEMENT, "displacement", "m", error);
+}
+
+static bool check_target(rw_pose target, const char *name, rw_error *error) {
+    return rw_check_position(target.position, name, error) &&
+           (!rw_rotation_is_given(target.rotation) ||
+            rw_check_rotation(target.rotation, name, error));
+}
+
+static bool check_limbs(const rw_control *control, rw_error *error) {
+    static const char *const names[RW_DRIVEN_LIMB_COUNT] = {
+        "the head target", "the left_hand target", "the right_hand target"};
+    for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
+        int mode = control->limb_modes[limb];
+        if (mode == RW_LIMB_REST) {
+            continue;
+        }
+        if (mode != RW_LIMB_TARGET || limb >= RW_DRIVEN_LIMB_COUNT) {
+            return RW_FAIL(error, RW_ERROR_INVALID,
+                           "limb_modes[%d] is %d, but the head and hands can only be 0 (rest) or "
+                           "1 (target), and other limbs only 0",
+                           limb, mode);
+        }
+        if (!check_target(control->limb_targets[limb], names[limb], error)) {
+            return false;
+        }
+    }
+    return (control->clip == 0 && control->clip_phase == 0.0f && control->clip_weight == 0.0f) ||
+           RW_FAIL(error, RW_ERROR_INVALID,
+                   "clip, clip_phase and clip_weight must be 0: there are no clips to play");
+}
+
+static bool check_hand(const rw_control *control, int side, rw_error *error) {
+    bool bent = false;
+    for (int finger = 0; finger < 5; finger++) {
+        for (int joint = 0; joint < 4; joint++) {
+            bent |= control->fingers[side][finger][joint] != 0.0f;
+        }
+    }
+    if (bent) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "fingers must be 0: these hands have no fingers");
+    }
+    return check_target(control->grip_pose[side], "grip_pose", error) &&
+           rw_check_vector(control->release_velocity[side], RW_MAX_SPEED, "release_velocity", "m/s",
+                           error);
+}
+
+bool rw_control_check(const rw_control *control, bool has_wheels, rw_error *error) {
+    return check_base(control, has_wheels, error) && check_limbs(control, error) &&
+           check_hand(control, RW_LEFT, error) && check_hand(control, RW_RIGHT, error);
+}

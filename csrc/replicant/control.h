@@ -1,0 +1,86 @@
+// The control record: all that a replicant is told each step. Actions, policies and people drive
+// a replicant only by writing it, so any of them can be recorded and replayed as another.
+//
+// Every field is four bytes wide and there are no pointers, so it is also a NumPy record. All
+// zeros means stand still and rest.
+#ifndef RW_REPLICANT_CONTROL_H
+#define RW_REPLICANT_CONTROL_H
+
+#include "base/error.h"
+#include "base/shape.h"
+#include "ik/skeleton.h"
+
+typedef enum rw_base_mode {
+    RW_BASE_VELOCITY,
+    RW_BASE_TORQUE // wheelchairs only
+} rw_base_mode;
+
+typedef enum rw_limb {
+    RW_LIMB_HEAD,
+    RW_LIMB_LEFT_HAND,
+    RW_LIMB_RIGHT_HAND,
+    RW_LIMB_HIPS,
+    RW_LIMB_CHEST,
+    RW_LIMB_LEFT_ELBOW,
+    RW_LIMB_RIGHT_ELBOW,
+    RW_LIMB_LEFT_KNEE,
+    RW_LIMB_RIGHT_KNEE,
+    RW_LIMB_LEFT_FOOT,
+    RW_LIMB_RIGHT_FOOT,
+    RW_LIMB_COUNT
+} rw_limb;
+
+// The head and hands are the limbs that follow targets.
+#define RW_DRIVEN_LIMB_COUNT 3
+
+static inline int rw_hand_limb(int side) {
+    return RW_LIMB_LEFT_HAND + side;
+}
+
+typedef enum rw_limb_mode {
+    RW_LIMB_REST,
+    RW_LIMB_TARGET,
+    RW_LIMB_CLIP
+} rw_limb_mode;
+
+// A movement over the ground, or its rate, in the replicant's frame.
+typedef struct rw_planar {
+    float forward, left, turn;
+} rw_planar;
+
+typedef struct rw_control {
+    int32_t base_mode; // an rw_base_mode
+    rw_planar velocity;
+    float torques[RW_SIDE_COUNT]; // N m on each wheel
+    float brake;                  // N m on each wheel, with torques
+    rw_planar displacement;       // made once, as far as nothing blocks it, and then cleared
+
+    int32_t limb_modes[RW_LIMB_COUNT];
+    // In the replicant's frame. A rotation of four zeros leaves the rotation to the body.
+    rw_pose limb_targets[RW_LIMB_COUNT];
+
+    float fingers[RW_SIDE_COUNT][5][4]; // thumb first: the spread, then three bends
+    int32_t grip_closed[RW_SIDE_COUNT];
+    rw_id grip_body[RW_SIDE_COUNT]; // 0 takes whatever is nearest at the moment of closing
+    // Where the body goes, in the hand's frame. A rotation of four zeros takes it as it lies.
+    rw_pose grip_pose[RW_SIDE_COUNT];
+    int32_t release_given[RW_SIDE_COUNT];    // 0 lets a released body keep the hand's velocity
+    rw_vec3 release_velocity[RW_SIDE_COUNT]; // in the replicant's axes
+
+    int32_t clip;
+    float clip_phase, clip_weight;
+} rw_control;
+
+static inline bool rw_rotation_is_given(rw_quat rotation) {
+    return rotation.x != 0.0f || rotation.y != 0.0f || rotation.z != 0.0f || rotation.w != 0.0f;
+}
+
+// A record is counted, because an array that views it may outlive its replicant.
+rw_control *rw_control_create(rw_error *error);
+void rw_control_retain(rw_control *control);
+void rw_control_release(rw_control *control);
+
+// Refuses values that are not finite, and any field that this body would have to ignore.
+bool rw_control_check(const rw_control *control, bool has_wheels, rw_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+// Taking hold of bodies, and letting go.
+#ifndef RW_REPLICANT_GRIP_H
+#define RW_REPLICANT_GRIP_H
+
+#include "replicant/replicant.h"
+
+// A hand takes what is within this distance of the middle of its palm, in metres.
+#define RW_GRASP_DISTANCE 0.15f
+
+typedef enum rw_grasp_verdict {
+    RW_GRASP_POSSIBLE,
+    RW_GRASP_IMMOVABLE,
+    RW_GRASP_TAKEN,
+    RW_GRASP_TOO_FAR,
+    RW_GRASP_WALLED_OFF
+} rw_grasp_verdict;
+
+// `distance` is set from the palm to the body, if it is free to be moved.
+rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
+                                     float *distance);
+
+void rw_grips_update(rw_replicant *replicant, const rw_control *control);
+
+// Does nothing for an empty hand. The body keeps the hand's velocity.
+void rw_grip_release(rw_replicant *replicant, int side);
+
+#endif

@@ -1,0 +1,214 @@
+#include "replicant/limbs.h"
+
+#include "ik/solve.h"
+#include "replicant/gait.h"
+#include "replicant/stops.h"
+
+// Top speeds, in metres and radians a second. A jump in a target becomes a quick move.
+#define HAND_SPEED 8.0f
+#define HAND_TURN_RATE 20.0f
+#define RESTING_SPEED 1.5f
+#define HEAD_SPEED 2.0f
+#define HEAD_TURN_RATE 8.0f
+
+// Stops allow only for straight moves, so a turning load's far end goes no further in a step.
+#define LOAD_SWING 0.015f
+
+#define NECK_RANGE 1.4f
+#define MOST_LEAN 0.75f      // a sine
+#define DEEPEST_CROUCH 0.45f // of the hips' height
+
+static rw_vec3 resting_hips(const rw_replicant *replicant) {
+    return rw_has_wheels(replicant) ? replicant->physique.seated_hips
+                                    : rw_v3(0, 0, replicant->gait.hips_height);
+}
+
+static float trunk_length(const rw_replicant *replicant) {
+    const rw_vec3 *joints = replicant->physique.skeleton.joints;
+    return rw_distance(joints[RW_BONE_HEAD], joints[RW_BONE_HIPS]);
+}
+
+static rw_vec3 head_above(const rw_replicant *replicant, rw_pose hips) {
+    return rw_transform(hips, rw_v3(0, 0, trunk_length(replicant)));
+}
+
+// The hips that bring the head nearest to `head`: the trunk leans, and a walker crouches.
+static rw_pose hips_under(const rw_replicant *replicant, rw_vec3 head) {
+    rw_vec3 hips = resting_hips(replicant);
+    float length = trunk_length(replicant);
+    rw_vec3 lean = rw_scale(rw_horizontal(rw_sub(head, hips)), 1.0f / length);
+    lean.x = rw_max(lean.x, rw_has_wheels(replicant) ? 0.0f : -0.25f);
+    lean = rw_limit_length(lean, MOST_LEAN);
+    lean.z = sqrtf(1.0f - rw_dot(lean, lean));
+    if (!rw_has_wheels(replicant)) {
+        hips.z = rw_clamp(head.z - length * lean.z, DEEPEST_CROUCH * hips.z, hips.z);
+    }
+    return rw_make_pose(hips, rw_quat_between(rw_unit_axis(2), lean));
+}
+
+// Where an effector gets to, with the rotation given; and how deep in something it started.
+static rw_vec3 slide(const rw_replicant *replicant, int limb, rw_pose from, rw_vec3 move,
+                     float *depth) {
+    rw_quat axes = replicant->base.rotation;
+    rw_stops stops;
+    rw_stops_clear(&stops);
+    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, from), rw_length(move),
+                         &stops);
+    *depth = stops.depth;
+    if (stops.count > 0) {
+        move = rw_unrotate(axes, rw_stops_slide(&stops, rw_rotate(axes, move)));
+    }
+    return rw_add(from.position, move);
+}
+
+static float depth_at(const rw_replicant *replicant, int limb, rw_pose pose) {
+    float depth = 0.0f;
+    slide(replicant, limb, pose, (rw_vec3){0}, &depth);
+    return depth;
+}
+
+// Turns first, then slides, which also backs out of whatever the turn ran into. If there is no
+// backing out, it does not turn.
+static rw_pose move_effector(rw_replicant *replicant, int limb, rw_pose goal, float distance,
+                             float angle) {
+    rw_effector *effector = &replicant->effectors[limb];
+    rw_pose from = effector->pose;
+    effector->wanted = rw_limit_length(rw_sub(goal.position, from.position), distance);
+    rw_pose to = rw_make_pose(from.position, rw_quat_approach(from.rotation, goal.rotation, angle));
+    float depth = 0.0f;
+    to.position = slide(replicant, limb, to, effector->wanted, &depth);
+    if (depth > 0.0f && depth_at(replicant, limb, to) > depth_at(replicant, limb, from) + 5e-4f) {
+        to = rw_make_pose(slide(replicant, limb, from, effector->wanted, &depth), from.rotation);
+    }
+    return to;
+}
+
+static void tuck(rw_effector *effector, rw_pose rest) {
+    *effector = (rw_effector){.pose = rest, .tucked = true};
+}
+
+static void update_trunk(rw_replicant *replicant, const rw_control *control) {
+    rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
+    float dt = replicant->scene->dt;
+    rw_pose hips = rw_pose_at(resting_hips(replicant));
+    rw_pose goal = rw_pose_at(head_above(replicant, hips));
+    if (control->limb_modes[RW_LIMB_HEAD] == RW_LIMB_TARGET) {
+        rw_pose target = control->limb_targets[RW_LIMB_HEAD];
+        hips = hips_under(replicant, target.position);
+        goal = rw_make_pose(head_above(replicant, hips), hips.rotation);
+        if (rw_rotation_is_given(target.rotation)) {
+            goal.rotation =
+                rw_quat_approach(hips.rotation, rw_quat_normalize(target.rotation), NECK_RANGE);
+        }
+        head->tucked = false;
+    } else if (head->tucked || (rw_distance(head->pose.position, goal.position) < HEAD_SPEED * dt &&
+                                fabsf(head->pose.rotation.w) > 0.9995f)) {
+        tuck(head, goal);
+    }
+    if (!head->tucked) {
+        head->pose =
+            move_effector(replicant, RW_LIMB_HEAD, goal, HEAD_SPEED * dt, HEAD_TURN_RATE * dt);
+        hips = hips_under(replicant, head->pose.position);
+        head->pose.position = head_above(replicant, hips);
+    }
+    rw_solve_trunk(&replicant->physique.skeleton, hips, head->pose.rotation, &replicant->posture);
+}
+
+rw_quat rw_hand_free_rotation(const rw_replicant *replicant, int side, rw_vec3 wrist) {
+    if (replicant->grips[side].load != NULL) {
+        return replicant->effectors[rw_hand_limb(side)].pose.rotation;
+    }
+    rw_pose arm[3];
+    rw_solve_arm(&replicant->physique.skeleton, &replicant->posture, side, rw_pose_at(wrist), arm);
+    return arm[1].rotation;
+}
+
+static rw_vec3 resting_wrist(const rw_replicant *replicant, int side) {
+    const rw_physique *physique = &replicant->physique;
+    rw_vec3 shoulder = replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)].position;
+    float sign = rw_side_sign(side), scale = physique->scale;
+    if (replicant->grips[side].load != NULL) {
+        float drop = rw_has_wheels(replicant) ? 0.19f : 0.3f;
+        return rw_add_scaled(shoulder, rw_v3(0.24f, -0.04f * sign, -drop), scale);
+    }
+    if (rw_has_wheels(replicant)) {
+        rw_vec3 wheel = physique->wheels[side];
+        return rw_v3(0.0f, wheel.y - 0.025f * sign,
+                     2.0f * physique->def.chair.wheel_radius + 0.09f);
+    }
+    float forward = 0.03f * scale + rw_gait_arm_swing(replicant, side), arm = 0.572f * scale;
+    float drop = sqrtf(arm * arm - forward * forward);
+    return rw_add(shoulder, rw_v3(forward, 0.018f * scale * sign, -drop));
+}
+
+rw_pose rw_hand_rest(const rw_replicant *replicant, int side) {
+    rw_vec3 wrist = rw_limit_reach(&replicant->physique.skeleton, &replicant->posture, side,
+                                   resting_wrist(replicant, side));
+    return rw_make_pose(wrist, rw_hand_free_rotation(replicant, side, wrist));
+}
+
+static rw_pose hand_goal(const rw_replicant *replicant, int side, rw_pose target) {
+    rw_vec3 wrist =
+        rw_limit_reach(&replicant->physique.skeleton, &replicant->posture, side, target.position);
+    return rw_make_pose(wrist, rw_rotation_is_given(target.rotation)
+                                   ? rw_quat_normalize(target.rotation)
+                                   : rw_hand_free_rotation(replicant, side, wrist));
+}
+
+static void pose_arm(rw_replicant *replicant, int side) {
+    rw_pose *wrist = &replicant->effectors[rw_hand_limb(side)].pose;
+    rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)];
+    rw_solve_arm(&replicant->physique.skeleton, &replicant->posture, side, *wrist, arm);
+    *wrist = arm[2];
+}
+
+static void update_hand(rw_replicant *replicant, const rw_control *control, int side) {
+    int limb = rw_hand_limb(side);
+    rw_effector *hand = &replicant->effectors[limb];
+    const rw_grip *grip = &replicant->grips[side];
+    float dt = replicant->scene->dt;
+    bool resting = control->limb_modes[limb] == RW_LIMB_REST;
+    rw_pose goal = resting ? rw_hand_rest(replicant, side)
+                           : hand_goal(replicant, side, control->limb_targets[limb]);
+    float distance = (resting ? RESTING_SPEED : HAND_SPEED) * dt;
+    if (resting && grip->load == NULL && replicant->effectors[RW_LIMB_HEAD].tucked &&
+        (hand->tucked || rw_distance(hand->pose.position, goal.position) < distance + 0.01f)) {
+        tuck(hand, goal);
+    } else {
+        float angle = HAND_TURN_RATE * dt;
+        angle = grip->load != NULL ? rw_min(angle, LOAD_SWING / grip->reach) : angle;
+        hand->tucked = false;
+        hand->pose = move_effector(replicant, limb, goal, distance, angle);
+    }
+    pose_arm(replicant, side);
+}
+
+static void pose_legs(rw_replicant *replicant) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_pose ankle = rw_has_wheels(replicant)
+                            ? rw_pose_at(replicant->physique.seated_ankles[side])
+                            : rw_gait_ankle(replicant, side);
+        rw_solve_leg(&replicant->physique.skeleton, side, ankle, &replicant->posture);
+    }
+}
+
+void rw_limbs_reset(rw_replicant *replicant) {
+    const rw_control at_rest = {0};
+    replicant->effectors[RW_LIMB_HEAD].tucked = true;
+    update_trunk(replicant, &at_rest);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_effector *hand = &replicant->effectors[rw_hand_limb(side)];
+        tuck(hand, rw_hand_rest(replicant, side));
+        hand->tucked = replicant->grips[side].load == NULL;
+        pose_arm(replicant, side);
+    }
+    pose_legs(replicant);
+}
+
+void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
+    update_trunk(replicant, control);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        update_hand(replicant, control, side);
+    }
+    pose_legs(replicant);
+}

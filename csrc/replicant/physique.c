@@ -1,0 +1,225 @@
+#include "replicant/physique.h"
+
+#include "base/check.h"
+#include "ik/solve.h"
+
+int rw_part_bone(int part) {
+    static const int trunk[] = {RW_BONE_HEAD, RW_BONE_CHEST, RW_BONE_SPINE, RW_BONE_HIPS};
+    return part < RW_PART_FIRST_SIDED ? trunk[part]
+                                      : part - RW_PART_FIRST_SIDED + RW_BONE_FIRST_SIDED;
+}
+
+// Its rw_side_bone, or -1.
+static int side_bone_of(int part) {
+    bool sided = part >= RW_PART_FIRST_SIDED && part < RW_PERSON_PART_COUNT;
+    return sided ? (part - RW_PART_FIRST_SIDED) % RW_SIDE_BONE_COUNT : -1;
+}
+
+int rw_part_arm(int part) {
+    int bone = side_bone_of(part);
+    return bone >= RW_UPPER_ARM && bone <= RW_HAND
+               ? (part - RW_PART_FIRST_SIDED) / RW_SIDE_BONE_COUNT
+               : -1;
+}
+
+bool rw_part_is_below_knee(int part) {
+    return side_bone_of(part) >= RW_LOWER_LEG;
+}
+
+const char *rw_part_name(int part) {
+    static const char *const names[RW_PART_COUNT] = {"head",
+                                                     "chest",
+                                                     "abdomen",
+                                                     "hips",
+                                                     "left_shoulder",
+                                                     "left_upper_arm",
+                                                     "left_lower_arm",
+                                                     "left_hand",
+                                                     "left_upper_leg",
+                                                     "left_lower_leg",
+                                                     "left_foot",
+                                                     "right_shoulder",
+                                                     "right_upper_arm",
+                                                     "right_lower_arm",
+                                                     "right_hand",
+                                                     "right_upper_leg",
+                                                     "right_lower_leg",
+                                                     "right_foot",
+                                                     "frame",
+                                                     "footrest",
+                                                     "left_wheel",
+                                                     "right_wheel"};
+    return names[part];
+}
+
+// A capsule from its bone's joint, in the T-pose, at the reference height.
+typedef struct capsule_spec {
+    rw_vec3 from, to;
+    float radius;
+} capsule_spec;
+
+static void add_shape(rw_physique *physique, int part, rw_shape shape) {
+    physique->shapes[physique->shape_count] = shape;
+    physique->shape_parts[physique->shape_count++] = (rw_part)part;
+}
+
+static void add_capsule(rw_physique *physique, capsule_spec spec, float mirror) {
+    spec.from.y *= mirror;
+    spec.to.y *= mirror;
+    float scale = physique->scale;
+    add_shape(
+        physique, physique->shape_count,
+        rw_capsule(rw_scale(spec.from, scale), rw_scale(spec.to, scale), spec.radius * scale));
+}
+
+static void add_person(rw_physique *physique) {
+    static const capsule_spec trunk[RW_PART_FIRST_SIDED] = {
+        {{0.01f, 0, 0.05f}, {0.01f, 0, 0.085f}, 0.095f},
+        {{0, -0.05f, 0.115f}, {0, 0.05f, 0.115f}, 0.12f},
+        {{0, -0.04f, 0.08f}, {0, 0.04f, 0.08f}, 0.11f},
+        {{0, -0.055f, 0}, {0, 0.055f, 0}, 0.11f}};
+    static const capsule_spec left[RW_SIDE_BONE_COUNT] = {
+        {{0, 0, 0}, {0, 0.14f, 0}, 0.052f},
+        {{0, 0.02f, 0}, {0, 0.31f, 0}, 0.043f},
+        {{0, 0, 0}, {0, 0.25f, 0}, 0.034f},
+        {{0, 0.03f, 0}, {0, 0.09f, 0}, 0.035f},
+        {{0, 0, 0}, {0, 0, -0.39f}, 0.07f},
+        {{0, 0, 0}, {0, 0, -0.39f}, 0.05f},
+        {{-0.03f, 0, -0.04f}, {0.14f, 0, -0.04f}, 0.04f}};
+    for (int part = 0; part < RW_PART_FIRST_SIDED; part++) {
+        add_capsule(physique, trunk[part], 1.0f);
+    }
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        for (int bone = 0; bone < RW_SIDE_BONE_COUNT; bone++) {
+            add_capsule(physique, left[bone], rw_side_sign(side));
+        }
+    }
+}
+
+// A column, so that the walker turns freely wherever it stands, and pushes steadily where
+// swinging legs would kick. It is narrow below the knees, to fit on a stair's tread.
+static void build_walker(rw_physique *physique) {
+    float scale = physique->scale, shins = 0.18f * scale, shoulders = 0.24f * scale;
+    // A standard riser is up to 0.2 m, and children climb those too.
+    physique->step_height = rw_max(0.2f, 0.2f * scale);
+    physique->slope = 0.7f;
+    physique->max_turn_rate = 4.0f;
+    rw_vec3 step = rw_v3(0, 0, physique->step_height + 0.002f);
+    rw_vec3 knee = rw_v3(0, 0, step.z + 0.4f * scale);
+    physique->hull[0] = rw_cylinder(rw_v3(0, 0, 0.005f), step, shins);
+    physique->hull[1] = rw_cylinder(step, knee, shins);
+    physique->hull[2] = rw_capsule(knee, rw_v3(0, 0, physique->def.height - shoulders), shoulders);
+    physique->hull_count = 3;
+    physique->skirt_count = 1;
+}
+
+// `lift` keeps a wheel's hull clear of the ground that it rolls over.
+static void add_chair_shape(rw_physique *physique, int part, rw_shape shape, float lift) {
+    add_shape(physique, part, shape);
+    shape.pose.position.z += lift;
+    physique->hull[physique->hull_count++] = shape;
+}
+
+static void add_chair(rw_physique *physique) {
+    const rw_chair_def *chair = &physique->def.chair;
+    float front = chair->length - chair->wheel_radius, seat = 0.5f * chair->width - 0.1f;
+    float seat_end = physique->wheels[2].x - 0.04f;
+    add_chair_shape(physique, RW_PART_FRAME,
+                    rw_box(rw_v3(0.5f * (seat_end - 0.08f), 0, chair->seat_height - 0.14f),
+                           rw_v3(0.5f * (seat_end + 0.08f), seat, 0.14f)),
+                    0.0f);
+    add_chair_shape(physique, RW_PART_FRAME,
+                    rw_box(rw_v3(-0.07f, 0, chair->seat_height + 0.2f), rw_v3(0.02f, seat, 0.2f)),
+                    0.0f);
+    add_chair_shape(physique, RW_PART_FOOTREST,
+                    rw_box(rw_v3(front - 0.13f, 0, RW_FOOTREST_HEIGHT - 0.01f),
+                           rw_v3(0.13f, seat - 0.06f, 0.01f)),
+                    0.0f);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        float outside = 0.5f * chair->width * rw_side_sign(side);
+        float inside = outside - 0.06f * rw_side_sign(side); // the tyre and its push rim
+        add_chair_shape(physique, RW_PART_LEFT_WHEEL + side,
+                        rw_cylinder(rw_v3(0, inside, chair->wheel_radius),
+                                    rw_v3(0, outside, chair->wheel_radius), chair->wheel_radius),
+                        physique->step_height);
+        rw_vec3 caster = rw_add(physique->wheels[2 + side], rw_v3(0, 0, RW_CASTER_RADIUS));
+        add_chair_shape(physique, RW_PART_FRAME, rw_sphere(caster, RW_CASTER_RADIUS),
+                        physique->step_height);
+    }
+}
+
+static void add_rider_to_hull(rw_physique *physique) {
+    rw_posture posture;
+    rw_solve_trunk(&physique->skeleton, rw_pose_at(physique->seated_hips), rw_quat_identity(),
+                   &posture);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_solve_leg(&physique->skeleton, side, rw_pose_at(physique->seated_ankles[side]),
+                     &posture);
+    }
+    for (int part = 0; part < RW_PERSON_PART_COUNT; part++) {
+        if (rw_part_arm(part) < 0) {
+            physique->hull[physique->hull_count++] =
+                rw_shape_placed(posture.bones[rw_part_bone(part)], physique->shapes[part]);
+        }
+    }
+}
+
+static void build_wheelchair(rw_physique *physique) {
+    const rw_chair_def *chair = &physique->def.chair;
+    float scale = physique->scale, front = chair->length - chair->wheel_radius;
+    float wheelbase = front - 0.26f;
+    physique->step_height = 0.02f;
+    physique->slope = 0.22f;
+    physique->max_turn_rate = 3.0f;
+    physique->seated_hips = rw_v3(0.11f * scale - 0.05f, 0, chair->seat_height + 0.11f * scale);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        float sign = rw_side_sign(side);
+        physique->wheels[side] = rw_v3(0, sign * (0.5f * chair->width - 0.045f), 0);
+        physique->wheels[2 + side] = rw_v3(wheelbase, sign * (0.5f * chair->width - 0.1f), 0);
+        physique->seated_ankles[side] =
+            rw_v3(front - 0.19f * scale, sign * 0.09f * scale, RW_FOOTREST_HEIGHT + 0.08f * scale);
+    }
+    // The casters carry three tenths of the weight.
+    physique->centre_of_mass = rw_v3(0.3f * wheelbase, 0, chair->seat_height + 0.1f);
+    float gyration = 0.23f * chair->length;
+    physique->inertia = chair->mass * gyration * gyration;
+    add_chair(physique);
+    add_rider_to_hull(physique);
+}
+
+static bool check_chair(const rw_chair_def *chair, rw_error *error) {
+    return rw_check_range(chair->width, 0.45f, 1.2f, "width", "m", error) &&
+           rw_check_range(chair->wheel_radius, 0.15f, 0.4f, "wheel_radius", "m", error) &&
+           rw_check_range(chair->length, chair->wheel_radius + 0.499f, 1.6f, "length", "m",
+                          error) &&
+           rw_check_range(chair->seat_height, 0.35f, 0.7f, "seat_height", "m", error) &&
+           rw_check_range(chair->mass, 10.0f, 500.0f, "mass", "kg", error) &&
+           rw_check_range(chair->max_torque, 0.1f, 1000.0f, "max_torque", "N m", error) &&
+           rw_check_range(chair->max_brake, 0.0f, 1000.0f, "max_brake", "N m", error);
+}
+
+bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error) {
+    if (!rw_check_range(def->height, 0.9f, 2.3f, "height", "m", error) ||
+        !rw_check_range(def->max_speed, 0.05f, 5.0f, "max_speed", "m/s", error) ||
+        (def->has_wheels && !check_chair(&def->chair, error))) {
+        return false;
+    }
+    *physique = (rw_physique){.def = *def,
+                              .scale = def->height / RW_REFERENCE_HEIGHT,
+                              .skeleton = rw_skeleton_default(def->height)};
+    add_person(physique);
+    if (def->has_wheels) {
+        build_wheelchair(physique);
+    } else {
+        build_walker(physique);
+    }
+    return true;
+}
+
+rw_pose rw_chair_part_pose(const rw_physique *physique, int part) {
+    int shape = RW_PERSON_PART_COUNT;
+    while ((int)physique->shape_parts[shape] != part) {
+        shape++;
+    }
+    return rw_pose_at(physique->shapes[shape].pose.position);
+}

@@ -1,0 +1,95 @@
+// All that is fixed about a replicant: its measurements, its shapes and its limits.
+#ifndef RW_REPLICANT_PHYSIQUE_H
+#define RW_REPLICANT_PHYSIQUE_H
+
+#include "base/error.h"
+#include "base/shape.h"
+#include "ik/skeleton.h"
+
+typedef enum rw_part {
+    RW_PART_HEAD,
+    RW_PART_CHEST,
+    RW_PART_ABDOMEN,
+    RW_PART_HIPS,
+    RW_PART_FIRST_SIDED, // as with bones: the left side's, then the right side's
+    RW_PART_FRAME = RW_PART_FIRST_SIDED + RW_SIDE_COUNT * RW_SIDE_BONE_COUNT,
+    RW_PART_FOOTREST,
+    RW_PART_LEFT_WHEEL,
+    RW_PART_RIGHT_WHEEL,
+    RW_PART_COUNT
+} rw_part;
+
+// The parts before the frame are the person's.
+#define RW_PERSON_PART_COUNT RW_PART_FRAME
+#define RW_MAX_PART_SHAPES 26
+#define RW_MAX_HULL_SHAPES 20
+
+static inline int rw_part_of(int side, int bone) {
+    return RW_PART_FIRST_SIDED + side * RW_SIDE_BONE_COUNT + bone;
+}
+
+// The side that an upper arm, lower arm or hand is on; -1 for any other part.
+int rw_part_arm(int part);
+
+// Whether it is a lower leg or a foot.
+bool rw_part_is_below_knee(int part);
+
+// The bone that carries one of the person's parts.
+int rw_part_bone(int part);
+
+const char *rw_part_name(int part);
+
+typedef struct rw_chair_def {
+    float width, length; // overall, with the rider's feet
+    float wheel_radius, seat_height;
+    float mass;                  // with the rider
+    float max_torque, max_brake; // N m on each wheel
+} rw_chair_def;
+
+typedef struct rw_physique_def {
+    int32_t has_wheels;
+    int32_t solid; // whether kinematic bodies block the hands, and a walker
+    float height;  // of the person, standing
+    float max_speed;
+    rw_chair_def chair; // read only with wheels
+    rw_color color;     // of the shirt
+} rw_physique_def;
+
+// Where a chair meets the ground: rear left, rear right, then the casters likewise.
+#define RW_WHEEL_COUNT 4
+#define RW_CASTER_RADIUS 0.065f
+#define RW_FOOTREST_HEIGHT 0.08f
+
+typedef struct rw_physique {
+    rw_physique_def def;
+    float scale; // height over RW_REFERENCE_HEIGHT
+    rw_skeleton skeleton;
+
+    // What the replicant feels with. Shape i < RW_PERSON_PART_COUNT is part i, in its bone's
+    // frame; the rest are the chair's, in the replicant's frame.
+    rw_shape shapes[RW_MAX_PART_SHAPES];
+    rw_part shape_parts[RW_MAX_PART_SHAPES];
+    int shape_count;
+
+    // What the base moves with, in the replicant's frame. It stays clear of the ground, except
+    // for the first `skirt_count` shapes, which only push things and meet other replicants.
+    rw_shape hull[RW_MAX_HULL_SHAPES];
+    int hull_count, skirt_count;
+
+    float step_height, slope; // the most that is still ground; slope is in radians
+    float max_turn_rate;
+
+    // A chair's: its wheels on the ground, and its rider's seat.
+    rw_vec3 wheels[RW_WHEEL_COUNT];
+    rw_vec3 seated_hips, seated_ankles[RW_SIDE_COUNT];
+    rw_vec3 centre_of_mass;
+    float inertia;
+} rw_physique;
+
+// Checks the definition.
+bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error);
+
+// The pose of one of the chair's parts, in the replicant's frame.
+rw_pose rw_chair_part_pose(const rw_physique *physique, int part);
+
+#endif

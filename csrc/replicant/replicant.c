@@ -1,0 +1,216 @@
+#include "replicant/replicant.h"
+
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "replicant/gait.h"
+#include "replicant/grip.h"
+#include "replicant/limbs.h"
+#include "replicant/stops.h"
+#include "replicant/travel.h"
+#include "replicant/wheelchair.h"
+
+// A replicant may be put this far into something; it is then eased out.
+#define SPAWN_TOLERANCE 0.01f
+
+typedef void collider_mover(rw_collider *collider, rw_pose pose);
+
+// Moves the arms and loads to where they are when the base is at `base`.
+static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_mover *move) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)];
+        for (int bone = 0; bone < 3; bone++) {
+            move(replicant->arm_colliders[side][bone], rw_compose(base, arm[bone]));
+        }
+        const rw_grip *grip = &replicant->grips[side];
+        if (grip->load != NULL) {
+            move(grip->load->collider, rw_compose(rw_compose(base, arm[2]), grip->offset));
+        }
+    }
+}
+
+static void move_everything(rw_replicant *replicant, collider_mover *move) {
+    const rw_physique *physique = &replicant->physique;
+    move(replicant->hull, replicant->base);
+    move_limb_colliders(replicant, replicant->base, move);
+    for (int i = 0; i < physique->shape_count; i++) {
+        rw_pose frame =
+            i < RW_PERSON_PART_COUNT ? rw_replicant_part_pose(replicant, i) : replicant->base;
+        replicant->shapes[i] = rw_shape_placed(frame, physique->shapes[i]);
+    }
+    replicant->touches_are_stale = true;
+}
+
+static void halt(rw_collider *collider, rw_pose pose) {
+    rw_collider_teleport(collider, pose);
+    rw_collider_set_velocity(collider, (rw_twist){0});
+}
+
+// Changes nothing outside the struct, so it can be tried on a copy.
+static bool stand_at(rw_replicant *replicant, rw_vec3 position, float heading, rw_error *error) {
+    if (!rw_check_position(position, "position", error) ||
+        !rw_check_angle(heading, "heading", error)) {
+        return false;
+    }
+    replicant->heading = rw_wrap_angle(heading);
+    replicant->base = rw_settle(replicant, rw_make_pose(position, rw_quat_from_heading(heading)));
+    replicant->velocity = (rw_twist){0};
+    rw_gait_reset(replicant);
+    rw_limbs_reset(replicant);
+    if (rw_has_wheels(replicant)) {
+        rw_chair_reset(replicant);
+    }
+    rw_overlap worst = rw_deepest_overlap(replicant, replicant->base);
+    char label[RW_LABEL_SIZE];
+    return worst.depth <= SPAWN_TOLERANCE ||
+           RW_FAIL(error, RW_ERROR_INVALID,
+                   "position (%g, %g, %g) with heading %g puts the %s %.2f m inside %s; choose a "
+                   "free place, such as world.start",
+                   position.x, position.y, position.z, heading,
+                   rw_has_wheels(replicant) ? "wheelchair" : "walker", worst.depth,
+                   rw_scene_label(replicant->scene, worst.id, label));
+}
+
+static bool add_colliders(rw_replicant *replicant, rw_error *error) {
+    const rw_physique *physique = &replicant->physique;
+    rw_physics *physics = replicant->scene->physics;
+    rw_upright upright = {physique->centre_of_mass, physique->inertia};
+    // The hull has no friction: a chair grips only with its wheels.
+    rw_collider_def def = {.id = replicant->id,
+                           .layer = RW_LAYER_BASE,
+                           .pose = replicant->base,
+                           .shapes = physique->hull,
+                           .shape_count = physique->hull_count,
+                           .mass = physique->def.chair.mass,
+                           .upright = rw_has_wheels(replicant) ? &upright : NULL};
+    replicant->hull = rw_collider_create(physics, &def, error);
+    bool whole = replicant->hull != NULL;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        for (int bone = 0; bone < 3 && whole; bone++) {
+            int part = rw_part_of(side, RW_UPPER_ARM + bone);
+            def = (rw_collider_def){.id = replicant->id,
+                                    .member = part,
+                                    .layer = RW_LAYER_LIMB,
+                                    .pose = rw_replicant_part_pose(replicant, part),
+                                    .shapes = &physique->shapes[part],
+                                    .shape_count = 1,
+                                    .material = {.friction = 0.6f}};
+            replicant->arm_colliders[side][bone] = rw_collider_create(physics, &def, error);
+            whole = replicant->arm_colliders[side][bone] != NULL;
+        }
+    }
+    return whole;
+}
+
+static bool build(rw_replicant *replicant, const rw_replicant_def *def, const char *name,
+                  rw_error *error) {
+    if (!rw_physique_init(&replicant->physique, &def->physique, error) ||
+        !stand_at(replicant, def->position, def->heading, error)) {
+        return false;
+    }
+    replicant->name = rw_duplicate_text(name, error);
+    replicant->control = rw_control_create(error);
+    return replicant->name != NULL && replicant->control != NULL && add_colliders(replicant, error);
+}
+
+rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, const char *name,
+                                  rw_error *error) {
+    rw_replicant *replicant = calloc(1, sizeof *replicant);
+    if (replicant == NULL) {
+        rw_fail_memory(error);
+        return NULL;
+    }
+    replicant->id = scene->next_id;
+    replicant->scene = scene;
+    if (!build(replicant, def, name, error)) {
+        rw_replicant_destroy(replicant);
+        return NULL;
+    }
+    scene->next_id++;
+    move_everything(replicant, halt);
+    return replicant;
+}
+
+void rw_replicant_destroy(rw_replicant *replicant) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_grip_release(replicant, side);
+        for (int bone = 0; bone < 3; bone++) {
+            rw_collider_destroy(replicant->arm_colliders[side][bone]);
+        }
+    }
+    rw_collider_destroy(replicant->hull);
+    rw_control_release(replicant->control);
+    free(replicant->name);
+    free(replicant);
+}
+
+bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
+                           rw_error *error) {
+    rw_replicant trial = *replicant;
+    if (!stand_at(&trial, position, heading, error)) {
+        return false;
+    }
+    *replicant = trial;
+    move_everything(replicant, halt);
+    return true;
+}
+
+// A displacement takes no time, so it gives nothing a velocity.
+static void displace(rw_replicant *replicant, rw_planar displacement) {
+    float heading = replicant->heading;
+    rw_travel(replicant, displacement);
+    if (rw_has_wheels(replicant)) {
+        rw_chair_displaced(replicant, replicant->heading - heading);
+    }
+    move_everything(replicant, rw_collider_teleport);
+    replicant->control->displacement = (rw_planar){0};
+}
+
+void rw_replicant_begin_step(rw_replicant *replicant) {
+    const rw_control *control = &replicant->command;
+    rw_planar displacement = control->displacement;
+    if (displacement.forward != 0.0f || displacement.left != 0.0f || displacement.turn != 0.0f) {
+        displace(replicant, displacement);
+    }
+    rw_grips_update(replicant, control);
+    if (rw_has_wheels(replicant)) {
+        // The physics moves a chair, so the arms can only aim at where it will probably be.
+        rw_limbs_update(replicant, control);
+        rw_chair_drive(replicant, control);
+        move_limb_colliders(
+            replicant, rw_pose_advance(replicant->base, replicant->velocity, replicant->scene->dt),
+            rw_collider_aim);
+    } else {
+        rw_walk(replicant, control->velocity);
+        rw_gait_update(replicant);
+        rw_limbs_update(replicant, control);
+        rw_collider_set_velocity(replicant->hull, replicant->velocity);
+        move_limb_colliders(replicant, replicant->base, rw_collider_aim);
+    }
+}
+
+void rw_replicant_end_step(rw_replicant *replicant) {
+    if (rw_has_wheels(replicant)) {
+        rw_chair_follow_ground(replicant);
+    }
+    move_everything(replicant, rw_collider_place);
+}
+
+rw_pose rw_replicant_part_pose(const rw_replicant *replicant, int part) {
+    if (part < RW_PERSON_PART_COUNT) {
+        return rw_compose(replicant->base, replicant->posture.bones[rw_part_bone(part)]);
+    }
+    return rw_has_wheels(replicant)
+               ? rw_compose(replicant->base, rw_chair_part_pose(&replicant->physique, part))
+               : replicant->base;
+}
+
+int rw_crowd_find(const rw_crowd *crowd, rw_id id) {
+    for (int place = 0; place < crowd->count; place++) {
+        if (crowd->items[place]->id == id) {
+            return place;
+        }
+    }
+    return -1;
+}

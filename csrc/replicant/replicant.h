@@ -1,0 +1,128 @@
+// A person who walks or uses a wheelchair. It does what its control record says, and no more.
+#ifndef RW_REPLICANT_REPLICANT_H
+#define RW_REPLICANT_REPLICANT_H
+
+#include "replicant/control.h"
+#include "replicant/physique.h"
+#include "scene/scene.h"
+
+#define RW_MAX_TOUCHES 256
+
+typedef struct rw_replicant_def {
+    rw_physique_def physique;
+    rw_vec3 position; // on the floor: between the feet, or between the rear wheels
+    float heading;
+} rw_replicant_def;
+
+// What a ray found under a foot or wheel.
+typedef struct rw_footing {
+    bool found;
+    rw_vec3 point, normal;
+    rw_material material;
+} rw_footing;
+
+typedef struct rw_wheel {
+    rw_footing footing;
+    float climb;           // the height that it has yet to roll up a threshold
+    float climb_direction; // 1 if it met that going forwards, -1 in reverse
+    float spin;            // how far it has turned, for drawing
+} rw_wheel;
+
+typedef struct rw_chair_state {
+    rw_wheel wheels[RW_WHEEL_COUNT];
+    float clearance; // above the ground; infinite where there is none
+} rw_chair_state;
+
+typedef struct rw_gait {
+    float phase;    // of the left leg's cycle, from 0 to 1
+    rw_vec3 stride; // how far a foot swings ahead of the body, in the replicant's frame
+    float lift;
+    float hips_height, foot_heights[RW_SIDE_COUNT];
+} rw_gait;
+
+// The head or a hand.
+typedef struct rw_effector {
+    rw_pose pose;   // in the replicant's frame
+    rw_vec3 wanted; // the way that it last tried to move
+    bool tucked;    // at rest inside the hull, where nothing can block it
+} rw_effector;
+
+typedef struct rw_grip {
+    rw_body *load;  // or NULL
+    rw_pose offset; // of the load, in the hand's frame
+    float reach;    // of the load's furthest point from the wrist
+    bool was_closed;
+} rw_grip;
+
+// A part, and something that it touches or overlaps.
+typedef struct rw_touch {
+    rw_part part;
+    rw_id id;
+    float distance; // negative for an overlap
+    // The cosine between the way that the part is being driven and the way into the thing, or 0.
+    float pressing;
+    bool resists; // false if the part passes through it
+} rw_touch;
+
+typedef struct rw_touches {
+    rw_touch items[RW_MAX_TOUCHES];
+    int count;
+} rw_touches;
+
+typedef struct rw_replicant {
+    rw_id id;
+    char *name;
+    rw_scene *scene;
+    rw_physique physique;
+    rw_control *control; // what drivers write
+    rw_control command;  // the checked copy of it that the latest step obeyed
+    rw_collider *hull;
+    rw_collider *arm_colliders[RW_SIDE_COUNT][3];
+
+    rw_pose base;
+    float heading;
+    rw_twist velocity; // of the base's origin
+    rw_chair_state chair;
+    rw_gait gait;
+    rw_effector effectors[RW_DRIVEN_LIMB_COUNT];
+    rw_grip grips[RW_SIDE_COUNT];
+
+    // These follow from the fields above, and from what is around.
+    rw_posture posture;                  // in the replicant's frame
+    rw_shape shapes[RW_MAX_PART_SHAPES]; // the physique's, in the world
+    rw_touches touches;
+    bool touches_are_stale;
+} rw_replicant;
+
+// The replicants of a world, in order of id.
+typedef struct rw_crowd {
+    rw_replicant **items;
+    int count, capacity;
+} rw_crowd;
+
+// Its place in the crowd, or -1.
+int rw_crowd_find(const rw_crowd *crowd, rw_id id);
+
+static inline bool rw_has_wheels(const rw_replicant *replicant) {
+    return replicant->physique.def.has_wheels != 0;
+}
+
+// Checks its input, and refuses a place inside something that blocks it.
+rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, const char *name,
+                                  rw_error *error);
+
+// Lets go of what it holds.
+void rw_replicant_destroy(rw_replicant *replicant);
+
+// Arrives still, with its limbs at rest and what it holds. Refuses as rw_replicant_create does.
+bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
+                           rw_error *error);
+
+// The two halves of a step, before and after the physics. They obey `command`.
+void rw_replicant_begin_step(rw_replicant *replicant);
+void rw_replicant_end_step(rw_replicant *replicant);
+
+// In the world. A person's part has the pose of its bone; a part that it lacks has the base's.
+rw_pose rw_replicant_part_pose(const rw_replicant *replicant, int part);
+
+#endif

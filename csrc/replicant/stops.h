@@ -1,0 +1,67 @@
+// What blocks a replicant's moves. The walker's base, the head and the hands are not moved by the
+// physics; each gathers the planes that it may not cross, and slides along them.
+//
+// Every shape is convex, so it lies wholly behind its plane. A move that respects the planes
+// within its own length therefore crosses nothing, however fast it is and however thin the wall.
+#ifndef RW_REPLICANT_STOPS_H
+#define RW_REPLICANT_STOPS_H
+
+#include "replicant/replicant.h"
+
+#define RW_MAX_STOPS 24
+
+typedef struct rw_stop {
+    rw_vec3 normal, point;
+    float room; // how far the mover may go against the normal; negative if it must back out
+} rw_stop;
+
+// Start with rw_stops_clear. When it is full, it keeps those with the least room.
+typedef struct rw_stops {
+    rw_stop items[RW_MAX_STOPS];
+    int count;
+    float depth; // of the deepest overlap with something that does not give way
+    rw_id deepest;
+} rw_stops;
+
+typedef struct rw_overlap {
+    float depth; // 0 if there is none
+    rw_id id;
+} rw_overlap;
+
+static inline void rw_stops_clear(rw_stops *stops) {
+    stops->count = 0;
+    stops->depth = 0.0f;
+    stops->deepest = 0;
+}
+
+// The layers that block or are pushed by the hull, and by the head, hands and loads.
+unsigned rw_hull_layers(const rw_replicant *replicant);
+unsigned rw_limb_layers(const rw_replicant *replicant);
+
+// Visits the contacts of the hull on a base at `base`. The ground is not among them.
+void rw_hull_contacts(const rw_replicant *replicant, rw_pose base, float margin, unsigned layers,
+                      rw_contact_visitor *visit, void *context);
+
+// Visits the contacts of what a hand holds, were its wrist at `wrist` in the world.
+void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, float margin,
+                      unsigned layers, rw_contact_visitor *visit, void *context);
+
+// Each adds the stops for a move of up to `distance`: of the hull; of the head or a hand and its
+// load, at a pose in the world; and of all those that stick out of the hull.
+void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float distance,
+                          rw_stops *stops);
+void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
+                          rw_stops *stops);
+void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
+                                  rw_stops *stops);
+
+// Of the hull and what sticks out of it, with anything that does not give way.
+rw_overlap rw_deepest_overlap(const rw_replicant *replicant, rw_pose base);
+
+// Makes the stops upright, for a move over the ground, and drops those overhead or underfoot.
+void rw_stops_level(rw_stops *stops);
+
+// The move nearest to `wanted` that the stops allow.
+rw_vec3 rw_stops_slide(const rw_stops *stops, rw_vec3 wanted);
+
+#endif

@@ -1,0 +1,141 @@
+#include "scene/body.h"
+
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+
+#define LEAST_SIZE 1e-4f
+
+bool rw_check_shape(const rw_shape *shape, rw_error *error) {
+    rw_vec3 half = shape->half;
+    if (shape->kind < 0 || shape->kind >= RW_SHAPE_KIND_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of shape %d", shape->kind);
+    }
+    if (!rw_check_pose(shape->pose, error)) {
+        return false;
+    }
+    if (shape->kind == RW_SHAPE_BOX) {
+        for (int axis = 0; axis < 3; axis++) {
+            if (!rw_check_range(2.0f * rw_component(half, axis), LEAST_SIZE, RW_MAX_COORDINATE,
+                                "each side of size", "m", error)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    if (!rw_check_range(half.x, LEAST_SIZE, RW_MAX_COORDINATE, "radius", "m", error)) {
+        return false;
+    }
+    if (half.y != half.x || (shape->kind == RW_SHAPE_SPHERE && half.z != half.x)) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "a round shape must have one radius");
+    }
+    if (shape->kind == RW_SHAPE_CAPSULE && half.z < half.x) {
+        return RW_FAIL(error, RW_ERROR_INVALID,
+                       "a capsule's height includes its caps, so it must be at least twice the "
+                       "radius, %g m, not %g",
+                       2.0f * half.x, 2.0f * half.z);
+    }
+    return shape->kind == RW_SHAPE_SPHERE ||
+           rw_check_range(2.0f * half.z, LEAST_SIZE, RW_MAX_COORDINATE, "height", "m", error);
+}
+
+static bool check_def(const rw_body_def *def, rw_error *error) {
+    if (def->motion < 0 || def->motion >= RW_MOTION_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no motion %d", def->motion);
+    }
+    // Only a dynamic body uses its mass, and other engines mark a fixed one with zero.
+    float least_mass = def->motion == RW_MOTION_DYNAMIC ? 1e-5f : 0.0f;
+    return rw_check_pose(def->pose, error) &&
+           rw_check_range(def->mass, least_mass, 1e6f, "mass", "kg", error) &&
+           rw_check_range(def->material.friction, 0.0f, 10.0f, "friction", "", error) &&
+           rw_check_range(def->material.bounce, 0.0f, 1.0f, "bounce", "", error) &&
+           rw_check_range(def->material.rolling_resistance, 0.0f, 1.0f, "rolling_resistance", "",
+                          error);
+}
+
+static bool check_pieces(const rw_piece *pieces, int count, bool needs_solid, rw_error *error) {
+    if (count < 1 || count > RW_MAX_PIECES) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "a body needs from 1 to %d shapes, not %d",
+                       RW_MAX_PIECES, count);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!rw_check_shape(&pieces[i].shape, error)) {
+            return false;
+        }
+        needs_solid = needs_solid && (pieces[i].flags & RW_PIECE_SOLID) == 0;
+    }
+    return !needs_solid ||
+           RW_FAIL(error, RW_ERROR_INVALID, "a dynamic body needs at least one solid shape");
+}
+
+static bool add_collider(rw_body *body, rw_physics *physics, const rw_body_def *def,
+                         rw_error *error) {
+    static const rw_layer layers[] = {RW_LAYER_STATIC, RW_LAYER_KINEMATIC, RW_LAYER_DYNAMIC};
+    rw_shape *solids = malloc((size_t)body->piece_count * sizeof *solids);
+    if (solids == NULL) {
+        return rw_fail_memory(error);
+    }
+    rw_collider_def collider = {.id = body->id,
+                                .layer = layers[def->motion],
+                                .pose = rw_pose_normalize(def->pose),
+                                .shapes = solids,
+                                .material = def->material,
+                                .mass = def->mass,
+                                .asleep = def->asleep != 0};
+    for (int i = 0; i < body->piece_count; i++) {
+        rw_shape *shape = &body->pieces[i].shape;
+        shape->pose = rw_pose_normalize(shape->pose);
+        body->radius =
+            rw_max(body->radius, rw_length(shape->pose.position) + rw_length(shape->half));
+        if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
+            solids[collider.shape_count++] = *shape;
+        }
+    }
+    body->collider = rw_collider_create(physics, &collider, error);
+    free(solids);
+    return body->collider != NULL;
+}
+
+rw_body *rw_body_create(rw_physics *physics, rw_id id, const rw_body_def *def,
+                        const rw_piece *pieces, int piece_count, const char *name,
+                        const char *category, rw_error *error) {
+    if (!check_def(def, error) ||
+        !check_pieces(pieces, piece_count, def->motion == RW_MOTION_DYNAMIC, error)) {
+        return NULL;
+    }
+    rw_body blank = {.id = id,
+                     .motion = (rw_motion)def->motion,
+                     .mass = def->mass,
+                     .material = def->material,
+                     .piece_count = piece_count};
+    rw_body *body = rw_duplicate(&blank, sizeof blank, error);
+    if (body == NULL) {
+        return NULL;
+    }
+    body->name = rw_duplicate_text(name, error);
+    body->category = rw_duplicate_text(category, error);
+    body->pieces = rw_duplicate(pieces, (size_t)piece_count * sizeof *pieces, error);
+    if (body->name == NULL || body->category == NULL || body->pieces == NULL ||
+        !add_collider(body, physics, def, error)) {
+        rw_body_free(body);
+        return NULL;
+    }
+    return body;
+}
+
+void rw_body_free(rw_body *body) {
+    free(body->name);
+    free(body->category);
+    free(body->pieces);
+    free(body);
+}
+
+rw_bounds rw_body_bounds(const rw_body *body, rw_pose pose) {
+    rw_bounds bounds = rw_bounds_empty();
+    for (int i = 0; i < body->piece_count; i++) {
+        rw_shape shape = rw_shape_placed(pose, body->pieces[i].shape);
+        bounds = rw_bounds_union(bounds, rw_shape_bounds(&shape));
+    }
+    return bounds;
+}

@@ -1,0 +1,63 @@
+// A body: anything in the world that is not a replicant.
+#ifndef RW_SCENE_BODY_H
+#define RW_SCENE_BODY_H
+
+#include "physics/physics.h"
+
+#define RW_MAX_PIECES 4096
+
+typedef enum rw_motion {
+    RW_MOTION_STATIC,
+    RW_MOTION_KINEMATIC,
+    RW_MOTION_DYNAMIC,
+    RW_MOTION_COUNT
+} rw_motion;
+
+typedef enum rw_piece_flag {
+    RW_PIECE_SOLID = 1,
+    RW_PIECE_SEEN_FROM_ABOVE = 2,
+    RW_PIECE_SEEN_FROM_BELOW = 4 // alone, it makes a ceiling that cameras above look through
+} rw_piece_flag;
+
+// One shape of a body, in the body's frame.
+typedef struct rw_piece {
+    rw_shape shape;
+    rw_color color;
+    uint8_t flags;
+} rw_piece;
+
+typedef struct rw_body_def {
+    int32_t motion; // an rw_motion
+    rw_pose pose;
+    float mass;
+    rw_material material;
+    int32_t asleep;
+} rw_body_def;
+
+typedef struct rw_body {
+    rw_id id;
+    rw_motion motion;
+    float mass;
+    rw_material material;
+    char *name, *category;
+    rw_piece *pieces;
+    int piece_count;
+    float radius; // of a ball about its origin that holds every piece
+    rw_collider *collider;
+    rw_id holder; // or 0
+} rw_body;
+
+bool rw_check_shape(const rw_shape *shape, rw_error *error);
+
+// Checks its input, and copies it.
+rw_body *rw_body_create(rw_physics *physics, rw_id id, const rw_body_def *def,
+                        const rw_piece *pieces, int piece_count, const char *name,
+                        const char *category, rw_error *error);
+
+// Frees all but the collider, which belongs to the physics.
+void rw_body_free(rw_body *body);
+
+// Of every piece, solid or not, were the body at `pose`.
+rw_bounds rw_body_bounds(const rw_body *body, rw_pose pose);
+
+#endif

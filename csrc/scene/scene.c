@@ -1,0 +1,93 @@
+#include "scene/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+
+bool rw_scene_init(rw_scene *scene, float dt, rw_error *error) {
+    *scene = (rw_scene){.dt = dt, .next_id = 1};
+    if (!rw_check_range(dt, 1e-4f, 0.05f, "dt", "s", error)) {
+        return false;
+    }
+    scene->physics = rw_physics_create(dt, error);
+    return scene->physics != NULL;
+}
+
+void rw_scene_free(rw_scene *scene) {
+    for (int i = 0; i < scene->body_count; i++) {
+        rw_body_free(scene->bodies[i]);
+    }
+    free((void *)scene->bodies);
+    rw_physics_destroy(scene->physics);
+}
+
+rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *pieces,
+                      int piece_count, const char *name, const char *category, rw_error *error) {
+    void *bodies = rw_reserve((void *)scene->bodies, &scene->body_capacity, scene->body_count + 1,
+                              sizeof(rw_body *), error);
+    if (bodies == NULL) {
+        return NULL;
+    }
+    scene->bodies = (rw_body **)bodies;
+    rw_body *body = rw_body_create(scene->physics, scene->next_id, def, pieces, piece_count, name,
+                                   category, error);
+    if (body != NULL) {
+        scene->bodies[scene->body_count++] = body;
+        scene->next_id++;
+    }
+    return body;
+}
+
+// The place of the first body whose id is not less than `id`.
+static int place_of(const rw_scene *scene, rw_id id) {
+    int low = 0, high = scene->body_count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (scene->bodies[middle]->id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void rw_scene_remove(rw_scene *scene, rw_body *body) {
+    int place = place_of(scene, body->id);
+    scene->body_count--;
+    memmove((void *)&scene->bodies[place], (void *)&scene->bodies[place + 1],
+            (size_t)(scene->body_count - place) * sizeof(rw_body *));
+    rw_collider_destroy(body->collider);
+    rw_body_free(body);
+}
+
+rw_body *rw_scene_find(const rw_scene *scene, rw_id id) {
+    int place = place_of(scene, id);
+    return place < scene->body_count && scene->bodies[place]->id == id ? scene->bodies[place]
+                                                                       : NULL;
+}
+
+bool rw_scene_fail_missing(const rw_scene *scene, rw_id id, rw_error *error) {
+    if (id >= 1 && id < scene->next_id) {
+        return RW_FAIL(error, RW_ERROR_REMOVED, "id %d has been removed from the world", id);
+    }
+    if (scene->next_id == 1) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "unknown id %d: the world is empty", id);
+    }
+    return RW_FAIL(error, RW_ERROR_INVALID, "unknown id %d: this world's ids run from 1 to %d", id,
+                   scene->next_id - 1);
+}
+
+const char *rw_scene_label(const rw_scene *scene, rw_id id, char text[RW_LABEL_SIZE]) {
+    const rw_body *body = rw_scene_find(scene, id);
+    const char *name = body == NULL ? "" : body->name[0] != '\0' ? body->name : body->category;
+    if (name[0] != '\0') {
+        (void)snprintf(text, RW_LABEL_SIZE, "'%.60s' (id %d)", name, id);
+    } else {
+        (void)snprintf(text, RW_LABEL_SIZE, "%s %d", body != NULL ? "body" : "replicant", id);
+    }
+    return text;
+}

@@ -1,0 +1,32 @@
+// The bodies of a world, and the physics that moves them.
+#ifndef RW_SCENE_SCENE_H
+#define RW_SCENE_SCENE_H
+
+#include "scene/body.h"
+
+typedef struct rw_scene {
+    float dt;
+    rw_physics *physics;
+    rw_body **bodies; // in order of id
+    int body_count, body_capacity;
+    rw_id next_id; // ids are never used twice, so one that is missing has been removed
+} rw_scene;
+
+bool rw_scene_init(rw_scene *scene, float dt, rw_error *error);
+void rw_scene_free(rw_scene *scene);
+
+rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *pieces,
+                      int piece_count, const char *name, const char *category, rw_error *error);
+void rw_scene_remove(rw_scene *scene, rw_body *body);
+
+// NULL if no body has this id.
+rw_body *rw_scene_find(const rw_scene *scene, rw_id id);
+
+// Says why nothing has this id, and is false.
+bool rw_scene_fail_missing(const rw_scene *scene, rw_id id, rw_error *error);
+
+// Words for a message, such as "'mug' (id 7)". Returns `text`.
+#define RW_LABEL_SIZE 96
+const char *rw_scene_label(const rw_scene *scene, rw_id id, char text[RW_LABEL_SIZE]);
+
+#endif

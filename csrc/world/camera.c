@@ -1,0 +1,111 @@
+#include "world/camera.h"
+
+#include "base/check.h"
+#include "replicant/look.h"
+
+static bool mount_pose(const rw_world *world, const rw_camera *camera, rw_pose *pose,
+                       rw_error *error) {
+    int place = rw_crowd_find(&world->crowd, camera->parent);
+    if (place >= 0) {
+        const rw_replicant *replicant = world->crowd.items[place];
+        int count = rw_has_wheels(replicant) ? RW_PART_COUNT : RW_PERSON_PART_COUNT;
+        if (camera->part < -1 || camera->part >= count) {
+            return RW_FAIL(error, RW_ERROR_INVALID, "replicant %d has no part %s", replicant->id,
+                           camera->part >= 0 && camera->part < RW_PART_COUNT
+                               ? rw_part_name(camera->part)
+                               : "with that number");
+        }
+        *pose =
+            camera->part < 0 ? replicant->base : rw_replicant_part_pose(replicant, camera->part);
+        return true;
+    }
+    const rw_body *body = camera->parent != 0 ? rw_world_body(world, camera->parent, error) : NULL;
+    if (camera->parent != 0 && body == NULL) {
+        return false;
+    }
+    *pose = body != NULL ? rw_collider_pose(body->collider) : rw_pose_at((rw_vec3){0});
+    return camera->part == -1 ||
+           RW_FAIL(error, RW_ERROR_INVALID, "part needs a replicant as the camera's parent");
+}
+
+bool rw_camera_view(const rw_world *world, const rw_camera *camera, rw_view *view,
+                    rw_error *error) {
+    rw_pose mount;
+    if (!rw_check_pose(camera->view.pose, error) ||
+        !rw_check_range(camera->cutaway, -RW_MAX_COORDINATE, INFINITY, "cutaway", "m", error) ||
+        !mount_pose(world, camera, &mount, error)) {
+        return false;
+    }
+    *view = camera->view;
+    view->pose = rw_pose_normalize(rw_compose(mount, rw_pose_normalize(camera->view.pose)));
+    return rw_view_check(view, error);
+}
+
+// The sides of the view, for passing over whole bodies before their pieces are placed.
+typedef struct frustum {
+    rw_pose pose;
+    float across, down; // tangents of half the fields of view
+    float across_secant, down_secant;
+} frustum;
+
+static frustum frustum_of(const rw_view *view) {
+    float down = tanf(0.5f * view->fov), across = down * (float)view->width / (float)view->height;
+    return (frustum){view->pose, across, down, hypotf(1.0f, across), hypotf(1.0f, down)};
+}
+
+static bool may_see(const frustum *sight, rw_vec3 centre, float radius) {
+    rw_vec3 point = rw_untransform(sight->pose, centre);
+    return fabsf(point.x) <= point.z * sight->across + radius * sight->across_secant &&
+           fabsf(point.y) <= point.z * sight->down + radius * sight->down_secant;
+}
+
+// Lowers the top of an upright box or cylinder. Returns false if nothing is left.
+static bool cut_off_above(rw_shape *shape, float height) {
+    rw_bounds bounds = rw_shape_bounds(shape);
+    bool upright = rw_quat_axes(shape->pose.rotation).z.z > 0.9999f &&
+                   (shape->kind == RW_SHAPE_BOX || shape->kind == RW_SHAPE_CYLINDER);
+    if (upright && bounds.high.z > height) {
+        shape->half.z = 0.5f * (height - bounds.low.z);
+        shape->pose.position.z = bounds.low.z + shape->half.z;
+    }
+    return bounds.low.z < height - 1e-4f;
+}
+
+static void draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
+                      rw_draw_list *list) {
+    bool cut = body->motion == RW_MOTION_STATIC && isfinite(cutaway);
+    for (int i = 0; i < body->piece_count; i++) {
+        const rw_piece *piece = &body->pieces[i];
+        rw_shape shape = rw_shape_placed(pose, piece->shape);
+        unsigned side = eye_height > shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
+                                                           : RW_PIECE_SEEN_FROM_BELOW;
+        if ((piece->flags & side) != 0 && (!cut || cut_off_above(&shape, cutaway))) {
+            rw_draw_list_add(list, (rw_draw_item){shape, NULL, body->id, piece->color});
+        }
+    }
+}
+
+bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view *view,
+                   rw_draw_list *list, rw_error *error) {
+    frustum sight = frustum_of(view);
+    list->count = 0;
+    for (int i = 0; i < world->crowd.count; i++) {
+        const rw_replicant *replicant = world->crowd.items[i];
+        bool headless = replicant->id == camera->parent && camera->part == RW_PART_HEAD;
+        if (may_see(&sight, replicant->base.position, RW_LOOK_RADIUS) &&
+            !rw_replicant_draw(replicant, world->assets, headless, list, error)) {
+            return false;
+        }
+    }
+    for (int i = 0; i < world->scene.body_count; i++) {
+        const rw_body *body = world->scene.bodies[i];
+        rw_pose pose = rw_collider_pose(body->collider);
+        if (may_see(&sight, pose.position, body->radius)) {
+            if (!rw_draw_list_reserve(list, body->piece_count, error)) {
+                return false;
+            }
+            draw_body(body, pose, view->pose.position.z, camera->cutaway, list);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+// Cameras in a world, and the draw list that they see.
+#ifndef RW_WORLD_CAMERA_H
+#define RW_WORLD_CAMERA_H
+
+#include "render/renderer.h"
+#include "world/world.h"
+
+typedef struct rw_camera {
+    rw_id parent;  // a body or replicant, or 0 for a free camera
+    int part;      // of a replicant; -1 for its base
+    rw_view view;  // its pose is in the parent's frame
+    float cutaway; // the building is not drawn above this height; may be infinite
+} rw_camera;
+
+// Checks the camera, and gives its view in the world.
+bool rw_camera_view(const rw_world *world, const rw_camera *camera, rw_view *view, rw_error *error);
+
+// Replaces the list's items. A camera on a head does not see that head.
+bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view *view,
+                   rw_draw_list *list, rw_error *error);
+
+#endif

@@ -1,0 +1,59 @@
+// The one path by which anything outside a step changes a world.
+//
+// An edit and its payload hold no pointers, so writing out their bytes records them. Applying the
+// same edits and control records at the same steps gives the same run, bit for bit.
+#ifndef RW_WORLD_EDIT_H
+#define RW_WORLD_EDIT_H
+
+#include "world/world.h"
+
+typedef enum rw_edit_kind {
+    RW_EDIT_ADD_BODY,
+    RW_EDIT_ADD_REPLICANT,
+    RW_EDIT_REMOVE,
+    RW_EDIT_SET_POSITION,
+    RW_EDIT_SET_ROTATION,
+    RW_EDIT_SET_VELOCITY,
+    RW_EDIT_SET_ANGULAR_VELOCITY,
+    RW_EDIT_SET_COLOR,
+    RW_EDIT_PUSH,
+    RW_EDIT_TELEPORT
+} rw_edit_kind;
+
+// A force and a torque that last for the next step, in the world's axes.
+typedef struct rw_push {
+    rw_vec3 force, torque;
+    int32_t has_point; // whether the force acts at `point`, or at the centre of mass
+    rw_vec3 point;
+} rw_push;
+
+typedef struct rw_place {
+    rw_vec3 position;
+    float heading;
+} rw_place;
+
+// An edit that adds something has a payload: `piece_count` rw_pieces, then `text_size` bytes that
+// hold its name and its category, each ended by a zero. Other edits have none.
+typedef struct rw_edit {
+    int32_t kind; // an rw_edit_kind
+    rw_id target;
+    int32_t piece_count, text_size;
+    union {
+        rw_body_def body;
+        rw_replicant_def replicant;
+        rw_vec3 vector;
+        rw_quat rotation;
+        rw_color color;
+        rw_push push;
+        rw_place place;
+    };
+} rw_edit;
+
+static inline size_t rw_edit_payload_size(const rw_edit *edit) {
+    return (size_t)edit->piece_count * sizeof(rw_piece) + (size_t)edit->text_size;
+}
+
+// Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.
+rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error);
+
+#endif

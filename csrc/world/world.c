@@ -1,0 +1,102 @@
+#include "world/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "replicant/touch.h"
+
+rw_world *rw_world_create(rw_assets *assets, float dt, rw_error *error) {
+    rw_world *world = calloc(1, sizeof *world);
+    if (world == NULL) {
+        rw_fail_memory(error);
+        return NULL;
+    }
+    if (!rw_scene_init(&world->scene, dt, error)) {
+        free(world);
+        return NULL;
+    }
+    rw_assets_retain(assets);
+    world->assets = assets;
+    return world;
+}
+
+void rw_world_destroy(rw_world *world) {
+    if (world == NULL) {
+        return;
+    }
+    for (int i = 0; i < world->crowd.count; i++) {
+        rw_driver_free(&world->drivers[i]);
+        rw_replicant_destroy(world->crowd.items[i]);
+    }
+    free(world->drivers);
+    free((void *)world->crowd.items);
+    rw_scene_free(&world->scene);
+    rw_assets_release(world->assets);
+    free(world);
+}
+
+// The owner of a record can write to it at any time. The step works from a copy that it has
+// checked, so nothing unchecked reaches the simulation.
+static bool take_control(rw_replicant *replicant, rw_error *error) {
+    replicant->command = *replicant->control;
+    if (rw_control_check(&replicant->command, rw_has_wheels(replicant), error)) {
+        return true;
+    }
+    replicant->command = (rw_control){0};
+    char cause[sizeof error->message];
+    memcpy(cause, error->message, sizeof cause);
+    return RW_FAIL(error, RW_ERROR_INVALID, "in the control record of replicant %d, %.300s",
+                   replicant->id, cause);
+}
+
+bool rw_world_step(rw_world *world, rw_error *error) {
+    const rw_crowd *crowd = &world->crowd;
+    if (world->failed) {
+        return RW_FAIL(error, RW_ERROR_MEMORY, "this world ran out of memory in an earlier step");
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        rw_driver_before_step(&world->drivers[i]);
+        if (!take_control(crowd->items[i], error)) {
+            return false;
+        }
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        rw_replicant_begin_step(crowd->items[i]);
+    }
+    if (!rw_physics_step(world->scene.physics, error)) {
+        world->failed = true;
+        return false;
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        rw_replicant_end_step(crowd->items[i]);
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        rw_replicant_touches(crowd->items[i]);
+        rw_driver_after_step(&world->drivers[i]);
+    }
+    world->step_count++;
+    return true;
+}
+
+rw_body *rw_world_body(const rw_world *world, rw_id id, rw_error *error) {
+    rw_body *body = rw_scene_find(&world->scene, id);
+    if (body == NULL && rw_crowd_find(&world->crowd, id) >= 0) {
+        rw_error_set(error, RW_ERROR_INVALID, "id %d is a replicant, not a body", id);
+    } else if (body == NULL) {
+        rw_scene_fail_missing(&world->scene, id, error);
+    }
+    return body;
+}
+
+rw_driver *rw_world_driver(const rw_world *world, rw_id id, rw_error *error) {
+    int place = rw_crowd_find(&world->crowd, id);
+    if (place >= 0) {
+        return &world->drivers[place];
+    }
+    if (rw_scene_find(&world->scene, id) != NULL) {
+        rw_error_set(error, RW_ERROR_INVALID, "id %d is a body, not a replicant", id);
+    } else {
+        rw_scene_fail_missing(&world->scene, id, error);
+    }
+    return NULL;
+}

@@ -1,0 +1,32 @@
+// A world: a scene, its replicants and their drivers. Use each from one thread at a time; separate
+// worlds share nothing that changes.
+#ifndef RW_WORLD_WORLD_H
+#define RW_WORLD_WORLD_H
+
+#include "actions/driver.h"
+#include "assets/assets.h"
+
+typedef struct rw_world {
+    rw_assets *assets;
+    // Simulation state. From outside a step, only edits and control records change it.
+    rw_scene scene;
+    rw_crowd crowd;
+    int64_t step_count;
+    // Driver state: one for each of the crowd, in the same order.
+    rw_driver *drivers;
+    int driver_capacity;
+    bool failed; // a step ran out of memory half way through
+} rw_world;
+
+// The world keeps a reference to the mesh store.
+rw_world *rw_world_create(rw_assets *assets, float dt, rw_error *error);
+void rw_world_destroy(rw_world *world);
+
+// Refuses a control record that does not pass its check, before anything moves.
+bool rw_world_step(rw_world *world, rw_error *error);
+
+// These say why, if there is none.
+rw_body *rw_world_body(const rw_world *world, rw_id id, rw_error *error);
+rw_driver *rw_world_driver(const rw_world *world, rw_id id, rw_error *error);
+
+#endif
