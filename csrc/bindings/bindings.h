@@ -1,0 +1,87 @@
+// What the parts of the extension module share. Include it before any other header.
+#ifndef RW_BINDINGS_BINDINGS_H
+#define RW_BINDINGS_BINDINGS_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL rw_numpy_api
+#ifndef RW_IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
+#include "render/renderer.h"
+#include "world/world.h"
+
+// CPython's slots hold functions as data pointers, which ISO C leaves to the platform.
+#define RW_SLOT(function) (__extension__(void *)(function))
+
+// A renderer and its draw list. Worlds borrow one for each frame, so that they need not own one.
+typedef struct rw_easel {
+    rw_renderer *renderer;
+    rw_draw_list list;
+} rw_easel;
+
+typedef struct rw_module {
+    rw_assets *assets;
+    rw_easel spare_easel;
+    PyObject *error, *removed_error;
+    PyArray_Descr *control_dtype;
+} rw_module;
+
+typedef struct rw_py_world {
+    PyObject ob_base;
+    rw_world *world;
+    rw_module *module; // kept alive through the type
+    bool busy;         // a call is using the world, perhaps without the GIL
+} rw_py_world;
+
+// Sets the exception and returns NULL.
+PyObject *rw_raise(const rw_module *module, const rw_error *error);
+
+// None, or the exception.
+PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_error *error);
+
+// The methods of _core.World; _core.pyi gives their arguments. Each is called with the world to
+// itself, so it may release the GIL or hold pointers into the world while it makes objects.
+#define RW_WORLD_METHODS(METHOD)                                                                   \
+    METHOD(step)                                                                                   \
+    METHOD(wait)                                                                                   \
+    METHOD(step_count)                                                                             \
+    METHOD(add_body)                                                                               \
+    METHOD(add_replicant)                                                                          \
+    METHOD(remove)                                                                                 \
+    METHOD(set_property)                                                                           \
+    METHOD(push)                                                                                   \
+    METHOD(teleport)                                                                               \
+    METHOD(describe)                                                                               \
+    METHOD(motion)                                                                                 \
+    METHOD(bounds)                                                                                 \
+    METHOD(raycast)                                                                                \
+    METHOD(overlap)                                                                                \
+    METHOD(observe)                                                                                \
+    METHOD(touches)                                                                                \
+    METHOD(control)                                                                                \
+    METHOD(set_control)                                                                            \
+    METHOD(drive)                                                                                  \
+    METHOD(set_wheel_torques)                                                                      \
+    METHOD(set_targets)                                                                            \
+    METHOD(set_grip)                                                                               \
+    METHOD(set_rules)                                                                              \
+    METHOD(start_action)                                                                           \
+    METHOD(outcome)                                                                                \
+    METHOD(check_camera)                                                                           \
+    METHOD(render)
+
+#define RW_DECLARE_METHOD(name) PyObject *rw_py_##name(rw_py_world *self, PyObject *args);
+RW_WORLD_METHODS(RW_DECLARE_METHOD)
+
+PyObject *rw_py_make_world_type(PyObject *module);
+PyArray_Descr *rw_py_make_control_dtype(void);
+PyObject *rw_py_encode_png(PyObject *module, PyObject *image);
+PyObject *rw_py_vector(PyObject *module, PyObject *args);
+void rw_easel_free(rw_easel *easel);
+
+#endif

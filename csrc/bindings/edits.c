@@ -1,0 +1,145 @@
+// The methods that change a world. Each fills in an rw_edit, and nothing else.
+#include "bindings/convert.h"
+
+#include "world/edit.h"
+
+static PyObject *apply(rw_py_world *self, const rw_edit *edit, const void *payload) {
+    rw_error error;
+    rw_id id = rw_world_apply(self->world, edit, payload, &error);
+    return id != 0 ? PyLong_FromLong(id) : rw_raise(self->module, &error);
+}
+
+// Each is (shape, color, flags).
+static bool read_pieces(PyObject *tuple, rw_piece *pieces) {
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
+        PyObject *shape = NULL, *color = NULL;
+        if (!PyArg_Parse(PyTuple_GET_ITEM(tuple, i), "(OOb)", &shape, &color, &pieces[i].flags) ||
+            !rw_read_shape(shape, &pieces[i].shape) || !rw_read_color(color, &pieces[i].color)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// `pieces` may be NULL.
+static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *pieces,
+                                const char *name, const char *category) {
+    size_t name_size = strlen(name) + 1, category_size = strlen(category) + 1;
+    Py_ssize_t count = pieces != NULL ? PyTuple_GET_SIZE(pieces) : 0;
+    if (name_size + category_size > INT32_MAX || count > INT32_MAX) {
+        return PyErr_NoMemory();
+    }
+    edit->piece_count = (int32_t)count;
+    edit->text_size = (int32_t)(name_size + category_size);
+    rw_piece *payload = PyMem_Calloc(1, rw_edit_payload_size(edit));
+    if (payload == NULL) {
+        return PyErr_NoMemory();
+    }
+    char *text = (char *)(payload + count);
+    memcpy(text, name, name_size);
+    memcpy(text + name_size, category, category_size);
+    PyObject *id =
+        pieces == NULL || read_pieces(pieces, payload) ? apply(self, edit, payload) : NULL;
+    PyMem_Free(payload);
+    return id;
+}
+
+PyObject *rw_py_add_body(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {.kind = RW_EDIT_ADD_BODY};
+    rw_body_def *def = &edit.body;
+    PyObject *pieces = NULL, *position = NULL, *rotation = NULL, *numbers = NULL;
+    const char *name = NULL, *category = NULL;
+    if (!PyArg_ParseTuple(args, "O!OOipssO!", &PyTuple_Type, &pieces, &position, &rotation,
+                          &def->motion, &def->asleep, &name, &category, &PyDict_Type, &numbers) ||
+        !rw_read_vec3(position, "position", &def->pose.position) ||
+        !rw_read_quat(rotation, "rotation", &def->pose.rotation) ||
+        !rw_read_float_entry(numbers, "mass", &def->mass) ||
+        !rw_read_float_entry(numbers, "friction", &def->material.friction) ||
+        !rw_read_float_entry(numbers, "bounce", &def->material.bounce) ||
+        !rw_read_float_entry(numbers, "rolling_resistance", &def->material.rolling_resistance)) {
+        return NULL;
+    }
+    return apply_addition(self, &edit, pieces, name, category);
+}
+
+static bool read_chair(PyObject *numbers, rw_chair_def *chair) {
+    return rw_read_float_entry(numbers, "width", &chair->width) &&
+           rw_read_float_entry(numbers, "length", &chair->length) &&
+           rw_read_float_entry(numbers, "wheel_radius", &chair->wheel_radius) &&
+           rw_read_float_entry(numbers, "seat_height", &chair->seat_height) &&
+           rw_read_float_entry(numbers, "mass", &chair->mass) &&
+           rw_read_float_entry(numbers, "max_torque", &chair->max_torque) &&
+           rw_read_float_entry(numbers, "max_brake", &chair->max_brake);
+}
+
+PyObject *rw_py_add_replicant(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {.kind = RW_EDIT_ADD_REPLICANT};
+    rw_replicant_def *def = &edit.replicant;
+    rw_physique_def *physique = &def->physique;
+    PyObject *position = NULL, *color = NULL, *numbers = NULL;
+    const char *name = NULL;
+    if (!PyArg_ParseTuple(args, "ppOOsO!", &physique->has_wheels, &physique->solid, &position,
+                          &color, &name, &PyDict_Type, &numbers) ||
+        !rw_read_vec3(position, "position", &def->position) ||
+        !rw_read_color(color, &physique->color) ||
+        !rw_read_float_entry(numbers, "heading", &def->heading) ||
+        !rw_read_float_entry(numbers, "height", &physique->height) ||
+        !rw_read_float_entry(numbers, "max_speed", &physique->max_speed) ||
+        !read_chair(numbers, &physique->chair)) {
+        return NULL;
+    }
+    return apply_addition(self, &edit, NULL, name, "");
+}
+
+PyObject *rw_py_remove(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {.kind = RW_EDIT_REMOVE};
+    return PyArg_ParseTuple(args, "i", &edit.target) ? apply(self, &edit, NULL) : NULL;
+}
+
+static bool read_property(const char *name, PyObject *value, rw_edit *edit) {
+    if (strcmp(name, "rotation") == 0) {
+        edit->kind = RW_EDIT_SET_ROTATION;
+        return rw_read_quat(value, name, &edit->rotation);
+    }
+    if (strcmp(name, "color") == 0) {
+        edit->kind = RW_EDIT_SET_COLOR;
+        return rw_read_color(value, &edit->color);
+    }
+    edit->kind = strcmp(name, "position") == 0   ? RW_EDIT_SET_POSITION
+                 : strcmp(name, "velocity") == 0 ? RW_EDIT_SET_VELOCITY
+                                                 : RW_EDIT_SET_ANGULAR_VELOCITY;
+    return rw_read_vec3(value, name, &edit->vector);
+}
+
+PyObject *rw_py_set_property(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {0};
+    const char *name = NULL;
+    PyObject *value = NULL;
+    return PyArg_ParseTuple(args, "isO", &edit.target, &name, &value) &&
+                   read_property(name, value, &edit)
+               ? apply(self, &edit, NULL)
+               : NULL;
+}
+
+PyObject *rw_py_push(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {.kind = RW_EDIT_PUSH};
+    PyObject *force = NULL, *torque = NULL, *point = NULL;
+    if (!PyArg_ParseTuple(args, "iOOO", &edit.target, &force, &torque, &point) ||
+        !rw_read_vec3(force, "force", &edit.push.force) ||
+        !rw_read_vec3(torque, "torque", &edit.push.torque) ||
+        (point != Py_None && !rw_read_vec3(point, "position", &edit.push.point))) {
+        return NULL;
+    }
+    edit.push.has_point = point != Py_None;
+    return apply(self, &edit, NULL);
+}
+
+PyObject *rw_py_teleport(rw_py_world *self, PyObject *args) {
+    rw_edit edit = {.kind = RW_EDIT_TELEPORT};
+    PyObject *position = NULL, *heading = NULL;
+    return PyArg_ParseTuple(args, "iOO", &edit.target, &position, &heading) &&
+                   rw_read_vec3(position, "position", &edit.place.position) &&
+                   rw_read_float(heading, "heading", &edit.place.heading)
+               ? apply(self, &edit, NULL)
+               : NULL;
+}

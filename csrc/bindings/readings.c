@@ -1,0 +1,181 @@
+// The methods that read a world.
+#include "bindings/convert.h"
+
+#include "replicant/observe.h"
+#include "replicant/touch.h"
+#include "world/query.h"
+
+static const rw_replicant *find_replicant(const rw_world *world, rw_id id) {
+    int place = rw_crowd_find(&world->crowd, id);
+    return place >= 0 ? world->crowd.items[place] : NULL;
+}
+
+static const rw_body *read_body(const rw_py_world *self, rw_id id) {
+    rw_error error;
+    const rw_body *body = rw_world_body(self->world, id, &error);
+    if (body == NULL) {
+        rw_raise(self->module, &error);
+    }
+    return body;
+}
+
+PyObject *rw_py_describe(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    if (!PyArg_ParseTuple(args, "i", &id)) {
+        return NULL;
+    }
+    const rw_replicant *replicant = find_replicant(self->world, id);
+    if (replicant != NULL) {
+        return Py_BuildValue("{ss}", "name", replicant->name);
+    }
+    const rw_body *body = read_body(self, id);
+    if (body == NULL) {
+        return NULL;
+    }
+    rw_color color = body->pieces[0].color;
+    return Py_BuildValue(
+        "{ss ss si sf sf sf sf s(ddd) sN si}", "name", body->name, "category", body->category,
+        "motion", body->motion, "mass", body->mass, "friction", body->material.friction, "bounce",
+        body->material.bounce, "rolling_resistance", body->material.rolling_resistance, "color",
+        color.red / 255.0, color.green / 255.0, color.blue / 255.0, "asleep",
+        PyBool_FromLong(rw_collider_asleep(body->collider)), "holder", body->holder);
+}
+
+PyObject *rw_py_motion(rw_py_world *self, PyObject *args) {
+    int id = 0, first = 0, count = 0;
+    struct {
+        rw_pose pose;
+        rw_twist velocity;
+    } motion;
+    if (!PyArg_ParseTuple(args, "iii", &id, &first, &count)) {
+        return NULL;
+    }
+    if (first < 0 || count < 0 || ((size_t)first + (size_t)count) * sizeof(float) > sizeof motion) {
+        return PyErr_Format(PyExc_ValueError, "a motion has 13 numbers");
+    }
+    const rw_replicant *replicant = find_replicant(self->world, id);
+    const rw_body *body = replicant == NULL ? read_body(self, id) : NULL;
+    if (replicant != NULL) {
+        motion.pose = replicant->base;
+        motion.velocity = replicant->velocity;
+    } else if (body != NULL) {
+        motion.pose = rw_collider_pose(body->collider);
+        motion.velocity = rw_collider_velocity(body->collider);
+    } else {
+        return NULL;
+    }
+    return rw_make_floats((const char *)&motion + (size_t)first * sizeof(float), 0, count,
+                          NPY_FLOAT64);
+}
+
+PyObject *rw_py_bounds(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    if (!PyArg_ParseTuple(args, "i", &id)) {
+        return NULL;
+    }
+    rw_bounds bounds = rw_bounds_empty();
+    const rw_replicant *replicant = find_replicant(self->world, id);
+    if (replicant != NULL) {
+        for (int i = 0; i < replicant->physique.shape_count; i++) {
+            bounds = rw_bounds_union(bounds, rw_shape_bounds(&replicant->shapes[i]));
+        }
+    } else {
+        const rw_body *body = read_body(self, id);
+        if (body == NULL) {
+            return NULL;
+        }
+        bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
+    }
+    return rw_make_floats(&bounds, 2, 3, NPY_FLOAT64);
+}
+
+PyObject *rw_py_raycast(rw_py_world *self, PyObject *args) {
+    PyObject *origin = NULL, *direction = NULL, *length = NULL;
+    int ignored = 0;
+    rw_ray ray;
+    if (!PyArg_ParseTuple(args, "OOOi", &origin, &direction, &length, &ignored) ||
+        !rw_read_vec3(origin, "origin", &ray.origin) ||
+        !rw_read_vec3(direction, "direction", &ray.direction) ||
+        !rw_read_float(length, "max_distance", &ray.length)) {
+        return NULL;
+    }
+    rw_world_hit hit;
+    rw_error error;
+    if (!rw_world_raycast(self->world, ray, ignored, &hit, &error)) {
+        return rw_raise(self->module, &error);
+    }
+    if (hit.id == 0) {
+        Py_RETURN_NONE;
+    }
+    return Py_BuildValue("ifNNi", hit.id, hit.distance,
+                         rw_make_floats(&hit.position, 0, 3, NPY_FLOAT64),
+                         rw_make_floats(&hit.normal, 0, 3, NPY_FLOAT64), hit.part);
+}
+
+// Takes the reference to `item`. If anything fails, the list is dropped and becomes NULL.
+static void append(PyObject **list, PyObject *item) {
+    if (*list != NULL && (item == NULL || PyList_Append(*list, item) < 0)) {
+        Py_CLEAR(*list);
+    }
+    Py_XDECREF(item);
+}
+
+static void append_id(void *list, rw_id id) {
+    append((PyObject **)list, PyLong_FromLong(id));
+}
+
+PyObject *rw_py_overlap(rw_py_world *self, PyObject *args) {
+    PyObject *object = NULL;
+    rw_shape shape;
+    if (!PyArg_ParseTuple(args, "O", &object) || !rw_read_shape(object, &shape)) {
+        return NULL;
+    }
+    PyObject *ids = PyList_New(0);
+    rw_error error;
+    if (!rw_world_overlap(self->world, shape, append_id, (void *)&ids, &error)) {
+        Py_XDECREF(ids);
+        return rw_raise(self->module, &error);
+    }
+    return ids;
+}
+
+static rw_replicant *read_only_replicant(const rw_py_world *self, PyObject *args) {
+    int id = 0;
+    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
+    return driver != NULL ? driver->replicant : NULL;
+}
+
+PyObject *rw_py_touches(rw_py_world *self, PyObject *args) {
+    rw_replicant *replicant = read_only_replicant(self, args);
+    if (replicant == NULL) {
+        return NULL;
+    }
+    const rw_touches *touches = rw_replicant_touches(replicant);
+    PyObject *pairs = PyList_New(0);
+    for (int i = 0; i < touches->count && pairs != NULL; i++) {
+        append(&pairs, Py_BuildValue("ii", touches->items[i].part, touches->items[i].id));
+    }
+    return pairs;
+}
+
+static PyObject *make_ids(const rw_id *ids, npy_intp count) {
+    PyObject *array = PyArray_SimpleNew(1, &count, NPY_INT32);
+    if (array != NULL) {
+        memcpy(PyArray_DATA((PyArrayObject *)array), ids, (size_t)count * sizeof *ids);
+    }
+    return array;
+}
+
+PyObject *rw_py_observe(rw_py_world *self, PyObject *args) {
+    rw_replicant *replicant = read_only_replicant(self, args);
+    if (replicant == NULL) {
+        return NULL;
+    }
+    rw_observation seen;
+    rw_replicant_observe(replicant, &seen);
+    return Py_BuildValue("{sN sN sN sN sN}", "pose", rw_make_floats(&seen.pose, 0, 7, NPY_FLOAT32),
+                         "velocity", rw_make_floats(&seen.velocity, 0, 6, NPY_FLOAT32),
+                         "body_parts", rw_make_floats(seen.parts, RW_PART_COUNT, 7, NPY_FLOAT32),
+                         "collisions", make_ids(seen.collisions, RW_PART_COUNT), "held",
+                         make_ids(seen.held, RW_SIDE_COUNT));
+}

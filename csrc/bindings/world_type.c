@@ -1,0 +1,131 @@
+// _core.World: its life, the guard on its methods, and stepping.
+#include "bindings/convert.h"
+
+// A long call looks for Ctrl-C after this many steps.
+#define STEPS_BETWEEN_SIGNALS 64
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    (void)keywords;
+    PyObject *dt_object = NULL;
+    float dt = 0.0f;
+    if (!PyArg_ParseTuple(args, "O", &dt_object) || !rw_read_float(dt_object, "dt", &dt)) {
+        return NULL;
+    }
+    rw_py_world *self = (rw_py_world *)type->tp_alloc(type, 0);
+    if (self == NULL) {
+        return NULL;
+    }
+    rw_error error;
+    self->module = PyType_GetModuleState(type);
+    self->world = rw_world_create(self->module->assets, dt, &error);
+    if (self->world == NULL) {
+        rw_raise(self->module, &error);
+        Py_DECREF(self);
+        return NULL;
+    }
+    return (PyObject *)self;
+}
+
+static void destroy(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    rw_world_destroy(((rw_py_world *)self)->world);
+    type->tp_free(self);
+    Py_DECREF(type);
+}
+
+static bool is_over(const rw_driver *driver, uint32_t serial) {
+    const rw_outcome *outcome = rw_driver_outcome(driver, serial);
+    return outcome == NULL || outcome->status != RW_ONGOING;
+}
+
+// Takes `count` steps, or fewer if there is a driver and its action ends.
+static PyObject *run(rw_py_world *self, long long count, const rw_driver *driver, uint32_t serial) {
+    while (count > 0) {
+        rw_error error;
+        bool stepped = true;
+        PyThreadState *thread = PyEval_SaveThread();
+        for (int i = 0; i < STEPS_BETWEEN_SIGNALS && count > 0 && stepped; i++) {
+            if (driver != NULL && is_over(driver, serial)) {
+                count = 0;
+            } else {
+                stepped = rw_world_step(self->world, &error);
+                count--;
+            }
+        }
+        PyEval_RestoreThread(thread);
+        if (!stepped) {
+            return rw_raise(self->module, &error);
+        }
+        if (count > 0 && PyErr_CheckSignals() < 0) {
+            return NULL;
+        }
+    }
+    Py_RETURN_NONE;
+}
+
+PyObject *rw_py_step(rw_py_world *self, PyObject *args) {
+    PyObject *number = NULL;
+    if (!PyArg_UnpackTuple(args, "step", 1, 1, &number)) {
+        return NULL;
+    }
+    if (!PyIndex_Check(number)) {
+        return PyErr_Format(PyExc_TypeError, "n must be a whole number of steps, not %.80R",
+                            number);
+    }
+    Py_ssize_t count = PyNumber_AsSsize_t(number, NULL);
+    if (count < 0) {
+        return PyErr_Occurred()
+                   ? NULL
+                   : PyErr_Format(PyExc_ValueError, "n must be 0 or more, not %zd", count);
+    }
+    return run(self, count, NULL, 0);
+}
+
+PyObject *rw_py_wait(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    unsigned serial = 0;
+    if (!PyArg_ParseTuple(args, "iI", &id, &serial)) {
+        return NULL;
+    }
+    const rw_driver *driver = rw_read_driver(self, id);
+    return driver != NULL ? run(self, LLONG_MAX, driver, serial) : NULL;
+}
+
+PyObject *rw_py_step_count(rw_py_world *self, PyObject *args) {
+    (void)args;
+    return PyLong_FromLongLong(self->world->step_count);
+}
+
+// The flag is only read and written with the GIL held, so it needs no lock.
+static PyObject *guarded(PyObject *object, PyObject *args,
+                         PyObject *(*method)(rw_py_world *, PyObject *)) {
+    rw_py_world *self = (rw_py_world *)object;
+    if (self->busy) {
+        PyErr_SetString(self->module->error,
+                        "this world is in use by another thread; use each from one at a time");
+        return NULL;
+    }
+    self->busy = true;
+    PyObject *result = method(self, args);
+    self->busy = false;
+    return result;
+}
+
+#define DEFINE_GUARDED(name)                                                                       \
+    static PyObject *guarded_##name(PyObject *self, PyObject *args) {                              \
+        return guarded(self, args, rw_py_##name);                                                  \
+    }
+RW_WORLD_METHODS(DEFINE_GUARDED)
+
+#define LIST_GUARDED(name) {#name, guarded_##name, METH_VARARGS, NULL},
+static PyMethodDef methods[] = {RW_WORLD_METHODS(LIST_GUARDED){NULL, NULL, 0, NULL}};
+
+PyObject *rw_py_make_world_type(PyObject *module) {
+    PyType_Slot slots[] = {{Py_tp_new, RW_SLOT(create)},
+                           {Py_tp_dealloc, RW_SLOT(destroy)},
+                           {Py_tp_methods, methods},
+                           {0, NULL}};
+    PyType_Spec spec = {"rollwalk._core.World", sizeof(rw_py_world), 0,
+                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE, slots};
+    return PyType_FromModuleAndSpec(module, &spec, NULL);
+}

@@ -1,0 +1,48 @@
+"""A simulator of people who roll and people who walk, for embodied-agent research.
+
+Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z up. A quaternion
+is (x, y, z, w), and a pose is a position and then a quaternion.
+"""
+
+from rollwalk import rotations, scenes
+from rollwalk._core import CONTROL, SIMD_PATHS
+from rollwalk.action import Action
+from rollwalk.body import Body
+from rollwalk.camera import Camera
+from rollwalk.collision_detection import CollisionDetection
+from rollwalk.enums import ActionStatus, Arm, BodyPart, Limb
+from rollwalk.errors import Error, RemovedError
+from rollwalk.frame import Frame
+from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.scenes import load_scene
+from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
+from rollwalk.world import RayHit, Room, World
+
+__all__ = [
+    "CONTROL",
+    "SIMD_PATHS",
+    "Action",
+    "ActionStatus",
+    "Arm",
+    "BaseReplicant",
+    "Body",
+    "BodyPart",
+    "Box",
+    "Camera",
+    "Capsule",
+    "CollisionDetection",
+    "Cylinder",
+    "Error",
+    "Frame",
+    "Limb",
+    "RayHit",
+    "RemovedError",
+    "Replicant",
+    "Room",
+    "Sphere",
+    "WheelchairReplicant",
+    "World",
+    "load_scene",
+    "rotations",
+    "scenes",
+]

@@ -1,0 +1,46 @@
+"""Checks on the arguments that are not numbers. The core checks those."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+_LARGEST = 2**31 - 1
+
+
+def choice(value: object, name: str, options: Sequence[str]) -> int:
+    """Return the place of `value` among `options`."""
+    if isinstance(value, str) and value in options:
+        return options.index(value)
+    error = ValueError if isinstance(value, str) else TypeError
+    raise error(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")
+
+
+def flag(value: object, name: str) -> bool:
+    """Refuse values such as "false", which would otherwise count as true."""
+    if isinstance(value, bool | np.bool_ | int | np.integer) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, not {value!r}")
+
+
+def text(value: object, name: str) -> str:
+    """Refuse what the core cannot keep as it was given."""
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {value!r}")
+    if "\0" in value or value.encode(errors="replace").decode() != value:
+        raise ValueError(f"{name} must be valid Unicode with no null character, not {value!r}")
+    return value
+
+
+def whole_number(value: Any, name: str) -> int:
+    """Return an integer that fits the core's 32 bits."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if abs(number) > _LARGEST:
+        raise ValueError(f"{name} must be no larger than {_LARGEST}, not {number}")
+    return number

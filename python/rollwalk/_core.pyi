@@ -1,0 +1,113 @@
+from collections.abc import Sequence
+from typing import Any, Final, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwalk._types import Floats, ShapeFields, Vector
+
+CONTROL: Final[np.dtype[np.void]]
+SIMD_PATHS: Final[tuple[str, ...]]
+
+class Error(Exception): ...
+class RemovedError(Error, ValueError): ...
+
+def encode_png(image: NDArray[np.uint8], /) -> bytes: ...
+def vector(value: Vector, name: str, /) -> Floats: ...
+
+@final
+class World:
+    def __new__(cls, dt: float, /) -> World: ...
+    def step(self, count: int, /) -> None: ...
+    def wait(self, replicant: int, serial: int, /) -> None: ...
+    def step_count(self) -> int: ...
+
+    # Edits. Each returns the id that it added or changed.
+    def add_body(
+        self,
+        pieces: tuple[tuple[ShapeFields, Vector, int], ...],
+        position: Vector,
+        rotation: Vector,
+        motion: int,
+        asleep: bool,
+        name: str,
+        category: str,
+        numbers: dict[str, float],
+        /,
+    ) -> int: ...
+    def add_replicant(
+        self,
+        has_wheels: bool,
+        solid: bool,
+        position: Vector,
+        color: Vector,
+        name: str,
+        numbers: dict[str, float],
+        /,
+    ) -> int: ...
+    def remove(self, id: int, /) -> int: ...
+    def set_property(self, body: int, name: str, value: Vector, /) -> int: ...
+    def push(self, id: int, force: Vector, torque: Vector, point: Vector | None, /) -> int: ...
+    def teleport(self, replicant: int, position: Vector, heading: float, /) -> int: ...
+
+    # Readings. A motion is a pose, a linear velocity and an angular velocity: 13 numbers.
+    def describe(self, id: int, /) -> dict[str, Any]: ...
+    def motion(self, id: int, first: int, count: int, /) -> Floats: ...
+    def bounds(self, id: int, /) -> Floats: ...
+    def raycast(
+        self, origin: Vector, direction: Vector, max_distance: float, ignored: int, /
+    ) -> tuple[int, float, Floats, Floats, int] | None: ...
+    def overlap(self, shape: ShapeFields, /) -> list[int]: ...
+    def observe(self, replicant: int, /) -> dict[str, NDArray[Any]]: ...
+    def touches(self, replicant: int, /) -> list[tuple[int, int]]: ...
+
+    # Direct control.
+    def control(self, replicant: int, /) -> NDArray[np.void]: ...
+    def set_control(self, replicant: int, record: bytes, /) -> None: ...
+    def drive(self, replicant: int, forward: float, left: float, turn: float, /) -> None: ...
+    def set_wheel_torques(
+        self, replicant: int, left: float, right: float, brake: float, /
+    ) -> None: ...
+    def set_targets(
+        self,
+        replicant: int,
+        head: Vector | str | None,
+        left_hand: Vector | str | None,
+        right_hand: Vector | str | None,
+        /,
+    ) -> None: ...
+    def set_grip(self, replicant: int, side: int, closed: bool, /) -> None: ...
+
+    # Actions.
+    def set_rules(
+        self,
+        replicant: int,
+        objects: bool,
+        avoid: bool,
+        held: bool,
+        previous_was_same: bool,
+        excluded: Sequence[int],
+        /,
+    ) -> None: ...
+    def start_action(
+        self,
+        replicant: int,
+        kind: int,
+        has_id: bool,
+        target: int,
+        position: Vector,
+        bounds_point: int,
+        relative: bool,
+        side: int,
+        reset_arms: bool,
+        max_steps: int,
+        numbers: dict[str, float],
+        /,
+    ) -> int: ...
+    def outcome(self, replicant: int, serial: int, /) -> tuple[int, str]: ...
+
+    # A camera is (parent, part, position, rotation, width, height, fov, near, far, cutaway).
+    def check_camera(self, camera: tuple[object, ...], /) -> None: ...
+    def render(
+        self, camera: tuple[object, ...], simd: int, /
+    ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.int32], Floats]: ...

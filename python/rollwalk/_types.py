@@ -1,0 +1,16 @@
+"""Type aliases that the package shares."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector: TypeAlias = Sequence[float] | NDArray[np.floating[Any]] | NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.float64]
+
+# A shape as the core reads it: kind, size or radius, height, position, rotation.
+ShapeFields: TypeAlias = tuple[int, Vector | float, float, Vector, Vector]
+
+ORIGIN = (0.0, 0.0, 0.0)
+IDENTITY = (0.0, 0.0, 0.0, 1.0)

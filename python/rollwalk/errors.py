@@ -1,0 +1,5 @@
+"""rollwalk's own exceptions. Bad input raises ValueError or TypeError."""
+
+from rollwalk._core import Error, RemovedError
+
+__all__ = ["Error", "RemovedError"]

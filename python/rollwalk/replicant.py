@@ -1,0 +1,319 @@
+"""People who walk and people who use a wheelchair."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwalk import _checks, _core, rotations
+from rollwalk._acting import Acting, ArmName, side_of
+from rollwalk._types import ORIGIN, Floats, Vector
+from rollwalk.camera import Camera
+from rollwalk.collision_detection import CollisionDetection
+from rollwalk.enums import Arm, BodyPart
+
+if TYPE_CHECKING:
+    from rollwalk.world import World
+
+# From the head's joint to between the eyes, as a fraction of the person's height.
+_EYES = np.array([0.05, 0.0, 0.042])
+
+
+class Dynamic:
+    """What changes about a replicant. Each attribute is read from the world when it is asked for."""
+
+    __slots__ = ("_replicant",)
+
+    def __init__(self, replicant: BaseReplicant) -> None:
+        self._replicant = replicant
+
+    @property
+    def collisions(self) -> dict[BodyPart, list[int]]:
+        """The ids that each part touches or overlaps, for the parts that do. Ground is left out."""
+        found: dict[BodyPart, list[int]] = {}
+        for part, id in sorted(self._replicant._core.touches(self._replicant.id)):
+            found.setdefault(BodyPart(part), []).append(id)
+        return found
+
+    @property
+    def body_parts(self) -> dict[BodyPart, Floats]:
+        """Each part's pose (7,) in the world.
+
+        It is at the joint where the part starts, so a hand's is its wrist's, and its rotation is
+        away from the T-pose.
+        """
+        poses = self._replicant.observe()["body_parts"].astype(np.float64)
+        return dict(zip(self._replicant._PARTS, poses, strict=False))
+
+    @property
+    def held_objects(self) -> dict[Arm, int]:
+        """The id in each hand that holds something."""
+        held = self._replicant.observe()["held"]
+        return {arm: int(held[arm]) for arm in Arm if held[arm]}
+
+
+class BaseReplicant(Acting):
+    """What `Replicant` and `WheelchairReplicant` share.
+
+    Its own frame has its origin on the floor, +X forward, +Y left and +Z up. Direct control holds
+    until it is changed, and cancels an action that drives the same limb.
+    """
+
+    __slots__ = ("_camera", "_height", "_rules", "_solid")
+
+    _PARTS: ClassVar[tuple[BodyPart, ...]]
+
+    def __init__(
+        self,
+        world: World,
+        position: Vector,
+        solid: bool,
+        name: str,
+        color: Vector,
+        numbers: dict[str, float],
+    ) -> None:
+        core = getattr(world, "_core", None)
+        if not isinstance(core, _core.World):
+            raise TypeError(f"world must be a World, not {world!r}")
+        self._solid = _checks.flag(solid, "solid")
+        has_wheels = BodyPart.frame in self._PARTS
+        name = _checks.text(name, "name")
+        super().__init__(
+            world, core.add_replicant(has_wheels, self._solid, position, color, name, numbers)
+        )
+        self._height = float(numbers["height"])
+        self._rules = CollisionDetection()._copy_for(self)
+        self._camera = Camera(world, _EYES * self._height, parent=self, part=BodyPart.head)
+
+    @property
+    def position(self) -> Floats:
+        """The point on the floor (3,) between its feet or its rear wheels, in metres."""
+        return self._core.motion(self._id, 0, 3)
+
+    @property
+    def rotation(self) -> Floats:
+        """A quaternion (x, y, z, w). A chair's includes its pitch and roll."""
+        return self._core.motion(self._id, 3, 4)
+
+    @property
+    def heading(self) -> float:
+        """Radians to the left of +X, from -π to π."""
+        return rotations.heading_of(self.rotation)
+
+    @property
+    def velocity(self) -> Floats:
+        """Of its position (3,), in the world's axes, in m/s."""
+        return self._core.motion(self._id, 7, 3)
+
+    @property
+    def angular_velocity(self) -> Floats:
+        """About the world's axes (3,), in rad/s."""
+        return self._core.motion(self._id, 10, 3)
+
+    @property
+    def height(self) -> float:
+        """The person's height when standing, in metres."""
+        return self._height
+
+    @property
+    def solid(self) -> bool:
+        """Whether kinematic bodies block its hands and, if it walks, its body."""
+        return self._solid
+
+    @property
+    def dynamic(self) -> Dynamic:
+        """Its collisions, the poses of its parts, and what it holds."""
+        return Dynamic(self)
+
+    @property
+    def camera(self) -> Camera:
+        """The camera between its eyes."""
+        return self._camera
+
+    @property
+    def collision_detection(self) -> CollisionDetection:
+        """The rules that end its actions. Assigning rules copies them."""
+        return self._rules
+
+    @collision_detection.setter
+    def collision_detection(self, rules: CollisionDetection) -> None:
+        if not isinstance(rules, CollisionDetection):
+            raise TypeError(f"collision_detection must be a CollisionDetection, not {rules!r}")
+        copy = rules._copy_for(self)
+        self._rules._replicant = None
+        self._rules = copy
+
+    @property
+    def control(self) -> NDArray[np.void]:
+        """The control record itself, of dtype `CONTROL`, which the next step obeys.
+
+        Unlike other arrays it is live: writing to its fields drives the replicant, and actions
+        write to it too. Assigning a whole record checks it and cancels every action.
+        """
+        return self._core.control(self._id)
+
+    @control.setter
+    def control(self, record: NDArray[np.void] | np.void) -> None:
+        if getattr(record, "dtype", None) != _core.CONTROL:
+            raise TypeError(f"control must be a record of dtype rw.CONTROL, not {record!r}")
+        if record.size != 1:
+            raise ValueError(f"control must be one record, not an array of shape {record.shape}")
+        self._core.set_control(self._id, record.tobytes())
+
+    def teleport(self, position: Vector, heading: float | None = None) -> None:
+        """Put it at `position` (3,), still and with what it holds. Moves and reaches are cancelled.
+
+        A place inside something that blocks it is refused.
+        """
+        self._core.teleport(self._id, position, self.heading if heading is None else heading)
+
+    def set_targets(
+        self,
+        *,
+        head: Vector | Literal["rest"] | None = None,
+        left_hand: Vector | Literal["rest"] | None = None,
+        right_hand: Vector | Literal["rest"] | None = None,
+    ) -> None:
+        """Send the head's joint or a wrist to a position (3,) or a pose (7,) in its own frame.
+
+        Each goes as near as it can. "rest" releases a limb, and None leaves it as it is.
+        """
+        self._core.set_targets(self._id, head, left_hand, right_hand)
+
+    def set_grip(self, arm: ArmName, closed: bool) -> None:
+        """Close a hand on the nearest dynamic body within 0.15 m of its palm, or open it.
+
+        It takes effect in the next step. A released body keeps the hand's velocity.
+        """
+        self._core.set_grip(self._id, side_of(arm), _checks.flag(closed, "closed"))
+
+    def observe(self, images: bool = False) -> dict[str, NDArray[Any]]:
+        """Its state in the world's frame, as new arrays whose shapes never vary.
+
+        Returns:
+            pose: float32 (7,).
+            velocity: float32 (6,): linear, then angular.
+            body_parts: float32 (22, 7), by `BodyPart`. A walker's chair rows hold its `pose`.
+            collisions: int32 (22,): the id that each part is deepest in, or 0.
+            held: int32 (2,), by `Arm`: the id in each hand, or 0.
+            rgb, depth, segmentation: With `images`, those of a frame from `camera`.
+        """
+        observation = self._core.observe(self._id)
+        if images:
+            frame = self._camera.render()
+            observation.update(rgb=frame.rgb, depth=frame.depth, segmentation=frame.segmentation)
+        return observation
+
+
+class Replicant(BaseReplicant):
+    """A person who walks. It pushes dynamic bodies, and no force moves it.
+
+    Args:
+        world: The world to add it to.
+        position: The point on the floor (3,) between its feet, in metres.
+        heading: Radians to the left of +X.
+        height: From 0.9 to 2.3 metres.
+        solid: Whether kinematic bodies block it. If not, it only feels them.
+        max_speed: In m/s. Faster commands are clamped.
+        name: Any text.
+        color: Of its shirt: red, green and blue from 0 to 1.
+    """
+
+    __slots__ = ()
+
+    _PARTS = tuple(BodyPart)[: BodyPart.frame]
+    _SPEED = 1.1
+    _TURN_SPEED = 2.5
+
+    def __init__(
+        self,
+        world: World,
+        position: Vector = ORIGIN,
+        heading: float = 0.0,
+        *,
+        height: float = 1.75,
+        solid: bool = False,
+        max_speed: float = 2.0,
+        name: str = "",
+        color: Vector = (0.9, 0.6, 0.16),
+    ) -> None:
+        numbers = {"heading": heading, "height": height, "max_speed": max_speed}
+        super().__init__(world, position, solid, name, color, numbers)
+
+    def drive(self, forward: float = 0.0, turn: float = 0.0, left: float = 0.0) -> None:
+        """Walk at `forward` m/s, turn left at `turn` rad/s and side-step at `left` m/s."""
+        self._core.drive(self._id, forward, left, turn)
+
+
+class WheelchairReplicant(BaseReplicant):
+    """A person in a manual wheelchair, which is a rigid body driven through its rear wheels.
+
+    Args:
+        world: The world to add it to.
+        position: The point on the floor (3,) between the rear wheels, in metres.
+        heading: Radians to the left of +X.
+        height: The rider's, if standing: from 0.9 to 2.3 metres.
+        solid: Whether kinematic bodies block the hands. They always block the chair.
+        width: Overall, in metres.
+        length: From the back of the wheels to the front of the footrest, in metres.
+        wheel_radius: Of the rear wheels, in metres.
+        seat_height: In metres.
+        mass: Of the chair and its rider together, in kilograms.
+        max_torque: That drives each wheel, in N·m.
+        max_brake: That brakes each wheel, in N·m.
+        max_speed: That the wheels can be driven to, in m/s.
+        name: Any text.
+        color: Of the rider's shirt: red, green and blue from 0 to 1.
+    """
+
+    __slots__ = ()
+
+    _PARTS = tuple(BodyPart)
+    _SPEED = 0.8
+    _TURN_SPEED = 1.2
+
+    def __init__(
+        self,
+        world: World,
+        position: Vector = ORIGIN,
+        heading: float = 0.0,
+        *,
+        height: float = 1.75,
+        solid: bool = False,
+        width: float = 0.65,
+        length: float = 1.04,
+        wheel_radius: float = 0.3,
+        seat_height: float = 0.48,
+        mass: float = 90.0,
+        max_torque: float = 40.0,
+        max_brake: float = 60.0,
+        max_speed: float = 2.0,
+        name: str = "",
+        color: Vector = (0.13, 0.55, 0.55),
+    ) -> None:
+        numbers = {
+            "heading": heading,
+            "height": height,
+            "width": width,
+            "length": length,
+            "wheel_radius": wheel_radius,
+            "seat_height": seat_height,
+            "mass": mass,
+            "max_torque": max_torque,
+            "max_brake": max_brake,
+            "max_speed": max_speed,
+        }
+        super().__init__(world, position, solid, name, color, numbers)
+
+    def drive(self, forward: float = 0.0, turn: float = 0.0) -> None:
+        """Work towards `forward` m/s and a left turn of `turn` rad/s. Two zeros apply the brake."""
+        self._core.drive(self._id, forward, 0.0, turn)
+
+    def set_wheel_torques(self, left: float, right: float, brake: float = 0.0) -> None:
+        """Drive each wheel forwards with a torque, and brake both with another, all in N·m.
+
+        Three zeros let the chair coast.
+        """
+        self._core.set_wheel_torques(self._id, left, right, brake)
