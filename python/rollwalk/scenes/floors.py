@@ -1,0 +1,111 @@
+"""Floors and ceilings: a room's outline, covered with boxes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from rollwalk.rotations import from_heading
+from rollwalk.scenes.materials import WHITE, Color, Flooring, shade
+from rollwalk.scenes.plan import RoomPlan
+from rollwalk.shapes import Box
+from rollwalk.world import World
+
+FLOOR_THICKNESS = 0.2
+_CEILING_THICKNESS = 0.02
+# Neighbouring slabs overlap, so that no ray or wheel finds a crack between them.
+_OVERLAP = 0.001
+# Boxes follow a slanted edge in steps, small enough for the wall to hide them.
+_STEP = 0.025
+_MOST_STEPS = 200
+_BOARD_WIDTH = 0.22
+_MOST_BOARDS = 60
+_BOARD_SHADES = (1.0, 0.95, 1.03, 0.97, 1.01, 0.93, 0.99)
+
+# Lowest x and y, then highest x and y.
+Rectangle = tuple[float, float, float, float]
+
+
+def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
+    """Adds a room's floor, its top at z = 0, and a ceiling at the given height that only shows."""
+    heading = _main_direction(room.polygon)
+    upright = affinity.rotate(room.polygon, -heading, origin=(0, 0), use_radians=True)
+    rectangles = list(_cover(upright))
+    rotation = from_heading(heading)
+    world.add_compound(
+        [shape for rectangle in rectangles for shape in _slab(rectangle, room.flooring)],
+        position=(0, 0, 0),
+        rotation=rotation,
+        motion="static",
+        name=room.key,
+        category="floor",
+        rolling_resistance=room.flooring.rolling_resistance,
+    )
+    if ceiling is None:
+        return
+    panels = [
+        replace(_box(part, 0, _CEILING_THICKNESS, WHITE), solid=False, visible="from_below")
+        for part in rectangles
+    ]
+    world.add_compound(
+        panels,
+        position=(0, 0, ceiling),
+        rotation=rotation,
+        motion="static",
+        name=f"{room.key}_ceiling",
+        category="ceiling",
+    )
+
+
+def _main_direction(polygon: shapely.Polygon) -> float:
+    """Returns the heading of the longest edge, to within a quarter turn."""
+    edges = np.diff(shapely.get_coordinates(polygon), axis=0)
+    x, y = edges[np.argmax(np.linalg.norm(edges, axis=1))]
+    return math.remainder(math.atan2(y, x), math.pi / 2)
+
+
+def _cover(polygon: shapely.Polygon) -> Iterator[Rectangle]:
+    """Yields rectangles that cover the polygon: exactly, if its edges follow the axes."""
+    corners = shapely.get_coordinates(polygon.simplify(1e-4))
+    for band in _bands(polygon, np.unique(corners[:, 1].round(4)).tolist()):
+        low_x, low_y, high_x, high_y = band.bounds
+        overshoot = (high_x - low_x) - band.area / (high_y - low_y)
+        steps = min(math.ceil(min(2 * overshoot, high_y - low_y) / _STEP), _MOST_STEPS)
+        levels = np.linspace(low_y, high_y, max(steps, 1) + 1).tolist()
+        yield from (strip.bounds for strip in _bands(band, levels))
+
+
+def _bands(polygon: shapely.Polygon, levels: list[float]) -> Iterator[shapely.Polygon]:
+    """Yields the connected pieces of the polygon between each two values of y."""
+    low_x, _, high_x, _ = polygon.bounds
+    for low, high in pairwise(levels):
+        # The inset drops the slivers that rounding leaves along an edge lying on a level.
+        window = shapely.box(low_x, low + 1e-4, high_x, high - 1e-4)
+        for part in shapely.get_parts(polygon.intersection(window)):
+            if isinstance(part, shapely.Polygon) and part.area > 1e-8:
+                yield part
+
+
+def _slab(rectangle: Rectangle, flooring: Flooring) -> Iterator[Box]:
+    """Yields one solid box, and the boards that are drawn in its place."""
+    low_x, low_y, high_x, high_y = rectangle
+    count = min(round((high_y - low_y) / _BOARD_WIDTH), _MOST_BOARDS) if flooring.boards else 0
+    yield replace(_box(rectangle, -FLOOR_THICKNESS, 0, flooring.color), visible=count < 2)
+    if count < 2:
+        return
+    for index, (low, high) in enumerate(pairwise(np.linspace(low_y, high_y, count + 1).tolist())):
+        color = shade(flooring.color, _BOARD_SHADES[index % len(_BOARD_SHADES)])
+        yield replace(_box((low_x, low, high_x, high), -FLOOR_THICKNESS, 0, color), solid=False)
+
+
+def _box(rectangle: Rectangle, bottom: float, top: float, color: Color) -> Box:
+    low_x, low_y, high_x, high_y = rectangle
+    return Box(
+        (high_x - low_x + _OVERLAP, high_y - low_y + _OVERLAP, top - bottom),
+        position=((low_x + high_x) / 2, (low_y + high_y) / 2, (bottom + top) / 2),
+        color=color,
+    )
