@@ -136,6 +136,14 @@ def test_guessed_size_comes_from_the_floor_and_the_wall_behind(tmp_path):
     np.testing.assert_allclose(bed.bounds[:, 1:], [(1.975, 0), (3.975, 1.0)], atol=0.005)
 
 
+@pytest.mark.parametrize(("openness", "width"), [(0, 1.75), (1, 1.15)])
+def test_guessed_size_keeps_out_of_an_open_doorway(tmp_path, openness, width):
+    house = cottage(thing("Sofa_1", 4.1, 2, fixed=True))
+    house["doors"][0]["openness"] = openness
+    sofa = named(load(tmp_path, house, measured=False), "Sofa_1")
+    assert np.ptp(sofa.bounds[:, 0]) == pytest.approx(width, abs=0.005)
+
+
 def test_typical_sizes_are_announced_once(tmp_path):
     path = save(tmp_path, furnished_cottage())
     with pytest.warns(rw.scenes.SceneWarning, match="typical sizes .* no asset database") as caught:

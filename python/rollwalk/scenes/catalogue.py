@@ -145,7 +145,7 @@ _BELONGINGS = {
     "desktop": Kind(fittings.television, (0.25, 0.8, 0.55), 7, (BLACK,)),
     "dumbbell": Kind(things.lump, (0.33, 0.13, 0.13), 5, _DARK),
     "floor_lamp": Kind(things.lamp, (0.48, 0.48, 1.7), 6, _DARK),
-    "garbage_bag": Kind(things.lump, (0.5, 0.5, 0.55), 3, _DARK),
+    "garbage_bag": Kind(things.sack, (0.5, 0.5, 0.55), 3, _DARK),
     "garbage_can": Kind(things.vessel, (0.37, 0.4, 0.52), 2.5, (GREY, STEEL)),
     "house_plant": Kind(things.plant, (0.4, 0.4, 0.65), 5, (TERRACOTTA, WHITE)),
     "key_chain": Kind(things.block, (0.07, 0.12, 0.01), 0.06, _METAL),

@@ -43,7 +43,7 @@ def flat(dt: float = 0.01) -> World:
     add_building(world, _plan())
     for item in (*_living_room(), *_kitchen(), *_bedroom(), *_bathroom()):
         add_item(world, item)
-    choose_start(world, near=(4.2, 2.9), heading=_SOUTH)
+    choose_start(world, near=(3.05, 1.9), heading=_EAST)
     return world
 
 
@@ -125,13 +125,13 @@ def _living_room() -> list[Item]:
             _loose(
                 "side_table", (5.53, 1.15, 0), _WEST, OAK, name="hall_table", size=(0.4, 0.9, 0.76)
             ),
-            _loose("key_chain", (5.45, 0.9, 0.76)),
-            _loose("desk_lamp", (5.56, 1.38, 0.76), name="hall_lamp"),
+            _loose("key_chain", (5.45, 1.35, 0.76)),
         ),
         _loose("floor_lamp", (0.38, 3.85, 0)),
         _loose("house_plant", (0.45, 0.5, 0), name="fig_tree", size=(0.65, 0.65, 1.3)),
         _loose("house_plant", (5.4, 4.2, 0), name="fern", size=(0.5, 0.5, 0.95)),
         _fixed(_loose("painting", (5.735, 1.15, 1.35), _WEST, name="hall_painting")),
+        _fixed(_loose("painting", (1.5, 4.535, 1.45), _SOUTH, TERRACOTTA, size=(0.03, 1.0, 0.65))),
     ]
 
 
@@ -153,7 +153,7 @@ def _kitchen() -> list[Item]:
         _fixed(_loose("fridge", (6.42, 4.2, 0), _SOUTH, size=(0.68, 0.75, 1.7))),
         _fixed(
             _loose("dining_table", (7.5, 0.55, 0), _NORTH, OAK, size=(0.9, 1.5, 0.76)),
-            _loose("mug", (7.25, 0.9, 0.76), color=RED),
+            _loose("mug", (6.87, 0.9, 0.76), color=RED),
             _loose("plate", (7.95, 0.6, 0.76)),
             _loose("bowl", (7.4, 0.4, 0.76), color=TEAL),
             _loose("apple", (7.65, 0.35, 0.76), color=RED),

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import reprlib
 import zlib
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ MOST_BYTES = 32 * 2**20
 
 FilePath = str | os.PathLike[str]
 
+_LONGEST_TEXT = 1000
 _GZIP = b"\x1f\x8b"
 _OTHER_FORMATS = {
     b"\x89PNG": "a PNG picture",
@@ -102,10 +104,10 @@ class Node:
         """Returns a string that can serve as a name."""
         if not isinstance(self.value, str):
             self.expected("a string")
-        if len(self.value) > 1000 or any(
-            c == "\0" or "\ud800" <= c <= "\udfff" for c in self.value
-        ):
-            self.expected("valid text of at most 1000 characters")
+        if len(self.value) > _LONGEST_TEXT:
+            self.expected(f"at most {_LONGEST_TEXT} characters long")
+        if re.search("[\0\ud800-\udfff]", self.value):
+            self.expected("valid text, with no null character")
         return self.value
 
 
@@ -158,4 +160,5 @@ def _describe(error: json.JSONDecodeError) -> str:
     unfinished = error.msg.startswith("Unterminated") or not any(mark in rest for mark in "}]")
     if unfinished and text[0] in "{[" and error.msg != "Extra data":
         return f"is cut off: its JSON stops short at {where}"
-    return f"is not valid JSON: {error.msg.removesuffix(' at')} at {where}"
+    cause = error.msg.removesuffix(" at")
+    return f"is not valid JSON: {cause} at {where}, which reads {rest[:20]!r}"

@@ -36,9 +36,7 @@ class Surroundings:
         self._rooms = shapely.STRtree([room.polygon for room in plan.rooms])
         doorways = [opening for opening in plan.openings if opening.kind == "doorway"]
         lines = [shapely.LineString([opening.start, opening.end]) for opening in doorways]
-        self._doorways = shapely.union_all(
-            [line.buffer(_DOOR_APPROACH, cap_style="flat") for line in lines]
-        )
+        self._doorways = [line.buffer(_DOOR_APPROACH, cap_style="flat") for line in lines]
 
     def fit(self, item: Item) -> Item:
         """Returns the item with a guessed size refined, and clear of the wall if it hangs there."""
@@ -60,9 +58,9 @@ class Surroundings:
             return replace(item, size=(min(depth, max(2 * behind, 0.03)), width, height))
         if item.category in _BACKED and behind < 0.8 * depth:
             depth = 2 * behind
-        limits = shapely.union(walls, self._doorways)
+        limits = [walls, *self._doorways]
         ahead, left, right = (
-            _distance(item, turn, limits) - self._lining for turn in (0, math.pi / 2, -math.pi / 2)
+            _distance(item, turn, *limits) - self._lining for turn in (0, math.pi / 2, -math.pi / 2)
         )
         depth = max(min(depth, 2 * behind, 2 * ahead), 0.4 * item.size[0])
         width = max(min(width, 2 * left, 2 * right), 0.4 * width)
@@ -85,13 +83,15 @@ class Surroundings:
         return replace(item, position=position)
 
 
-def _distance(item: Item, turn: float, lines: shapely.Geometry) -> float:
-    """Returns how far it is from an item's centre to the lines, `turn` to the left of ahead."""
+def _distance(item: Item, turn: float, *obstacles: shapely.Geometry) -> float:
+    """Returns how far it is from an item's centre to an obstacle, `turn` to the left of ahead."""
     heading = heading_of(item.rotation) + turn
     x, y, _ = item.position
     end = (x + _REACH * math.cos(heading), y + _REACH * math.sin(heading))
-    hits = shapely.LineString([(x, y), end]).intersection(lines)
-    return _REACH if hits.is_empty else float(hits.distance(shapely.Point(x, y)))
+    hits = shapely.get_coordinates(
+        shapely.intersection(shapely.LineString([(x, y), end]), obstacles)
+    )
+    return float(np.linalg.norm(hits - (x, y), axis=1).min(initial=_REACH))
 
 
 def _arm_side(counter: Item, walls: shapely.Geometry) -> str:

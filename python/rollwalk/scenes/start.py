@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from rollwalk.rotations import from_heading
 from rollwalk.scenes.plan import Point
@@ -39,7 +40,7 @@ def lane(place: Point, heading: float, behind: float, ahead: float, half_width: 
     return Box(size, position=(x, y, (_LOWEST + _HIGHEST) / 2), rotation=from_heading(heading))
 
 
-def places_in(area: shapely.Polygon, margin: float, spacing: float) -> list[Point]:
+def places_in(area: BaseGeometry, margin: float, spacing: float) -> list[Point]:
     """Returns a grid over an area, `margin` clear of its edge. A vast area gets a coarser grid."""
     inner = area.buffer(-margin)
     if inner.is_empty:

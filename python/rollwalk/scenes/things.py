@@ -40,7 +40,7 @@ def ball(sketch: Sketch) -> None:
 
 
 def lump(sketch: Sketch) -> None:
-    """Something rounded that does not roll away, such as a loaf, an apple or a full sack."""
+    """Something rounded that does not roll away, such as a loaf or an apple."""
     sketch.box((0.12, 0.88), (0.12, 0.88), visible=False)
     x, y, z = (min(sketch.size) / length / 2 for length in sketch.size)
     if sketch.height == max(sketch.size):
@@ -49,6 +49,14 @@ def lump(sketch: Sketch) -> None:
         sketch.rod((x, 0.5, z), (1 - x, 0.5, z), 1.0)
     else:
         sketch.rod((0.5, y, z), (0.5, 1 - y, z), 1.0)
+
+
+def sack(sketch: Sketch) -> None:
+    """A full bag, tied at the top."""
+    sketch.disc((0, 0.35), 0.9)
+    sketch.ball((0.5, 0.5, 0.42), 0.92)
+    sketch.disc((0.8, 0.94), 0.12, solid=False)
+    sketch.disc((0.94, 1), 0.26)
 
 
 def vessel(sketch: Sketch) -> None:
