@@ -1,0 +1,141 @@
+"""`rollwalk demo`: both replicants go round a home, with a log and pictures."""
+
+import argparse
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+
+from rollwalk.cli import errands
+from rollwalk.cli.cast import Actor, ahead_of
+from rollwalk.cli.pictures import Album
+from rollwalk.cli.terminal import write
+from rollwalk.cli.waypoints import CHAIR, WALKER, Roadmap
+from rollwalk.errors import Error
+from rollwalk.replicant import Replicant, WheelchairReplicant
+from rollwalk.scenes import flat, load_scene
+from rollwalk.scenes.plan import Point
+from rollwalk.scenes.start import column
+from rollwalk.world import World
+
+SUMMARY = "Send a wheelchair user and a walker round a home, and save pictures of them."
+
+_FIRST_MOVE = 0.9
+_SECONDS_TO_MID_STRIDE = 0.75
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    parser.add_argument(
+        "--scene", type=Path, metavar="FILE", help="a ProcTHOR house (default: the built-in flat)"
+    )
+    parser.add_argument(
+        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("rollwalk-demo"),
+        metavar="FOLDER",
+        help="where to save the pictures (default: %(default)s)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Runs the demo."""
+    if arguments.assets and not arguments.scene:
+        raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
+    world = load_scene(arguments.scene, arguments.assets) if arguments.scene else flat()
+    if arguments.out.exists() and not arguments.out.is_dir():
+        raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
+    console, album = Console(), Album(world, arguments.out)
+    title = str(arguments.scene or "The built-in flat")
+    contents = f": {len(world.bodies)} bodies in {', '.join(room.name for room in world.rooms)}"
+    chair, walker = _cast(world, console)
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    write(console, (title, "bold"), (contents, ""))
+
+    acts: list[Callable[[], None]] = [
+        lambda: _set_off(album, chair, walker),
+        lambda: errands.tour(walker),
+        lambda: _pick_up(album, chair, walker),
+        lambda: _finish_tour(chair),
+        # The chair may have been in the walker's way the first time.
+        lambda: _finish_tour(walker),
+        lambda: errands.bump_into_a_wall(chair),
+        lambda: errands.bump_into_a_wall(walker),
+    ]
+    for act in track(
+        acts, "Simulating", console=console, transient=True, disable=not console.is_terminal
+    ):
+        act()
+    write(console, (f"Saved in {arguments.out}: ", "bold"), (", ".join(album.saved), ""))
+
+
+def _cast(world: World, console: Console) -> tuple[Actor, Actor]:
+    position, heading = world.start
+    if world.overlap(column((position[0], position[1]), CHAIR.behind)):
+        raise Error("this house has no free floor for a wheelchair to start on")
+    chair = WheelchairReplicant(world, position=position, heading=heading, name="wheelchair")
+    place = _beside(world, (position[0], position[1]), heading)
+    walker = Replicant(world, position=(*place, 0), heading=heading, name="walker", solid=True)
+    on_foot = Actor(world, walker, WALKER, [(0.42, 0.15), (0.5, 0.15)], console, "magenta")
+    seated = Actor(world, chair, CHAIR, [(0.15, 0.58), (0.15, 0.66)], console, "cyan", on_foot)
+    return seated, on_foot
+
+
+def _beside(world: World, chair: Point, heading: float) -> Point:
+    """Returns a place for the walker near the chair, out of its way and ideally clear ahead."""
+    roadmap = Roadmap(world, WALKER)
+    path = [ahead_of(chair, heading, step * _FIRST_MOVE / 4) for step in range(5)]
+    gap = CHAIR.turning_radius + WALKER.turning_radius + 0.05
+    left, right = (ahead_of(chair, heading, 0.3, side) for side in (gap, -gap))
+    places = [
+        place
+        for place in (*filter(roadmap.can_turn, (left, right)), *roadmap.places)
+        if all(math.dist(place, at) > gap - 0.05 for at in path)
+    ]
+    if not places:
+        raise Error("this house has no free floor for a walker beside the wheelchair")
+
+    def awkwardness(place: Point) -> float:
+        blocked = not roadmap.can_run(place, ahead_of(place, heading, _FIRST_MOVE))
+        return min(math.dist(place, left), math.dist(place, right) + 0.3) + blocked
+
+    return min(places, key=awkwardness)
+
+
+def _set_off(album: Album, chair: Actor, walker: Actor) -> None:
+    """Moves both forward together and takes their pictures on the way."""
+    for actor in (chair, walker):
+        actor.visited.add(actor.room)
+    starts = [actor.place for actor in (chair, walker)]
+    moves = [actor.replicant.move_by(_FIRST_MOVE) for actor in (chair, walker)]
+    chair.world.step(round(_SECONDS_TO_MID_STRIDE / chair.world.dt))
+    frame = album.portrait("together", [chair, walker], distance=3.0)
+    album.depth_and_ids(frame)
+    album.overview("overview")
+    for actor, move, start in zip((chair, walker), moves, starts, strict=True):
+        actor.do(f"move_by {_FIRST_MOVE:.2f}", move)
+        if not actor.roadmap().can_turn(actor.place):
+            actor.move_by(-math.dist(actor.place, start))
+    album.own_view("wheelchair_view", chair)
+    album.own_view("walker_view", walker)
+
+
+def _finish_tour(actor: Actor) -> None:
+    errands.tour(actor)
+    for name in errands.unseen_rooms(actor):
+        actor.say(f"finds no way into the {name} with room to turn round")
+
+
+def _pick_up(album: Album, chair: Actor, walker: Actor) -> None:
+    """Has the chair's rider pick something up, or else the walker."""
+    for actor in (chair, walker):
+        run_up = errands.pick_something_up(actor)
+        if run_up is not None:
+            album.portrait("picking_up", [actor], distance=2.4)
+            actor.move_by(-run_up)
+            return

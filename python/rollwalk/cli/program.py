@@ -1,0 +1,51 @@
+"""Parses the command line, runs a subcommand and turns its failures into one line."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import metadata
+
+from rollwalk.cli import demo
+from rollwalk.cli.terminal import plain
+from rollwalk.errors import Error
+
+# Each is a module with a SUMMARY, add_arguments(parser) and run(arguments).
+_COMMANDS = {"demo": demo}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs the command line, by default the process's own, and returns its exit status."""
+    arguments = _parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _report("warning", str(message))
+            arguments.run(arguments)
+    except OSError as error:
+        _report("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 1
+    except (Error, ValueError) as error:
+        _report("error", str(error))
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rollwalk", description="A simulator of people who roll and people who walk."
+    )
+    version = f"rollwalk {metadata.version('rollwalk')}"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _report(severity: str, message: str) -> None:
+    print(f"rollwalk: {severity}: {plain(message)}", file=sys.stderr)

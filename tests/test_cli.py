@@ -1,0 +1,114 @@
+"""The `rollwalk` command and its demo."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from rollwalk.cli import main
+from tests.houses import (
+    REAL,
+    REAL_ASSETS,
+    RED,
+    database,
+    furnished_cottage,
+    house_of,
+    needs_real_houses,
+    save,
+)
+
+PICTURES = {"together", "overview", "depth", "ids", "wheelchair_view", "walker_view", "picking_up"}
+
+
+@pytest.fixture
+def demo(tmp_path, capsys):
+    def run(*arguments):
+        status = main(["demo", "--out", str(tmp_path / "out"), *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def rooms_entered(log, who):
+    return set(re.findall(rf"{who} +is in the (\w+)", log))
+
+
+def test_module_prints_its_version():
+    command = [sys.executable, "-m", "rollwalk", "--version"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert re.fullmatch(r"rollwalk \d+\.\d+\S*\n", result.stdout)
+
+
+def test_a_command_is_required(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main([])
+    assert "usage: rollwalk" in capsys.readouterr().err
+
+
+def test_demo_tours_the_flat(demo, tmp_path):
+    status, log, errors = demo()
+    assert (status, errors) == (0, "")
+    assert rooms_entered(log, "walker") == {"kitchen", "bedroom", "bathroom"}
+    assert rooms_entered(log, "wheelchair") == {"kitchen", "bedroom", "bathroom"}
+    assert re.search("wheelchair +grasp mug: success", log)
+    for who in ("wheelchair", "walker"):
+        assert re.search(rf"{who} +move_by [\d.]+: detected_obstacle", log)
+        assert re.search(rf"with avoid off: collision\n.*{who} +\w+ touched \w+_wall", log)
+    assert {path.stem for path in (tmp_path / "out").iterdir()} == PICTURES
+    for path in (tmp_path / "out").iterdir():
+        with Image.open(path) as picture:
+            assert picture.size == ((640, 360) if path.stem.endswith("_view") else (1280, 720))
+            assert np.asarray(picture).std() > 10
+
+
+def test_names_from_a_file_are_printed_as_plain_text(demo, tmp_path):
+    house = furnished_cottage()
+    house["objects"][0]["children"][0]["id"] = "[/red]:smile:\x1b[2J\nmug"
+    assets = save(tmp_path, database(), "assets.json")
+    status, log, _ = demo("--scene", save(tmp_path, house), "--assets", assets)
+    assert status == 0
+    assert r"grasp [/red]:smile:\x1b[2J\nmug: success" in log
+
+
+def test_demo_says_what_it_cannot_do_in_a_cramped_house(demo, tmp_path):
+    house = furnished_cottage()
+    house["doors"][0]["holePolygon"][1]["x"] = 1.9
+    house["objects"] = house["objects"][2:]
+    status, log, errors = demo("--scene", save(tmp_path, house))
+    assert status == 0
+    assert log.count("finds no way into the bedroom") == 2
+    assert log.count("finds nothing within reach") == 2
+    assert re.fullmatch(r"rollwalk: warning: .*typical sizes.*\n", errors)
+
+
+def test_failures_are_one_line(demo, tmp_path):
+    cut = tmp_path / "cut\x1b[0m.json"
+    cut.write_text('{"rooms": [')
+    closet = save(
+        tmp_path, house_of(("a", "Closet", "", RED, [(0, 0), (2.4, 0), (2.4, 1), (0, 1)]))
+    )
+    for arguments, cause in [
+        (["--scene", tmp_path / "absent.json"], "absent.json: No such file or directory"),
+        (["--scene", cut], r"cut\x1b[0m.json: the file is cut off"),
+        (["--scene", closet], "no free floor for a walker"),
+        (["--assets", cut], "needs --scene"),
+        (["--out", cut], "--out must be a folder"),
+    ]:
+        status, log, errors = demo(*arguments)
+        assert (status, log) == (1, "")
+        assert re.fullmatch(rf"rollwalk: error: .*{re.escape(cause)}.*\n", errors)
+    assert not (tmp_path / "out").exists()
+
+
+@needs_real_houses
+@pytest.mark.parametrize("assets", [["--assets", REAL_ASSETS], []], ids=["measured", "typical"])
+@pytest.mark.parametrize("house", ["house_0", "house_1", "house_987654321"])
+def test_demo_goes_from_room_to_room_in_real_houses(demo, house, assets):
+    status, log, _ = demo("--scene", REAL / f"{house}.json", *assets)
+    assert status == 0
+    assert len(rooms_entered(log, "wheelchair")) >= 2
+    assert len(rooms_entered(log, "walker")) >= 2
+    assert "with avoid off: collision" in log
