@@ -91,6 +91,8 @@ typedef struct rw_drive {
 typedef struct rw_reach {
     rw_pose start; // in the replicant's frame
     float lift;    // how far the route rises above both of its ends; 0 goes straight
+    float inward;  // 1 if it passes over `waypoint`, a point in front of the chest; else 0
+    rw_vec3 waypoint;
     rw_progress progress;
 } rw_reach;
 

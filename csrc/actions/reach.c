@@ -77,26 +77,29 @@ static rw_pose goal_of(const rw_driver *driver, const rw_action_def *def) {
     return rw_make_pose(wrist, rw_hand_free_rotation(replicant, def->side, wrist));
 }
 
-// A straight line; or with a lift, up, across and down.
+// A straight line; or with a lift, up, across and down. The hand turns only on the way across.
 static rw_pose along_route(const rw_reach *reach, rw_pose goal, float fraction) {
-    rw_vec3 corners[4] = {reach->start.position, reach->start.position, goal.position,
-                          goal.position};
+    rw_vec3 start = reach->start.position;
+    rw_vec3 corners[4] = {start, start, goal.position, goal.position};
     if (reach->lift > 0.0f) {
-        corners[1].z = corners[2].z = rw_max(corners[0].z, corners[3].z) + reach->lift;
+        // The lower end may be beside or under something, so that is the one drawn inwards.
+        rw_vec3 *lower = &corners[start.z < goal.position.z ? 1 : 2];
+        *lower = rw_lerp(*lower, reach->waypoint, reach->inward);
+        corners[1].z = corners[2].z = rw_max(start.z, goal.position.z) + reach->lift;
     }
     float legs[3], ahead = 0.0f;
     for (int leg = 0; leg < 3; leg++) {
         legs[leg] = rw_distance(corners[leg], corners[leg + 1]);
         ahead += fraction * legs[leg];
     }
-    rw_pose pose = {goal.position, rw_quat_blend(reach->start.rotation, goal.rotation, fraction)};
     for (int leg = 0; leg < 3; ahead -= legs[leg++]) {
         if (ahead < legs[leg]) {
-            pose.position = rw_lerp(corners[leg], corners[leg + 1], ahead / legs[leg]);
-            break;
+            float part = ahead / legs[leg], turned = leg == 0 ? 0.0f : leg == 1 ? part : 1.0f;
+            return rw_make_pose(rw_lerp(corners[leg], corners[leg + 1], part),
+                                rw_quat_blend(reach->start.rotation, goal.rotation, turned));
         }
     }
-    return pose;
+    return goal;
 }
 
 typedef struct route_trial {
@@ -140,13 +143,18 @@ static bool is_route_clear(const rw_replicant *replicant, const rw_action *actio
 // route that is clear; if none is, go straight and let the collision rules decide.
 static void choose_route(const rw_replicant *replicant, rw_action *action, rw_pose goal) {
     static const float lifts[] = {0.0f, 0.02f, 0.08f, 0.16f, 0.28f};
-    for (int i = 0; i < RW_COUNT_OF(lifts); i++) {
-        action->reach.lift = lifts[i];
+    rw_reach *reach = &action->reach;
+    rw_vec3 shoulder = shoulder_of(replicant, action->def.side);
+    reach->waypoint =
+        rw_v3(shoulder.x + 0.22f * replicant->physique.scale, 0.5f * shoulder.y, 0.0f);
+    for (int i = 0; i < 2 * RW_COUNT_OF(lifts); i++) {
+        reach->lift = lifts[i / 2];
+        reach->inward = (float)(i % 2);
         if (is_route_clear(replicant, action, goal)) {
             return;
         }
     }
-    action->reach.lift = 0.0f;
+    reach->lift = 0.0f;
 }
 
 static bool is_same_motion(const rw_action_def *a, const rw_action_def *b) {
@@ -173,7 +181,8 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     const rw_replicant *replicant = driver->replicant;
     const rw_action_def *def = &action->def;
     rw_pose goal = goal_of(driver, def);
-    action->reach = (rw_reach){wrist_of(replicant, def->side), 0.0f, rw_progress_start()};
+    action->reach =
+        (rw_reach){.start = wrist_of(replicant, def->side), .progress = rw_progress_start()};
     if (previous != NULL && is_same_motion(def, &previous->def)) {
         rw_refuse_repeat(driver, action, previous);
     } else if (def->kind == RW_REACH_FOR) {

@@ -44,6 +44,20 @@ rw_bounds rw_shape_bounds(const rw_shape *shape) {
     return rw_bounds_around(shape->pose.position, world_half_extents(shape));
 }
 
+rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction) {
+    rw_vec3 local = rw_unrotate(shape->pose.rotation, direction), half = shape->half, point;
+    if (shape->kind == RW_SHAPE_BOX) {
+        point = rw_v3(copysignf(half.x, local.x), copysignf(half.y, local.y), 0.0f);
+    } else if (shape->kind == RW_SHAPE_CYLINDER) {
+        point = rw_scale(rw_normalize_or(rw_horizontal(local), (rw_vec3){0}), half.x);
+    } else {
+        point = rw_scale(local, half.x);
+        half.z -= half.x;
+    }
+    point.z += copysignf(half.z, local.z);
+    return rw_transform(shape->pose, point);
+}
+
 float rw_shape_volume(const rw_shape *shape) {
     rw_vec3 half = shape->half;
     if (shape->kind == RW_SHAPE_BOX) {

@@ -91,6 +91,9 @@ rw_shape rw_cylinder(rw_vec3 from, rw_vec3 to, float radius);
 // The tightest axis-aligned box.
 rw_bounds rw_shape_bounds(const rw_shape *shape);
 
+// A point of the shape that lies furthest along a unit vector.
+rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction);
+
 float rw_shape_volume(const rw_shape *shape);
 
 // Principal moments of inertia of one kilogram, about the shape's own centre and axes.

@@ -151,7 +151,7 @@ void warm_start(rw_physics &physics) {
         while (previous != end && previous->key < contact.key) {
             ++previous;
         }
-        if (previous != end && previous->key == contact.key) {
+        if (previous != end && previous->key == contact.key && !previous->struck) {
             inherit_impulses(contact, *previous);
         }
     }

@@ -178,7 +178,9 @@ bool find_clear_face(const rw_shape &shape, const rw_shape &box, rw_vec3 shift, 
     for (int axis = 0; axis < 3; axis++) {
         const float side = copysignf(1, rw_component(local.pose.position, axis));
         const float gap = rw_component(gaps, axis);
-        const float later = gap + side * rw_component(local_shift, axis);
+        // A face that is being approached loses a near tie.
+        const float parting = side * rw_component(local_shift, axis);
+        const float later = gap + parting + rw_clamp(parting, -graze_depth, 0);
         const bool centre_outside =
             fabsf(rw_component(local.pose.position, axis)) > rw_component(box.half, axis);
         if (gap > -graze_depth && centre_outside && later > clearest) {

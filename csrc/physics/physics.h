@@ -86,7 +86,8 @@ typedef struct rw_surface {
 } rw_surface;
 
 typedef struct rw_contact {
-    int shape; // index among the query's shapes
+    int index; // among the query's shapes
+    const rw_shape *shape;
     rw_gap gap;
     rw_surface other;
 } rw_contact;

@@ -32,7 +32,8 @@ struct Batch {
             if (rw_bounds_overlap(&regions[static_cast<size_t>(i)],
                                   &collider.shape_bounds[other]) &&
                 rw_shape_gap(&shapes[first + i], &collider.shapes[other], margin, &gap)) {
-                const rw_contact contact = {first + i, gap, surface_of(collider, other)};
+                const rw_contact contact = {first + i, &shapes[first + i], gap,
+                                            surface_of(collider, other)};
                 visit(context, &contact);
             }
         }

@@ -6,21 +6,38 @@
 namespace rw {
 namespace {
 
-// Deeper overlaps are undone no faster than this one is, so that nothing is flung through a wall.
-constexpr float deepest_correction = 0.02f;
+float distance_to_correct(float distance) {
+    // Chasing the last fraction of a millimetre either way keeps tall stacks rocking for ever.
+    const float beyond = distance - rw_clamp(distance, -0.0005f, 0.0002f);
+    // A deep overlap is undone slowly, so that nothing is flung through a wall.
+    return rw_max(beyond, -0.02f);
+}
 
-// Slower impacts than this do not bounce, so that things come to rest.
-constexpr float slowest_bounce = 0.25f;
+// Slower meetings than this are not impacts and do not bounce, so that things come to rest.
+constexpr float slowest_impact = 0.25f;
 
-btContactSolverInfo solver_settings(float dt) {
+// A body that a replicant has pinned against something: no velocities can satisfy its contacts.
+bool is_squeeze(const Contact *contact) {
+    const auto presses = [](const rw_collider *collider) {
+        return (collider->layer & unsigned{RW_LAYERS_BODIES}) == 0 && !collider->is_dynamic();
+    };
+    const auto *const points = contact->manifold.points.data();
+    return (presses(contact->first) || presses(contact->second)) &&
+           std::any_of(points, points + contact->manifold.count,
+                       [](const ManifoldPoint &point) { return point.distance < -0.0015f; });
+}
+
+btContactSolverInfo solver_settings(float dt, bool squeezed) {
     btContactSolverInfo settings;
     settings.m_timeStep = dt;
-    settings.m_numIterations = 24;
-    settings.m_leastSquaresResidualThreshold = 1e-10f; // (m/s)^2: stop early once it is solved
+    settings.m_numIterations = 50;
+    settings.m_leastSquaresResidualThreshold = 1e-9f; // (m/s)^2: stop early once it is solved
     settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-    settings.m_warmstartingFactor = 0.95f;
-    settings.m_splitImpulsePenetrationThreshold = 0; // undoing an overlap never adds speed
-    settings.m_linearSlop = 1e-5f;
+    settings.m_warmstartingFactor = 1;
+    // Split impulses undo an overlap without adding speed. They also ignore friction, so a body
+    // that stays squeezed would ooze out sideways.
+    settings.m_splitImpulse = !squeezed;
+    settings.m_splitImpulsePenetrationThreshold = 0;
     return settings;
 }
 
@@ -56,11 +73,12 @@ size_t island_of(const Contact &contact) {
 }
 
 // Where demands conflict, the contact that is solved last has its way. That must be the building,
-// so that nothing is squeezed through a wall.
+// so that nothing is squeezed through a wall. Replicants come first, so that pinning a body leaves
+// an overlap where they will notice it.
 auto solving_order(const Contact *contact) {
     const unsigned layers = unsigned{contact->first->layer} | unsigned{contact->second->layer};
     return std::make_tuple(island_of(*contact), (layers & RW_LAYER_STATIC) != 0,
-                           (layers & RW_LAYER_KINEMATIC) != 0, contact);
+                           (layers & RW_LAYER_KINEMATIC) != 0, layers == RW_LAYER_DYNAMIC, contact);
 }
 
 void sort_into_islands(rw_physics &physics) {
@@ -108,19 +126,23 @@ btRigidBody *solver_body(rw_collider &collider, size_t number) {
     return load_body(collider);
 }
 
+// A chair grips the things that it pushes, but glides along walls and other replicants.
+float friction_between(const rw_collider &a, const rw_collider &b) {
+    const bool grips = a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC;
+    return grips ? sqrtf(a.material.friction * b.material.friction) : 0;
+}
+
 void load_manifold(const Contact &contact, size_t number, btPersistentManifold &manifold) {
     manifold.setBodies(solver_body(*contact.first, number), solver_body(*contact.second, number));
     manifold.setContactProcessingThreshold(BT_LARGE_FLOAT);
     manifold.setNumContacts(static_cast<int>(contact.manifold.count));
     const btVector3 normal = to_bullet(contact.manifold.normal);
-    const float friction =
-        sqrtf(contact.first->material.friction * contact.second->material.friction);
+    const float friction = friction_between(*contact.first, *contact.second);
     for (size_t i = 0; i < contact.manifold.count; i++) {
         const ManifoldPoint &found = contact.manifold.points[i];
         const btVector3 position = to_bullet(found.position);
         btManifoldPoint &point = manifold.getContactPoint(static_cast<int>(i));
-        point = btManifoldPoint(position, position, normal,
-                                rw_max(found.distance, -deepest_correction));
+        point = btManifoldPoint(position, position, normal, distance_to_correct(found.distance));
         point.m_positionWorldOnB = position;
         point.m_positionWorldOnA = position + normal * found.distance;
         point.m_combinedFriction = friction;
@@ -143,6 +165,23 @@ void store_body(rw_collider &collider) {
     collider.force = collider.torque = {};
 }
 
+bool is_impact(const Contact &contact, size_t point) {
+    return contact.impulses[point] > 0 && contact.closing[point] > slowest_impact;
+}
+
+void store_impulses(Contact *const *contacts, btPersistentManifold *const *manifolds, size_t count,
+                    bool squeezed) {
+    bool struck = squeezed;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
+            contacts[i]->impulses[point] =
+                manifolds[i]->getContactPoint(static_cast<int>(point)).m_appliedImpulse;
+            struck = struck || is_impact(*contacts[i], point);
+        }
+    }
+    std::for_each(contacts, contacts + count, [&](Contact *contact) { contact->struck = struck; });
+}
+
 void solve_island(rw_physics &physics, rw_collider *const *members, size_t member_count,
                   Contact *const *contacts, size_t contact_count) {
     Scratch &scratch = physics.scratch;
@@ -160,18 +199,14 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
     for (size_t i = 0; i < contact_count; i++) {
         load_manifold(*contacts[i], i, *scratch.manifolds[i]);
     }
+    const bool squeezed = std::any_of(contacts, contacts + contact_count, is_squeeze);
     physics.solver.solveGroup(scratch.bodies.data(), static_cast<int>(member_count),
                               scratch.manifolds.data(), static_cast<int>(contact_count),
                               scratch.constraints.data(),
                               static_cast<int>(scratch.constraints.size()),
-                              solver_settings(physics.dt), nullptr, nullptr);
+                              solver_settings(physics.dt, squeezed), nullptr, nullptr);
     std::for_each(members, members + member_count, [](auto *member) { store_body(*member); });
-    for (size_t i = 0; i < contact_count; i++) {
-        for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
-            contacts[i]->impulses[point] =
-                scratch.manifolds[i]->getContactPoint(static_cast<int>(point)).m_appliedImpulse;
-        }
-    }
+    store_impulses(contacts, scratch.manifolds.data(), contact_count, squeezed);
 }
 
 // How the velocity of a collider answers a unit impulse at a point.
@@ -194,7 +229,11 @@ void rebound_point(const Contact &contact, size_t index, float bounce) {
                               rw_twist_at(of_second, rw_sub(point, second.centre()))));
     const float parting =
         rw_dot(normal, rw_sub(first.velocity_at(point), second.velocity_at(point)));
-    const float impulse = (bounce * contact.closing[index] - parting) / give;
+    // The closing speed was measured before this step's share of gravity.
+    const float falling = (first.is_dynamic() ? 1.0f : 0.0f) - (second.is_dynamic() ? 1.0f : 0.0f);
+    const float closing =
+        contact.closing[index] + falling * normal.z * RW_GRAVITY * first.physics->dt;
+    const float impulse = (bounce * closing - parting) / give;
     const auto push = [](rw_twist &velocity, rw_twist change, float amount) {
         velocity = {rw_add_scaled(velocity.linear, change.linear, amount),
                     rw_add_scaled(velocity.angular, change.angular, amount)};
@@ -233,7 +272,7 @@ void rebound(rw_physics &physics) {
         const size_t count = bounce > 0 ? contact.manifold.count : 0;
         for (size_t visit = 0; visit < count * (count > 1 ? 8 : 1); visit++) {
             const size_t index = visit % count;
-            if (contact.impulses[index] > 0 && contact.closing[index] > slowest_bounce) {
+            if (is_impact(contact, index)) {
                 rebound_point(contact, index, bounce);
             }
         }

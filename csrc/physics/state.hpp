@@ -28,6 +28,8 @@ struct Contact {
     // the speed at which the two were closing before that.
     std::array<rw_vec3, Manifold::capacity> anchors;
     std::array<float, Manifold::capacity> impulses, closing;
+    // Its island had an impact or a squeeze. Starting from those impulses would act as a spring.
+    bool struck;
 };
 
 // Memory that the step reuses. None of it carries from one step to the next.

@@ -6,6 +6,7 @@ namespace rw {
 namespace {
 
 constexpr float arrival_distance = 0.0002f;
+constexpr float deepest_crush = 0.0015f;
 
 rw_vec3 planned_shift(const rw_collider &collider) {
     if (!collider.awake) {
@@ -54,15 +55,54 @@ float free_fraction_of_shape(const rw_shape &shape, rw_vec3 shift, const rw_shap
     return rw_shape_gap(&core, &other, -core.half.x, &gap) ? 1 : free_fraction(core, shift, other);
 }
 
+// The collider's mass frame after a fraction of its move.
+rw_pose pose_along(const rw_collider &collider, float fraction) {
+    const rw_pose from = rw_compose(collider.pose, collider.mass_frame), to = collider.destination;
+    return {rw_lerp(from.position, to.position, fraction),
+            rw_quat_blend(from.rotation, to.rotation, fraction)};
+}
+
+// Sweeps leave out rotation, by which a spinning rod could drive its end through a wall. This
+// halves the move until it ends no more than a little deeper than it began.
+float halve_until_shallow(const rw_collider &collider, size_t shape, const rw_shape &other,
+                          rw_vec3 other_shift, float fraction) {
+    const rw_pose in_frame = rw_relative(collider.mass_frame, collider.local_shapes[shape].pose);
+    const auto depth_after = [&](float part) {
+        rw_shape moved = collider.shapes[shape];
+        moved.pose = rw_compose(pose_along(collider, part), in_frame);
+        moved.pose.position = rw_add_scaled(moved.pose.position, other_shift, -part);
+        rw_gap gap{};
+        return rw_shape_gap(&moved, &other, 0, &gap) ? -gap.distance : 0.0f;
+    };
+    float allowed = rw_clamp(collider.thinness, 0.002f, 0.01f);
+    if (depth_after(fraction) <= allowed) {
+        return fraction;
+    }
+    allowed += depth_after(0);
+    for (int attempt = 0; attempt < 8 && depth_after(fraction) > allowed; attempt++) {
+        fraction *= 0.5f;
+    }
+    return fraction;
+}
+
+// How far turning can move any point of the collider in this step.
+float swing_of(const rw_collider &collider) {
+    return rw_length(collider.velocity.angular) * collider.physics->dt * collider.radius;
+}
+
 float free_fraction_past(const rw_collider &collider, const rw_collider &other) {
-    const rw_vec3 shift = rw_sub(planned_shift(collider), planned_shift(other));
+    const rw_vec3 other_shift = planned_shift(other);
+    const rw_vec3 shift = rw_sub(planned_shift(collider), other_shift);
     float fraction = 1;
     for (size_t i = 0; i < collider.shapes.size(); i++) {
-        const rw_bounds path = rw_bounds_sweep(collider.shape_bounds[i], shift);
+        const rw_bounds path =
+            rw_bounds_grow(rw_bounds_sweep(collider.shape_bounds[i], shift), swing_of(collider));
         for (size_t j = 0; j < other.shapes.size(); j++) {
             if (rw_bounds_overlap(&path, &other.shape_bounds[j])) {
-                fraction = rw_min(
-                    fraction, free_fraction_of_shape(collider.shapes[i], shift, other.shapes[j]));
+                const rw_shape &obstacle = other.shapes[j];
+                fraction =
+                    rw_min(fraction, free_fraction_of_shape(collider.shapes[i], shift, obstacle));
+                fraction = halve_until_shallow(collider, i, obstacle, other_shift, fraction);
             }
         }
     }
@@ -84,12 +124,29 @@ void shorten_moves(rw_physics &physics) {
     }
     for (size_t i = 0; i < scratch.fast.size(); i++) {
         rw_collider &collider = *scratch.fast[i];
-        const float fraction = scratch.fractions[i];
-        if (fraction < 1) {
-            const rw_pose from = rw_compose(collider.pose, collider.mass_frame);
-            rw_pose &to = collider.destination;
-            to = {rw_lerp(from.position, to.position, fraction),
-                  rw_quat_blend(from.rotation, to.rotation, fraction)};
+        if (scratch.fractions[i] < 1) {
+            collider.destination = pose_along(collider, scratch.fractions[i]);
+        }
+    }
+}
+
+// The solver cannot satisfy a body that is being crushed, and friction from the crusher may then
+// drag it into the building. Whatever the solver made of it, it goes no deeper.
+void hold_back(const Contact &contact) {
+    const bool first_moves = contact.second->layer == RW_LAYER_STATIC;
+    if (!first_moves && contact.first->layer != RW_LAYER_STATIC) {
+        return;
+    }
+    rw_collider &body = first_moves ? *contact.first : *contact.second;
+    const rw_vec3 outward = rw_scale(contact.manifold.normal, first_moves ? 1.0f : -1.0f);
+    const rw_pose from = rw_compose(body.pose, body.mass_frame);
+    for (size_t i = 0; i < contact.manifold.count; i++) {
+        const ManifoldPoint &point = contact.manifold.points[i];
+        const rw_vec3 moved = rw_transform(body.destination, rw_untransform(from, point.position));
+        const float sinking = -rw_dot(rw_sub(moved, point.position), outward);
+        const float excess = sinking - rw_max(point.distance + deepest_crush, 0);
+        if (excess > 0) {
+            body.destination.position = rw_add_scaled(body.destination.position, outward, excess);
         }
     }
 }
@@ -97,13 +154,16 @@ void shorten_moves(rw_physics &physics) {
 } // namespace
 
 void stop_tunnelling(rw_physics &physics) {
+    std::for_each(physics.contacts.begin(), physics.contacts.end(), hold_back);
     physics.scratch.fast.clear();
     for (rw_collider *collider : physics.scratch.members) {
         const rw_vec3 shift = planned_shift(*collider);
         const float unforeseen = rw_min(rw_distance(shift, collider->foreseen), rw_length(shift));
-        if (unforeseen > 0.5f * collider->thinness) {
+        const float swing = swing_of(*collider);
+        if (unforeseen + rw_max(swing - collider->lookahead, 0) > 0.5f * collider->thinness) {
             // The swept box lets two fast bodies find each other.
-            physics.broadphase.set_bounds(*collider, rw_bounds_sweep(collider->bounds, shift));
+            physics.broadphase.set_bounds(
+                *collider, rw_bounds_grow(rw_bounds_sweep(collider->bounds, shift), swing));
             physics.scratch.fast.push_back(collider);
         }
     }

@@ -94,14 +94,6 @@ void rw_grip_release(rw_replicant *replicant, int side) {
     }
 }
 
-static float load_depth(const rw_replicant *replicant, int side) {
-    rw_stops stops;
-    rw_stops_clear(&stops);
-    rw_pose wrist = rw_replicant_part_pose(replicant, rw_part_of(side, RW_HAND));
-    rw_gather_limb_stops(replicant, rw_hand_limb(side), wrist, 0.0f, &stops);
-    return stops.depth;
-}
-
 // The load goes to its place in the hand a little each step, and waits rather than enter a wall.
 static void shift_load(rw_replicant *replicant, int side, rw_pose goal) {
     const float most = 0.005f;
@@ -109,11 +101,13 @@ static void shift_load(rw_replicant *replicant, int side, rw_pose goal) {
     rw_pose from = grip->offset;
     goal.position = rw_limit_length(goal.position, grip->load->radius + 2.0f * RW_GRASP_DISTANCE);
     rw_vec3 shift = rw_limit_length(rw_sub(goal.position, from.position), most);
-    float depth = load_depth(replicant, side);
+    int limb = rw_hand_limb(side);
+    rw_overlap before = rw_limb_overlap(replicant, limb, replicant->effectors[limb].pose);
     hold_at(grip, rw_make_pose(rw_add(from.position, shift),
                                rw_quat_approach(from.rotation, rw_quat_normalize(goal.rotation),
                                                 most / grip->load->radius)));
-    if (load_depth(replicant, side) > depth + 1e-4f) {
+    if (rw_deepens(before, rw_limb_overlap(replicant, limb, replicant->effectors[limb].pose),
+                   0.0f)) {
         hold_at(grip, from);
     }
 }

@@ -27,9 +27,13 @@ bool rw_is_ground(const rw_replicant *replicant, const rw_contact *contact, floa
     if ((contact->other.layer & RW_LAYERS_FIXED) == 0) {
         return false;
     }
-    // Look down on the shape just inside the point of contact. A ray that starts inside it, as it
-    // does for anything higher than a step, finds nothing.
-    rw_vec3 point = rw_add_scaled(contact->gap.point, contact->gap.normal, -0.002f);
+    if (rw_is_gentle(replicant, contact->gap.normal)) {
+        return contact->gap.point.z <= level + replicant->physique.step_height + HEADROOM;
+    }
+    // It is an edge or a riser. Look down on the shape just inside the point of contact: a ray
+    // that starts within it, as it does for anything higher than a step, finds nothing.
+    rw_vec3 inward = rw_normalize_or(rw_horizontal(contact->gap.normal), (rw_vec3){0});
+    rw_vec3 point = rw_add_scaled(contact->gap.point, inward, -0.002f);
     point.z = level;
     float distance = 0.0f;
     rw_vec3 normal;

@@ -1,5 +1,7 @@
 #include "replicant/limbs.h"
 
+#include <string.h>
+
 #include "ik/solve.h"
 #include "replicant/gait.h"
 #include "replicant/stops.h"
@@ -13,6 +15,9 @@
 
 // Stops allow only for straight moves, so a turning load's far end goes no further in a step.
 #define LOAD_SWING 0.015f
+
+// An overlap no deeper than this is left to be backed out of in the next step.
+#define SHALLOW 0.001f
 
 #define NECK_RANGE 1.4f
 #define MOST_LEAN 0.75f      // a sine
@@ -46,71 +51,79 @@ static rw_pose hips_under(const rw_replicant *replicant, rw_vec3 head) {
     return rw_make_pose(hips, rw_quat_between(rw_unit_axis(2), lean));
 }
 
-// Where an effector gets to, with the rotation given; and how deep in something it started.
-static rw_vec3 slide(const rw_replicant *replicant, int limb, rw_pose from, rw_vec3 move,
-                     float *depth) {
+// The nearest place that the body can put the head or a wrist.
+static rw_vec3 within_reach(const rw_replicant *replicant, int limb, rw_vec3 position) {
+    return limb == RW_LIMB_HEAD ? head_above(replicant, hips_under(replicant, position))
+                                : rw_limit_reach(&replicant->physique.skeleton, &replicant->posture,
+                                                 limb - RW_LIMB_LEFT_HAND, position);
+}
+
+// Slides `pose` by `move`. Returns false if nothing was near enough to matter.
+static bool slide(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec3 move) {
     rw_quat axes = replicant->base.rotation;
     rw_stops stops;
     rw_stops_clear(&stops);
-    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, from), rw_length(move),
+    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, *pose), rw_length(move),
                          &stops);
-    *depth = stops.depth;
     if (stops.count > 0) {
         move = rw_unrotate(axes, rw_stops_slide(&stops, rw_rotate(axes, move)));
     }
-    return rw_add(from.position, move);
+    rw_vec3 slid = rw_add(pose->position, move);
+    pose->position = within_reach(replicant, limb, slid);
+    return stops.count > 0 || rw_distance(slid, pose->position) > rw_length(move);
 }
 
-static float depth_at(const rw_replicant *replicant, int limb, rw_pose pose) {
-    float depth = 0.0f;
-    slide(replicant, limb, pose, (rw_vec3){0}, &depth);
-    return depth;
-}
-
-// Turns first, then slides, which also backs out of whatever the turn ran into. If there is no
-// backing out, it does not turn.
-static rw_pose move_effector(rw_replicant *replicant, int limb, rw_pose goal, float distance,
-                             float angle) {
+// Turns, then slides, which also backs out of whatever the turn ran into. If that leaves it any
+// deeper in something, it tries without the turn. Returns false if that fails too, and stays put.
+static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float distance,
+                          float angle) {
     rw_effector *effector = &replicant->effectors[limb];
     rw_pose from = effector->pose;
     effector->wanted = rw_limit_length(rw_sub(goal.position, from.position), distance);
-    rw_pose to = rw_make_pose(from.position, rw_quat_approach(from.rotation, goal.rotation, angle));
-    float depth = 0.0f;
-    to.position = slide(replicant, limb, to, effector->wanted, &depth);
-    if (depth > 0.0f && depth_at(replicant, limb, to) > depth_at(replicant, limb, from) + 5e-4f) {
-        to = rw_make_pose(slide(replicant, limb, from, effector->wanted, &depth), from.rotation);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        rw_pose to = from;
+        if (attempt == 0) {
+            to.rotation = rw_quat_approach(from.rotation, goal.rotation, angle);
+        }
+        if (!slide(replicant, limb, &to, effector->wanted) ||
+            !rw_deepens(rw_limb_overlap(replicant, limb, from),
+                        rw_limb_overlap(replicant, limb, to), SHALLOW)) {
+            effector->pose = to;
+            return true;
+        }
     }
-    return to;
+    return false;
 }
 
 static void tuck(rw_effector *effector, rw_pose rest) {
     *effector = (rw_effector){.pose = rest, .tucked = true};
 }
 
-static void update_trunk(rw_replicant *replicant, const rw_control *control) {
+static void move_head(rw_replicant *replicant, const rw_control *control) {
     rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
     float dt = replicant->scene->dt;
-    rw_pose hips = rw_pose_at(resting_hips(replicant));
-    rw_pose goal = rw_pose_at(head_above(replicant, hips));
+    rw_pose goal = rw_pose_at(head_above(replicant, rw_pose_at(resting_hips(replicant))));
     if (control->limb_modes[RW_LIMB_HEAD] == RW_LIMB_TARGET) {
         rw_pose target = control->limb_targets[RW_LIMB_HEAD];
-        hips = hips_under(replicant, target.position);
+        rw_pose hips = hips_under(replicant, target.position);
         goal = rw_make_pose(head_above(replicant, hips), hips.rotation);
         if (rw_rotation_is_given(target.rotation)) {
             goal.rotation =
                 rw_quat_approach(hips.rotation, rw_quat_normalize(target.rotation), NECK_RANGE);
         }
-        head->tucked = false;
     } else if (head->tucked || (rw_distance(head->pose.position, goal.position) < HEAD_SPEED * dt &&
                                 fabsf(head->pose.rotation.w) > 0.9995f)) {
         tuck(head, goal);
+        return;
     }
-    if (!head->tucked) {
-        head->pose =
-            move_effector(replicant, RW_LIMB_HEAD, goal, HEAD_SPEED * dt, HEAD_TURN_RATE * dt);
-        hips = hips_under(replicant, head->pose.position);
-        head->pose.position = head_above(replicant, hips);
-    }
+    head->tucked = false;
+    move_effector(replicant, RW_LIMB_HEAD, goal, HEAD_SPEED * dt, HEAD_TURN_RATE * dt);
+}
+
+static void pose_trunk(rw_replicant *replicant) {
+    const rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
+    rw_pose hips = head->tucked ? rw_pose_at(resting_hips(replicant))
+                                : hips_under(replicant, head->pose.position);
     rw_solve_trunk(&replicant->physique.skeleton, hips, head->pose.rotation, &replicant->posture);
 }
 
@@ -133,8 +146,8 @@ static rw_vec3 resting_wrist(const rw_replicant *replicant, int side) {
     }
     if (rw_has_wheels(replicant)) {
         rw_vec3 wheel = physique->wheels[side];
-        return rw_v3(0.0f, wheel.y - 0.025f * sign,
-                     2.0f * physique->def.chair.wheel_radius + 0.09f);
+        return rw_v3(0.1f, wheel.y - 0.025f * sign,
+                     2.0f * physique->def.chair.wheel_radius + 0.075f);
     }
     float forward = 0.03f * scale + rw_gait_arm_swing(replicant, side), arm = 0.572f * scale;
     float drop = sqrtf(arm * arm - forward * forward);
@@ -162,7 +175,8 @@ static void pose_arm(rw_replicant *replicant, int side) {
     *wrist = arm[2];
 }
 
-static void update_hand(rw_replicant *replicant, const rw_control *control, int side) {
+// Returns false if the hand is caught on something, and its shoulder has moved out of reach of it.
+static bool move_hand(rw_replicant *replicant, const rw_control *control, int side) {
     int limb = rw_hand_limb(side);
     rw_effector *hand = &replicant->effectors[limb];
     const rw_grip *grip = &replicant->grips[side];
@@ -174,13 +188,14 @@ static void update_hand(rw_replicant *replicant, const rw_control *control, int 
     if (resting && grip->load == NULL && replicant->effectors[RW_LIMB_HEAD].tucked &&
         (hand->tucked || rw_distance(hand->pose.position, goal.position) < distance + 0.01f)) {
         tuck(hand, goal);
-    } else {
-        float angle = HAND_TURN_RATE * dt;
-        angle = grip->load != NULL ? rw_min(angle, LOAD_SWING / grip->reach) : angle;
-        hand->tucked = false;
-        hand->pose = move_effector(replicant, limb, goal, distance, angle);
+        return true;
     }
-    pose_arm(replicant, side);
+    float angle = HAND_TURN_RATE * dt;
+    angle = grip->load != NULL ? rw_min(angle, LOAD_SWING / grip->reach) : angle;
+    hand->tucked = false;
+    return move_effector(replicant, limb, goal, distance, angle) ||
+           rw_distance(hand->pose.position, within_reach(replicant, limb, hand->pose.position)) <
+               1e-5f;
 }
 
 static void pose_legs(rw_replicant *replicant) {
@@ -193,9 +208,9 @@ static void pose_legs(rw_replicant *replicant) {
 }
 
 void rw_limbs_reset(rw_replicant *replicant) {
-    const rw_control at_rest = {0};
-    replicant->effectors[RW_LIMB_HEAD].tucked = true;
-    update_trunk(replicant, &at_rest);
+    rw_pose hips = rw_pose_at(resting_hips(replicant));
+    tuck(&replicant->effectors[RW_LIMB_HEAD], rw_pose_at(head_above(replicant, hips)));
+    pose_trunk(replicant);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         rw_effector *hand = &replicant->effectors[rw_hand_limb(side)];
         tuck(hand, rw_hand_rest(replicant, side));
@@ -206,9 +221,20 @@ void rw_limbs_reset(rw_replicant *replicant) {
 }
 
 void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
-    update_trunk(replicant, control);
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        update_hand(replicant, control, side);
+    rw_effector before[RW_DRIVEN_LIMB_COUNT];
+    memcpy(before, replicant->effectors, sizeof before);
+    move_head(replicant, control);
+    pose_trunk(replicant);
+    bool left_follows = move_hand(replicant, control, RW_LEFT);
+    if (!move_hand(replicant, control, RW_RIGHT) || !left_follows) {
+        // A caught hand holds the trunk back, rather than be dragged through what caught it.
+        memcpy(replicant->effectors, before, sizeof before);
+        replicant->effectors[RW_LIMB_HEAD].tucked = false;
+        pose_trunk(replicant);
+        move_hand(replicant, control, RW_LEFT);
+        move_hand(replicant, control, RW_RIGHT);
     }
+    pose_arm(replicant, RW_LEFT);
+    pose_arm(replicant, RW_RIGHT);
     pose_legs(replicant);
 }

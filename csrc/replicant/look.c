@@ -76,7 +76,7 @@ static void draw_body(const canvas *on) {
         {RW_BONE_SPINE, SHIRT, {0, 0, 0.09f}, {0.108f, 0.152f, 0.21f}, 0},
         {RW_BONE_HIPS, TROUSERS, {0, 0, 0}, {0.11f, 0.162f, 0.12f}, 0}};
     static const feature left[] = {
-        {RW_SHOULDER, SHIRT, {0, 0.01f, 0.008f}, {0, 0.135f, -0.004f}, 0.054f},
+        {RW_SHOULDER, SHIRT, {0, 0.0f, 0.02f}, {0, 0.135f, -0.008f}, 0.052f},
         {RW_UPPER_ARM, SHIRT, {0, 0.01f, 0}, {0, 0.3f, 0}, 0.044f},
         {RW_LOWER_ARM, SKIN, {0, 0.01f, 0}, {0, 0.26f, 0}, 0.031f},
         {RW_HAND, SKIN, {0, 0.06f, 0}, {0.04f, 0.068f, 0.021f}, 0},

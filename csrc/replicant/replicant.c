@@ -63,12 +63,12 @@ static bool stand_at(rw_replicant *replicant, rw_vec3 position, float heading, r
     }
     rw_overlap worst = rw_deepest_overlap(replicant, replicant->base);
     char label[RW_LABEL_SIZE];
-    return worst.depth <= SPAWN_TOLERANCE ||
+    return rw_overlap_depth(worst) <= SPAWN_TOLERANCE ||
            RW_FAIL(error, RW_ERROR_INVALID,
                    "position (%g, %g, %g) with heading %g puts the %s %.2f m inside %s; choose a "
                    "free place, such as world.start",
                    position.x, position.y, position.z, heading,
-                   rw_has_wheels(replicant) ? "wheelchair" : "walker", worst.depth,
+                   rw_has_wheels(replicant) ? "wheelchair" : "walker", rw_overlap_depth(worst),
                    rw_scene_label(replicant->scene, worst.id, label));
 }
 
@@ -76,12 +76,12 @@ static bool add_colliders(rw_replicant *replicant, rw_error *error) {
     const rw_physique *physique = &replicant->physique;
     rw_physics *physics = replicant->scene->physics;
     rw_upright upright = {physique->centre_of_mass, physique->inertia};
-    // The hull has no friction: a chair grips only with its wheels.
     rw_collider_def def = {.id = replicant->id,
                            .layer = RW_LAYER_BASE,
                            .pose = replicant->base,
                            .shapes = physique->hull,
                            .shape_count = physique->hull_count,
+                           .material = {.friction = 0.15f},
                            .mass = physique->def.chair.mass,
                            .upright = rw_has_wheels(replicant) ? &upright : NULL};
     replicant->hull = rw_collider_create(physics, &def, error);

@@ -64,12 +64,21 @@ void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, fl
 
 typedef struct gathering {
     rw_stops *stops;
-    float push; // one step at PUSHING_SPEED
+    float push;   // one step at PUSHING_SPEED
+    float margin; // how far away a stop can still matter
+    bool turning; // whether the move may turn the shapes about the vertical
 } gathering;
 
-static float room_before(const rw_contact *contact, float push) {
-    float distance = contact->gap.distance, clear = rw_max(distance - SKIN, 0.0f);
-    switch (contact->other.layer) {
+static gathering gather_into(const rw_replicant *replicant, rw_stops *stops, float distance,
+                             bool turning) {
+    // Doubled, because another replicant leaves only half of the gap.
+    return (gathering){stops, PUSHING_SPEED * replicant->scene->dt, 2.0f * (distance + SKIN),
+                       turning};
+}
+
+static float room_before(rw_layer layer, float distance, float push) {
+    float clear = rw_max(distance - SKIN, 0.0f);
+    switch (layer) {
     case RW_LAYER_STATIC:
         // Only the building moves a replicant, so nothing else can squeeze one through it.
         return distance < 0.0f ? rw_max(distance - 0.5f * SKIN, -push) : clear;
@@ -82,14 +91,7 @@ static float room_before(const rw_contact *contact, float push) {
     }
 }
 
-static void add_stop(void *context, const rw_contact *contact) {
-    const gathering *into = context;
-    rw_stops *stops = into->stops;
-    if (contact->other.layer != RW_LAYER_DYNAMIC && -contact->gap.distance > stops->depth) {
-        stops->depth = -contact->gap.distance;
-        stops->deepest = contact->other.id;
-    }
-    rw_stop stop = {contact->gap.normal, contact->gap.point, room_before(contact, into->push)};
+void rw_stops_add(rw_stops *stops, rw_stop stop) {
     if (stops->count < RW_MAX_STOPS) {
         stops->items[stops->count++] = stop;
         return;
@@ -103,30 +105,67 @@ static void add_stop(void *context, const rw_contact *contact) {
     }
 }
 
-// Doubled, because another replicant leaves only half of the gap.
-static float margin_for(float distance) {
-    return 2.0f * (distance + SKIN);
+// A long shape that lies along a wall can be turned into it at either end, whichever is nearer now.
+static void add_end_stops(const gathering *into, const rw_contact *contact) {
+    rw_vec3 normal = contact->gap.normal, along = rw_cross(rw_unit_axis(2), normal);
+    for (int end = -1; end <= 1; end += 2) {
+        rw_vec3 direction =
+            rw_normalize_or(rw_sub(rw_scale(along, 0.2f * (float)end), normal), along);
+        rw_vec3 point = rw_shape_extreme(contact->shape, direction);
+        float distance = rw_dot(rw_sub(point, contact->gap.point), normal);
+        if (distance < into->margin && rw_distance(point, contact->gap.point) > distance + 0.02f) {
+            float room = room_before(contact->other.layer, distance, into->push);
+            rw_stops_add(into->stops, (rw_stop){normal, point, rw_max(room, 0.0f)});
+        }
+    }
+}
+
+static void add_stop(void *context, const rw_contact *contact) {
+    const gathering *into = context;
+    rw_stops *stops = into->stops;
+    const rw_gap *gap = &contact->gap;
+    if (contact->other.layer != RW_LAYER_DYNAMIC) {
+        rw_overlap *overlap = &stops->overlap;
+        overlap->id = -gap->distance > rw_overlap_depth(*overlap) ? contact->other.id : overlap->id;
+        float *depth =
+            contact->other.layer == RW_LAYER_STATIC ? &overlap->building : &overlap->other;
+        *depth = rw_max(*depth, -gap->distance);
+    }
+    float room = room_before(contact->other.layer, gap->distance, into->push);
+    rw_stops_add(stops, (rw_stop){gap->normal, gap->point, room});
+    if (into->turning) {
+        add_end_stops(into, contact);
+    }
 }
 
 void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float distance,
                           rw_stops *stops) {
-    gathering into = {stops, PUSHING_SPEED * replicant->scene->dt};
-    rw_hull_contacts(replicant, base, margin_for(distance), rw_hull_layers(replicant), add_stop,
-                     &into);
+    gathering into = gather_into(replicant, stops, distance, false);
+    rw_hull_contacts(replicant, base, into.margin, rw_hull_layers(replicant), add_stop, &into);
 }
 
-void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
-                          rw_stops *stops) {
-    gathering into = {stops, PUSHING_SPEED * replicant->scene->dt};
+static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, gathering into) {
     unsigned layers = rw_limb_layers(replicant);
     int side = limb - RW_LIMB_LEFT_HAND;
     int part = limb == RW_LIMB_HEAD ? RW_PART_HEAD : rw_part_of(side, RW_HAND);
     rw_shape shape = rw_shape_placed(pose, replicant->physique.shapes[part]);
-    rw_physics_contacts(replicant->scene->physics, &shape, 1, margin_for(distance),
+    rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin,
                         rw_filter_for(layers, replicant->id), add_stop, &into);
     if (limb != RW_LIMB_HEAD) {
-        rw_load_contacts(replicant, side, pose, margin_for(distance), layers, add_stop, &into);
+        rw_load_contacts(replicant, side, pose, into.margin, layers, add_stop, &into);
     }
+}
+
+void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
+                          rw_stops *stops) {
+    gather_limb(replicant, limb, pose, gather_into(replicant, stops, distance, false));
+}
+
+rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose) {
+    rw_stops stops;
+    rw_stops_clear(&stops);
+    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, pose), 0.0f, &stops);
+    return stops.overlap;
 }
 
 void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
@@ -135,8 +174,8 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
     for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
         const rw_effector *effector = &replicant->effectors[limb];
         if (!effector->tucked) {
-            rw_gather_limb_stops(replicant, limb, rw_compose(base, effector->pose), distance,
-                                 stops);
+            gather_limb(replicant, limb, rw_compose(base, effector->pose),
+                        gather_into(replicant, stops, distance, true));
         }
     }
     // A limb backs out by itself; it does not drag the base.
@@ -145,12 +184,25 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
     }
 }
 
+float rw_swing_radius(const rw_replicant *replicant) {
+    const rw_physique *physique = &replicant->physique;
+    float radius = rw_has_wheels(replicant) ? physique->def.chair.length : 0.0f;
+    for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
+        const rw_grip *grip =
+            limb != RW_LIMB_HEAD ? &replicant->grips[limb - RW_LIMB_LEFT_HAND] : NULL;
+        float beyond = grip != NULL && grip->load != NULL ? grip->reach : 0.0f;
+        float out = rw_length(rw_horizontal(replicant->effectors[limb].pose.position));
+        radius = rw_max(radius, out + rw_max(beyond, 0.2f * physique->scale));
+    }
+    return radius;
+}
+
 rw_overlap rw_deepest_overlap(const rw_replicant *replicant, rw_pose base) {
     rw_stops stops;
     rw_stops_clear(&stops);
     rw_gather_hull_stops(replicant, base, 0.0f, &stops);
     rw_gather_outstretched_stops(replicant, base, 0.0f, &stops);
-    return (rw_overlap){stops.depth, stops.deepest};
+    return stops.overlap;
 }
 
 void rw_stops_level(rw_stops *stops) {

@@ -15,24 +15,36 @@ typedef struct rw_stop {
     float room; // how far the mover may go against the normal; negative if it must back out
 } rw_stop;
 
+// The deepest overlaps with what does not give way, or zeros. The building's is kept apart, so
+// that being deep in something else never hides a move into a wall.
+typedef struct rw_overlap {
+    float building, other;
+    rw_id id; // of the deeper
+} rw_overlap;
+
+static inline float rw_overlap_depth(rw_overlap overlap) {
+    return rw_max(overlap.building, overlap.other);
+}
+
+// Whether either depth has grown, and to more than `allowed`.
+static inline bool rw_deepens(rw_overlap before, rw_overlap after, float allowed) {
+    return after.building > rw_max(before.building + 1e-6f, allowed) ||
+           after.other > rw_max(before.other + 1e-6f, allowed);
+}
+
 // Start with rw_stops_clear. When it is full, it keeps those with the least room.
 typedef struct rw_stops {
     rw_stop items[RW_MAX_STOPS];
     int count;
-    float depth; // of the deepest overlap with something that does not give way
-    rw_id deepest;
+    rw_overlap overlap;
 } rw_stops;
-
-typedef struct rw_overlap {
-    float depth; // 0 if there is none
-    rw_id id;
-} rw_overlap;
 
 static inline void rw_stops_clear(rw_stops *stops) {
     stops->count = 0;
-    stops->depth = 0.0f;
-    stops->deepest = 0;
+    stops->overlap = (rw_overlap){0};
 }
+
+void rw_stops_add(rw_stops *stops, rw_stop stop);
 
 // The layers that block or are pushed by the hull, and by the head, hands and loads.
 unsigned rw_hull_layers(const rw_replicant *replicant);
@@ -55,7 +67,13 @@ void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose,
 void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
                                   rw_stops *stops);
 
-// Of the hull and what sticks out of it, with anything that does not give way.
+// Of the head, or a hand and its load, at a pose in the replicant's frame.
+rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose);
+
+// How far from the base's axis a turn can bring anything against a stop.
+float rw_swing_radius(const rw_replicant *replicant);
+
+// Of the hull and what sticks out of it.
 rw_overlap rw_deepest_overlap(const rw_replicant *replicant, rw_pose base);
 
 // Makes the stops upright, for a move over the ground, and drops those overhead or underfoot.

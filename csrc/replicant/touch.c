@@ -66,11 +66,11 @@ static bool is_underfoot(const rw_replicant *replicant, int shape, const rw_cont
 static void feel_with_part(void *context, const rw_contact *contact) {
     const feeler *feel = context;
     const rw_replicant *replicant = feel->replicant;
-    int part = (int)replicant->physique.shape_parts[contact->shape];
+    int part = (int)replicant->physique.shape_parts[contact->index];
     bool is_arm = rw_part_arm(part) >= 0;
     // A walker meets other replicants with its hull, so that both feel the meeting.
     bool stray_leg = contact->other.layer == RW_LAYER_BASE && !rw_has_wheels(replicant) && !is_arm;
-    if (stray_leg || is_underfoot(replicant, contact->shape, contact)) {
+    if (stray_leg || is_underfoot(replicant, contact->index, contact)) {
         return;
     }
     unsigned layers = is_arm ? rw_limb_layers(replicant) : rw_hull_layers(replicant);

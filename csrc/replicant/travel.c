@@ -63,8 +63,7 @@ static float turn_within(rw_stops *stops, rw_vec3 pivot, float turn) {
 static float gather_and_turn(const rw_replicant *replicant, float distance, float turn,
                              rw_stops *stops) {
     rw_pose base = replicant->base;
-    // No part is much more than a metre from the middle, and a walker's hull is round.
-    float swing = 1.2f * fabsf(turn);
+    float swing = rw_swing_radius(replicant) * fabsf(turn);
     rw_stops_clear(stops);
     rw_gather_outstretched_stops(replicant, base, distance + swing, stops);
     if (rw_has_wheels(replicant)) {
@@ -72,7 +71,7 @@ static float gather_and_turn(const rw_replicant *replicant, float distance, floa
     }
     rw_stops_level(stops);
     turn = turn_within(stops, base.position, turn);
-    if (!rw_has_wheels(replicant)) {
+    if (!rw_has_wheels(replicant)) { // its hull is round, and so free to turn
         rw_gather_hull_stops(replicant, base, distance, stops);
         rw_stops_level(stops);
     }
@@ -91,8 +90,7 @@ static rw_vec3 keep_off_steep_ground(const rw_replicant *replicant, rw_stops *st
         return move;
     }
     rw_vec3 downhill = rw_normalize_or(rw_horizontal(footing->normal), rw_unit_axis(0));
-    stops->count -= stops->count == RW_MAX_STOPS;
-    stops->items[stops->count++] = (rw_stop){downhill, footing->point, 0.0f};
+    rw_stops_add(stops, (rw_stop){downhill, footing->point, 0.0f});
     move = rw_stops_slide(stops, wanted);
     *footing = walker_footing(replicant, rw_add(position, move), depth);
     return move;
@@ -117,9 +115,11 @@ static bool travel_piece(rw_replicant *replicant, rw_vec3 wanted, float turn) {
                         (replicant->velocity.linear.z == 0.0f || footing.point.z >= to.position.z);
         to.position.z = footing.found ? footing.point.z : to.position.z;
     }
+    // Stops allow for neither a change of level nor the curve of a turn.
     float rise = to.position.z - from.position.z;
-    if (rise > 1e-5f && rw_deepest_overlap(replicant, to).depth > rw_max(stops.depth, 0.003f)) {
-        return true; // there is no headroom up there
+    if ((rise > 1e-5f || (turn != 0.0f && stops.count > 0)) &&
+        rw_deepens(stops.overlap, rw_deepest_overlap(replicant, to), 0.003f)) {
+        return footing.found;
     }
     replicant->base = to;
     replicant->heading = heading;

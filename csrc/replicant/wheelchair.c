@@ -8,6 +8,9 @@
 // Against a floor's friction, by the geometric mean.
 #define TYRE_FRICTION 1.0f
 
+// Outstretched limbs allow for a shove that adds this much speed within one step.
+#define SHOVE_SPEED 8.0f
+
 typedef struct rows {
     rw_row items[RW_MAX_ROWS];
     int count;
@@ -114,10 +117,11 @@ static void add_wheel_rows(const rw_replicant *chair, const rw_control *control,
 // A blocked head, hand or load holds the chair back.
 static void add_limb_rows(const rw_replicant *chair, rows *list) {
     float dt = chair->scene->dt;
-    float speed = rw_length(chair->velocity.linear) + 1.2f * rw_length(chair->velocity.angular);
+    float speed = rw_length(chair->velocity.linear) + SHOVE_SPEED +
+                  rw_swing_radius(chair) * rw_length(chair->velocity.angular);
     rw_stops stops;
     rw_stops_clear(&stops);
-    rw_gather_outstretched_stops(chair, chair->base, (speed + 0.2f) * dt, &stops);
+    rw_gather_outstretched_stops(chair, chair->base, speed * dt, &stops);
     rw_stops_level(&stops);
     while (stops.count > 0 && list->count < RW_MAX_ROWS) {
         rw_stop *nearest = &stops.items[0];

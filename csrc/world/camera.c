@@ -73,7 +73,7 @@ static bool cut_off_above(rw_shape *shape, float height) {
 
 static void draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
                       rw_draw_list *list) {
-    bool cut = body->motion == RW_MOTION_STATIC && isfinite(cutaway);
+    bool cut = body->holder == 0 && isfinite(cutaway);
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
         rw_shape shape = rw_shape_placed(pose, piece->shape);

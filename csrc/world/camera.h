@@ -9,7 +9,7 @@ typedef struct rw_camera {
     rw_id parent;  // a body or replicant, or 0 for a free camera
     int part;      // of a replicant; -1 for its base
     rw_view view;  // its pose is in the parent's frame
-    float cutaway; // the building is not drawn above this height; may be infinite
+    float cutaway; // bodies are not drawn above this height, unless held; may be infinite
 } rw_camera;
 
 // Checks the camera, and gives its view in the world.

@@ -81,7 +81,7 @@ class Camera:
         fov: The vertical field of view, in radians.
         near: Nothing nearer than this many metres is seen.
         far: Nor anything further than this.
-        cutaway: Hides static bodies above this height, to see into a building from above.
+        cutaway: Cuts bodies off at this height, to see into a building. Replicants stay whole.
         parent: The body or replicant that carries it.
         part: The replicant's part that carries it. A camera on a head does not see that head.
     """

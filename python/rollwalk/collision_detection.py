@@ -17,7 +17,9 @@ _SWITCHES = ("objects", "avoid", "held", "previous_was_same")
 class _WatchedList(list[Any]):
     """A list that has each change approved, and perhaps amended, before it takes effect."""
 
-    approve: Callable[[list[Any]], list[Any]] = staticmethod(list)
+    def __init__(self, items: Iterable[Any] = ()) -> None:
+        super().__init__(items)
+        self.approve: Callable[[list[Any]], list[Any]] = list
 
 
 def _watch(name: str) -> None:
