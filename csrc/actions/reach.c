@@ -4,7 +4,7 @@
 #include "actions/target.h"
 #include "base/check.h"
 #include "base/memory.h"
-#include "ik/solve.h"
+#include "ik/two_bone.h"
 #include "replicant/limbs.h"
 #include "replicant/stops.h"
 #include "replicant/touch.h"
@@ -125,7 +125,7 @@ static bool is_route_clear(const rw_replicant *replicant, const rw_action *actio
     route_trial trial = {action, false};
     for (int sample = 1; sample < ROUTE_SAMPLES && !trial.blocked; sample++) {
         rw_pose wrist = along_route(&action->reach, goal, (float)sample / ROUTE_SAMPLES), arm[3];
-        rw_solve_arm(&physique->skeleton, &replicant->posture, side, wrist, arm);
+        rw_two_bone_arm(&physique->skeleton, &replicant->posture, side, wrist, arm);
         rw_shape shapes[3];
         for (int bone = 0; bone < 3; bone++) {
             shapes[bone] = rw_shape_placed(rw_compose(replicant->base, arm[bone]),
@@ -196,7 +196,7 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
 
 static void set_target(const rw_replicant *replicant, int side, rw_pose wrist) {
     wrist.position =
-        rw_limit_reach(&replicant->physique.skeleton, &replicant->posture, side, wrist.position);
+        rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side, wrist.position);
     replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_TARGET;
     replicant->control->limb_targets[rw_hand_limb(side)] = wrist;
 }

@@ -78,6 +78,11 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
 #define RW_DECLARE_METHOD(name) PyObject *rw_py_##name(rw_py_world *self, PyObject *args);
 RW_WORLD_METHODS(RW_DECLARE_METHOD)
 
+// Each adds its types and functions to the module.
+bool rw_py_add_solver(PyObject *module);
+bool rw_py_add_tracker(PyObject *module);
+bool rw_py_add_clips(PyObject *module);
+
 PyObject *rw_py_make_world_type(PyObject *module);
 PyArray_Descr *rw_py_make_control_dtype(void);
 PyObject *rw_py_encode_png(PyObject *module, PyObject *image);

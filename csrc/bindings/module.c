@@ -69,7 +69,8 @@ static int execute(PyObject *module) {
     state->control_dtype = rw_py_make_control_dtype();
     bool whole = add(module, "CONTROL", Py_XNewRef((PyObject *)state->control_dtype)) &&
                  add(module, "World", rw_py_make_world_type(module)) &&
-                 add(module, "SIMD_PATHS", make_simd_paths());
+                 add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
+                 rw_py_add_tracker(module) && rw_py_add_clips(module);
     return whole ? 0 : -1;
 }
 

@@ -22,6 +22,7 @@ typedef enum rw_side_bone {
     RW_UPPER_LEG,
     RW_LOWER_LEG,
     RW_FOOT,
+    RW_TOES,
     RW_SIDE_BONE_COUNT
 } rw_side_bone;
 
@@ -29,6 +30,7 @@ typedef enum rw_bone {
     RW_BONE_HIPS,
     RW_BONE_SPINE,
     RW_BONE_CHEST,
+    RW_BONE_UPPER_CHEST,
     RW_BONE_NECK,
     RW_BONE_HEAD,
     RW_BONE_FIRST_SIDED, // the left side's bones, then the right side's

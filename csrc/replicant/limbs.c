@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ik/solve.h"
+#include "ik/two_bone.h"
 #include "replicant/gait.h"
 #include "replicant/stops.h"
 
@@ -53,9 +53,10 @@ static rw_pose hips_under(const rw_replicant *replicant, rw_vec3 head) {
 
 // The nearest place that the body can put the head or a wrist.
 static rw_vec3 within_reach(const rw_replicant *replicant, int limb, rw_vec3 position) {
-    return limb == RW_LIMB_HEAD ? head_above(replicant, hips_under(replicant, position))
-                                : rw_limit_reach(&replicant->physique.skeleton, &replicant->posture,
-                                                 limb - RW_LIMB_LEFT_HAND, position);
+    return limb == RW_LIMB_HEAD
+               ? head_above(replicant, hips_under(replicant, position))
+               : rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture,
+                                   limb - RW_LIMB_LEFT_HAND, position);
 }
 
 // Slides `pose` by `move`. Returns false if nothing was near enough to matter.
@@ -124,7 +125,8 @@ static void pose_trunk(rw_replicant *replicant) {
     const rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
     rw_pose hips = head->tucked ? rw_pose_at(resting_hips(replicant))
                                 : hips_under(replicant, head->pose.position);
-    rw_solve_trunk(&replicant->physique.skeleton, hips, head->pose.rotation, &replicant->posture);
+    rw_two_bone_trunk(&replicant->physique.skeleton, hips, head->pose.rotation,
+                      &replicant->posture);
 }
 
 rw_quat rw_hand_free_rotation(const rw_replicant *replicant, int side, rw_vec3 wrist) {
@@ -132,7 +134,8 @@ rw_quat rw_hand_free_rotation(const rw_replicant *replicant, int side, rw_vec3 w
         return replicant->effectors[rw_hand_limb(side)].pose.rotation;
     }
     rw_pose arm[3];
-    rw_solve_arm(&replicant->physique.skeleton, &replicant->posture, side, rw_pose_at(wrist), arm);
+    rw_two_bone_arm(&replicant->physique.skeleton, &replicant->posture, side, rw_pose_at(wrist),
+                    arm);
     return arm[1].rotation;
 }
 
@@ -155,14 +158,14 @@ static rw_vec3 resting_wrist(const rw_replicant *replicant, int side) {
 }
 
 rw_pose rw_hand_rest(const rw_replicant *replicant, int side) {
-    rw_vec3 wrist = rw_limit_reach(&replicant->physique.skeleton, &replicant->posture, side,
-                                   resting_wrist(replicant, side));
+    rw_vec3 wrist = rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side,
+                                      resting_wrist(replicant, side));
     return rw_make_pose(wrist, rw_hand_free_rotation(replicant, side, wrist));
 }
 
 static rw_pose hand_goal(const rw_replicant *replicant, int side, rw_pose target) {
-    rw_vec3 wrist =
-        rw_limit_reach(&replicant->physique.skeleton, &replicant->posture, side, target.position);
+    rw_vec3 wrist = rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side,
+                                      target.position);
     return rw_make_pose(wrist, rw_rotation_is_given(target.rotation)
                                    ? rw_quat_normalize(target.rotation)
                                    : rw_hand_free_rotation(replicant, side, wrist));
@@ -171,7 +174,7 @@ static rw_pose hand_goal(const rw_replicant *replicant, int side, rw_pose target
 static void pose_arm(rw_replicant *replicant, int side) {
     rw_pose *wrist = &replicant->effectors[rw_hand_limb(side)].pose;
     rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)];
-    rw_solve_arm(&replicant->physique.skeleton, &replicant->posture, side, *wrist, arm);
+    rw_two_bone_arm(&replicant->physique.skeleton, &replicant->posture, side, *wrist, arm);
     *wrist = arm[2];
 }
 
@@ -203,7 +206,7 @@ static void pose_legs(rw_replicant *replicant) {
         rw_pose ankle = rw_has_wheels(replicant)
                             ? rw_pose_at(replicant->physique.seated_ankles[side])
                             : rw_gait_ankle(replicant, side);
-        rw_solve_leg(&replicant->physique.skeleton, side, ankle, &replicant->posture);
+        rw_two_bone_leg(&replicant->physique.skeleton, side, ankle, &replicant->posture);
     }
 }
 

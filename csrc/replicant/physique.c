@@ -1,24 +1,25 @@
 #include "replicant/physique.h"
 
 #include "base/check.h"
-#include "ik/solve.h"
+#include "ik/two_bone.h"
 
 int rw_part_bone(int part) {
     static const int trunk[] = {RW_BONE_HEAD, RW_BONE_CHEST, RW_BONE_SPINE, RW_BONE_HIPS};
-    return part < RW_PART_FIRST_SIDED ? trunk[part]
-                                      : part - RW_PART_FIRST_SIDED + RW_BONE_FIRST_SIDED;
+    int sided = part - RW_PART_FIRST_SIDED;
+    return sided < 0 ? trunk[part]
+                     : rw_bone_of(sided / RW_SIDE_PART_COUNT, sided % RW_SIDE_PART_COUNT);
 }
 
 // Its rw_side_bone, or -1.
 static int side_bone_of(int part) {
     bool sided = part >= RW_PART_FIRST_SIDED && part < RW_PERSON_PART_COUNT;
-    return sided ? (part - RW_PART_FIRST_SIDED) % RW_SIDE_BONE_COUNT : -1;
+    return sided ? (part - RW_PART_FIRST_SIDED) % RW_SIDE_PART_COUNT : -1;
 }
 
 int rw_part_arm(int part) {
     int bone = side_bone_of(part);
     return bone >= RW_UPPER_ARM && bone <= RW_HAND
-               ? (part - RW_PART_FIRST_SIDED) / RW_SIDE_BONE_COUNT
+               ? (part - RW_PART_FIRST_SIDED) / RW_SIDE_PART_COUNT
                : -1;
 }
 
@@ -78,7 +79,7 @@ static void add_person(rw_physique *physique) {
         {{0, -0.05f, 0.115f}, {0, 0.05f, 0.115f}, 0.12f},
         {{0, -0.04f, 0.08f}, {0, 0.04f, 0.08f}, 0.11f},
         {{0, -0.055f, 0}, {0, 0.055f, 0}, 0.11f}};
-    static const capsule_spec left[RW_SIDE_BONE_COUNT] = {
+    static const capsule_spec left[RW_SIDE_PART_COUNT] = {
         {{0, 0, 0}, {0, 0.14f, 0}, 0.052f},
         {{0, 0.02f, 0}, {0, 0.31f, 0}, 0.043f},
         {{0, 0, 0}, {0, 0.25f, 0}, 0.034f},
@@ -90,7 +91,7 @@ static void add_person(rw_physique *physique) {
         add_capsule(physique, trunk[part], 1.0f);
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        for (int bone = 0; bone < RW_SIDE_BONE_COUNT; bone++) {
+        for (int bone = 0; bone < RW_SIDE_PART_COUNT; bone++) {
             add_capsule(physique, left[bone], rw_side_sign(side));
         }
     }
@@ -150,11 +151,11 @@ static void add_chair(rw_physique *physique) {
 
 static void add_rider_to_hull(rw_physique *physique) {
     rw_posture posture;
-    rw_solve_trunk(&physique->skeleton, rw_pose_at(physique->seated_hips), rw_quat_identity(),
-                   &posture);
+    rw_two_bone_trunk(&physique->skeleton, rw_pose_at(physique->seated_hips), rw_quat_identity(),
+                      &posture);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_solve_leg(&physique->skeleton, side, rw_pose_at(physique->seated_ankles[side]),
-                     &posture);
+        rw_two_bone_leg(&physique->skeleton, side, rw_pose_at(physique->seated_ankles[side]),
+                        &posture);
     }
     for (int part = 0; part < RW_PERSON_PART_COUNT; part++) {
         if (rw_part_arm(part) < 0) {

@@ -6,13 +6,16 @@
 #include "base/shape.h"
 #include "ik/skeleton.h"
 
+// A side has a part for each of its bones but the toes.
+#define RW_SIDE_PART_COUNT RW_TOES
+
 typedef enum rw_part {
     RW_PART_HEAD,
     RW_PART_CHEST,
     RW_PART_ABDOMEN,
     RW_PART_HIPS,
     RW_PART_FIRST_SIDED, // as with bones: the left side's, then the right side's
-    RW_PART_FRAME = RW_PART_FIRST_SIDED + RW_SIDE_COUNT * RW_SIDE_BONE_COUNT,
+    RW_PART_FRAME = RW_PART_FIRST_SIDED + RW_SIDE_COUNT * RW_SIDE_PART_COUNT,
     RW_PART_FOOTREST,
     RW_PART_LEFT_WHEEL,
     RW_PART_RIGHT_WHEEL,
@@ -25,7 +28,7 @@ typedef enum rw_part {
 #define RW_MAX_HULL_SHAPES 20
 
 static inline int rw_part_of(int side, int bone) {
-    return RW_PART_FIRST_SIDED + side * RW_SIDE_BONE_COUNT + bone;
+    return RW_PART_FIRST_SIDED + side * RW_SIDE_PART_COUNT + bone;
 }
 
 // The side that an upper arm, lower arm or hand is on; -1 for any other part.

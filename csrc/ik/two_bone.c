@@ -1,11 +1,12 @@
-#include "ik/solve.h"
+#include "ik/two_bone.h"
 
 static void follow(const rw_skeleton *skeleton, rw_pose hips, int bone, rw_posture *posture) {
     rw_vec3 offset = rw_sub(skeleton->joints[bone], skeleton->joints[RW_BONE_HIPS]);
     posture->bones[bone] = rw_make_pose(rw_transform(hips, offset), hips.rotation);
 }
 
-void rw_solve_trunk(const rw_skeleton *skeleton, rw_pose hips, rw_quat head, rw_posture *posture) {
+void rw_two_bone_trunk(const rw_skeleton *skeleton, rw_pose hips, rw_quat head,
+                       rw_posture *posture) {
     for (int bone = 0; bone < RW_BONE_FIRST_SIDED; bone++) {
         follow(skeleton, hips, bone, posture);
     }
@@ -54,22 +55,22 @@ static void solve_limb(const rw_skeleton *skeleton, int upper, rw_vec3 root, rw_
     limb[2] = rw_make_pose(rw_add(root, span), end.rotation);
 }
 
-rw_vec3 rw_limit_reach(const rw_skeleton *skeleton, const rw_posture *posture, int side,
-                       rw_vec3 wrist) {
+rw_vec3 rw_two_bone_reach(const rw_skeleton *skeleton, const rw_posture *posture, int side,
+                          rw_vec3 wrist) {
     int upper = rw_bone_of(side, RW_UPPER_ARM);
     rw_vec3 shoulder = posture->bones[upper].position;
     return rw_add(shoulder, limit_span(rw_sub(wrist, shoulder), rw_limb_length(skeleton, upper)));
 }
 
-void rw_solve_arm(const rw_skeleton *skeleton, const rw_posture *posture, int side, rw_pose wrist,
-                  rw_pose arm[3]) {
+void rw_two_bone_arm(const rw_skeleton *skeleton, const rw_posture *posture, int side,
+                     rw_pose wrist, rw_pose arm[3]) {
     int upper = rw_bone_of(side, RW_UPPER_ARM);
     rw_vec3 pole = rw_rotate(posture->bones[RW_BONE_CHEST].rotation,
                              rw_v3(-0.8f, 0.3f * rw_side_sign(side), -0.7f));
     solve_limb(skeleton, upper, posture->bones[upper].position, wrist, pole, rw_v3(-1, 0, 0), arm);
 }
 
-void rw_solve_leg(const rw_skeleton *skeleton, int side, rw_pose ankle, rw_posture *posture) {
+void rw_two_bone_leg(const rw_skeleton *skeleton, int side, rw_pose ankle, rw_posture *posture) {
     int upper = rw_bone_of(side, RW_UPPER_LEG);
     solve_limb(skeleton, upper, posture->bones[upper].position, ankle, rw_v3(1, 0, 0.3f),
                rw_v3(1, 0, 0), &posture->bones[upper]);
