@@ -5,6 +5,9 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial.transform import Rotation
+
+import rollwalk as rw
 from scenery import (
     GRAVITY,
     Part,
@@ -18,9 +21,6 @@ from scenery import (
     rules_off,
     touched,
 )
-from scipy.spatial.transform import Rotation
-
-import rollwalk as rw
 
 
 @pytest.mark.parametrize(("forward", "left"), [(1.1, 0), (-0.6, 0), (0, 0.4), (0.5, -0.5)])
@@ -181,7 +181,7 @@ def test_boxes_pinned_against_a_wall_block(kind, count):
     replicant = kind(world)
     replicant.drive(1)
     world.step(800)
-    assert boxes[-1].position[0] == approx(2.85, abs=0.01)
+    assert boxes[-1].bounds[1, 0] == approx(3, abs=0.003)  # a walker may leave it tipped
     assert replicant.position[0] < 3 - 0.3 * count - 0.15
     assert boxes[0].id in touched(replicant)
     assert replicant.move_by(-1).wait() == Status.success

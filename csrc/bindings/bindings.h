@@ -64,6 +64,7 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(observe)                                                                                \
     METHOD(touches)                                                                                \
     METHOD(control)                                                                                \
+    METHOD(last_control)                                                                           \
     METHOD(set_control)                                                                            \
     METHOD(drive)                                                                                  \
     METHOD(set_wheel_torques)                                                                      \

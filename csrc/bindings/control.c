@@ -70,6 +70,21 @@ PyObject *rw_py_control(rw_py_world *self, PyObject *args) {
     return view;
 }
 
+PyObject *rw_py_last_control(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
+    if (driver == NULL) {
+        return NULL;
+    }
+    Py_INCREF(self->module->control_dtype);
+    PyObject *copy = PyArray_Empty(0, NULL, self->module->control_dtype, 0);
+    if (copy != NULL) {
+        memcpy(PyArray_DATA((PyArrayObject *)copy), &driver->replicant->command,
+               sizeof(rw_control));
+    }
+    return copy;
+}
+
 static PyObject *take_over(rw_py_world *self, rw_driver *driver, const rw_control *control,
                            unsigned channels) {
     rw_error error;

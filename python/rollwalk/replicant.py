@@ -162,6 +162,15 @@ class BaseReplicant(Acting):
             raise ValueError(f"control must be one record, not an array of shape {record.shape}")
         self._core.set_control(self._id, record.tobytes())
 
+    @property
+    def last_control(self) -> NDArray[np.void]:
+        """A copy of the record that the latest step obeyed.
+
+        An action writes the record as a step begins and may clear it as the step ends, so this
+        is the one to keep for imitation or replay.
+        """
+        return self._core.last_control(self._id)
+
     def teleport(self, position: Vector, heading: float | None = None) -> None:
         """Put it at `position` (3,), still and with what it holds. Moves and reaches are cancelled.
 
