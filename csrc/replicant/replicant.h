@@ -3,6 +3,7 @@
 #define RW_REPLICANT_REPLICANT_H
 
 #include "replicant/control.h"
+#include "replicant/gait_state.h"
 #include "replicant/physique.h"
 #include "scene/scene.h"
 
@@ -32,13 +33,6 @@ typedef struct rw_chair_state {
     rw_wheel wheels[RW_WHEEL_COUNT];
     float clearance; // above the ground; infinite where there is none
 } rw_chair_state;
-
-typedef struct rw_gait {
-    float phase;    // of the left leg's cycle, from 0 to 1
-    rw_vec3 stride; // how far a foot swings ahead of the body, in the replicant's frame
-    float lift;
-    float hips_height, foot_heights[RW_SIDE_COUNT];
-} rw_gait;
 
 // The head or a hand.
 typedef struct rw_effector {
