@@ -93,7 +93,7 @@ VALUE_ERRORS = [
     ("walker.set_targets(left_hand=(0.3, 0, 1), head=(NAN, 0, 0))", "head"),
     ("walker.set_targets(left_hand=(1, 2, 3, 4))", "left_hand must be a position"),
     ("walker.drop('left', max_num_frames=0)", "max_num_frames"),
-    ("rw.Camera(world, size=(0, 10))", "width"),
+    ("rw.Camera(world, size=(0, 10))", "size must be"),
     ("rw.Camera(world, fov=60)", "fov"),
     ("rw.Camera(world, CUBE, CUBE)", "look_at must differ"),
     ("rw.Camera(world, parent=walker, part=rw.BodyPart.footrest)", "no part footrest"),

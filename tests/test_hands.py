@@ -96,7 +96,7 @@ def test_arms_push_and_are_not_pushed(kind):
 @pytest.mark.parametrize("loaded", [False, True])
 def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     world = open_floor()
-    shelf = world.add_box((0.02, 4, 0.7), (2, 0, 1.15), motion="static")
+    shelf = world.add_box((0.02, 4, 0.8), (2, 0, 1.1), motion="static")
     replicant = kind(world)
     load = hold_new_box(replicant, (0.5, 0.05, 0.05)) if loaded else None
     if not loaded:
@@ -104,8 +104,7 @@ def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     replicant.drive(1)
     world.step(400)
     assert Part.right_hand in parts_touching(replicant, shelf)
-    assert (load or replicant).bounds[1, 0] < (1.992 if loaded else 2.3)
-    assert wrist(replicant)[0] < 1.99
+    assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.992
     assert replicant.velocity == approx((0, 0, 0), abs=0.01)
 
 

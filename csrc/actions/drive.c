@@ -5,7 +5,9 @@
 #include "actions/target.h"
 #include "base/check.h"
 
-// A run steers for a point this far past its goal, so that it does not swerve as it arrives.
+// A run steers for a point on its line this far ahead, which brings it back after a shove. Near
+// the end that point lies a little past the goal, so that it does not swerve as it arrives.
+#define AIM_AHEAD 1.0f
 #define AIM_BEYOND 0.4f
 #define STEERING_GAIN 4.0f
 
@@ -239,8 +241,9 @@ static void before_step(const rw_driver *driver, rw_action *action) {
     drive->command = next_command(replicant, action, left);
     rw_planar velocity = {0.0f, 0.0f, drive->command};
     if (!drive->turning) {
-        rw_vec3 aim =
-            rw_add_scaled(offset_to(replicant, drive->goal), drive->direction, AIM_BEYOND);
+        rw_vec3 offset = offset_to(replicant, drive->goal);
+        float ahead = rw_min(rw_dot(offset, drive->direction) + AIM_BEYOND, AIM_AHEAD);
+        rw_vec3 aim = rw_add_scaled(rw_reject(offset, drive->direction), drive->direction, ahead);
         float error = bearing(replicant, rw_scale(aim, drive->sign));
         // Steering fades with speed, so that a run never ends in a turn on the spot.
         float most = 3.0f * fabsf(drive->command);

@@ -8,16 +8,7 @@
 
 #include "base/memory.h"
 #include "render/renderer.h"
-
-#define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
-
-static inline void require(bool holds, const char *text, const char *file, int line) {
-    if (!holds) {
-        fprintf(stderr, "%s:%d: failed: %s\n", file, line, text);
-        fflush(NULL);
-        _Exit(EXIT_FAILURE);
-    }
-}
+#include "require.h"
 
 typedef struct studio {
     rw_assets *assets;
