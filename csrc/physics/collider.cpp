@@ -174,6 +174,9 @@ void rw_collider_apply_force(rw_collider *collider, rw_vec3 force, rw_vec3 torqu
 
 void rw_collider_set_rows(rw_collider *upright, const rw_row *rows, int count) {
     std::copy_n(rows, count, upright->rows->rows.begin());
+    if (count != upright->rows->count) {
+        upright->rows->impulses = {}; // they were for other rows
+    }
     upright->rows->count = count;
 }
 

@@ -140,6 +140,7 @@ void inherit_impulses(Contact &contact, const Contact &previous) {
         if (match < Manifold::capacity) {
             taken[match] = true;
             contact.impulses[i] = previous.impulses[match];
+            contact.frictions[i] = previous.frictions[match];
         }
     }
 }

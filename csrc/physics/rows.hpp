@@ -14,6 +14,7 @@ namespace rw {
 class Rows final : public btTypedConstraint {
 public:
     std::array<rw_row, RW_MAX_ROWS> rows{};
+    std::array<float, RW_MAX_ROWS> impulses{}; // the last solve's, which start the next
     int count = 0;
 
     // The one-body constructor would write to a body that all worlds share.

@@ -132,7 +132,7 @@ float friction_between(const rw_collider &a, const rw_collider &b) {
     return grips ? sqrtf(a.material.friction * b.material.friction) : 0;
 }
 
-void load_manifold(const Contact &contact, size_t number, btPersistentManifold &manifold) {
+void load_manifold(Contact &contact, size_t number, btPersistentManifold &manifold) {
     manifold.setBodies(solver_body(*contact.first, number), solver_body(*contact.second, number));
     manifold.setContactProcessingThreshold(BT_LARGE_FLOAT);
     manifold.setNumContacts(static_cast<int>(contact.manifold.count));
@@ -148,6 +148,7 @@ void load_manifold(const Contact &contact, size_t number, btPersistentManifold &
         point.m_combinedFriction = friction;
         point.m_combinedRollingFriction = point.m_combinedSpinningFriction = contact.rolling_radius;
         point.m_appliedImpulse = contact.impulses[i];
+        point.m_userPersistentData = &contact.frictions[i];
     }
 }
 
@@ -174,8 +175,11 @@ void store_impulses(Contact *const *contacts, btPersistentManifold *const *manif
     bool struck = squeezed;
     for (size_t i = 0; i < count; i++) {
         for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
-            contacts[i]->impulses[point] =
-                manifolds[i]->getContactPoint(static_cast<int>(point)).m_appliedImpulse;
+            const btManifoldPoint &solved = manifolds[i]->getContactPoint(static_cast<int>(point));
+            contacts[i]->impulses[point] = solved.m_appliedImpulse;
+            contacts[i]->frictions[point] =
+                from_bullet(solved.m_lateralFrictionDir1 * solved.m_appliedImpulseLateral1 +
+                            solved.m_lateralFrictionDir2 * solved.m_appliedImpulseLateral2);
             struck = struck || is_impact(*contacts[i], point);
         }
     }

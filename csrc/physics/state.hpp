@@ -3,13 +3,13 @@
 #define RW_PHYSICS_STATE_HPP
 
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 
 #include <deque>
 #include <tuple>
 
 #include "physics/broadphase.hpp"
 #include "physics/manifold.hpp"
+#include "physics/solver.hpp"
 
 namespace rw {
 
@@ -24,9 +24,9 @@ struct Contact {
     rw_collider *first, *second;                        // not to be followed in a later step
     Manifold manifold;
     float rolling_radius; // times the rolling resistance
-    // For each point: where it is on the first collider, the impulse that the solver gave it, and
-    // the speed at which the two were closing before that.
-    std::array<rw_vec3, Manifold::capacity> anchors;
+    // For each point: where it is on the first collider, the impulses that the solver gave it
+    // across and along the normal, and the speed at which the two were closing before that.
+    std::array<rw_vec3, Manifold::capacity> anchors, frictions;
     std::array<float, Manifold::capacity> impulses, closing;
     // Its island had an impact or a squeeze. Starting from those impulses would act as a spring.
     bool struck;
@@ -54,7 +54,7 @@ struct rw_physics {
     // In key order. Last step's impulses, which start the solver, are the only contact history.
     std::vector<rw::Contact> contacts, previous_contacts;
     std::unique_ptr<btRigidBody> ground = rw::make_rigid_body();
-    btSequentialImpulseConstraintSolver solver;
+    rw::Solver solver;
     rw::Scratch scratch;
 };
 
