@@ -139,23 +139,45 @@ PyObject *rw_py_overlap(rw_py_world *self, PyObject *args) {
     return ids;
 }
 
-static rw_replicant *read_only_replicant(const rw_py_world *self, PyObject *args) {
-    int id = 0;
-    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
-    return driver != NULL ? driver->replicant : NULL;
+// The ids that one part touches, in order.
+static PyObject *ids_touching(const rw_touches *touches, int part) {
+    PyObject *ids = PyList_New(0);
+    for (int i = 0; i < touches->count && ids != NULL; i++) {
+        if ((int)touches->items[i].part == part) {
+            append(&ids, PyLong_FromLong(touches->items[i].id));
+        }
+    }
+    if (ids != NULL && PyList_Sort(ids) < 0) {
+        Py_CLEAR(ids);
+    }
+    return ids;
 }
 
 PyObject *rw_py_touches(rw_py_world *self, PyObject *args) {
-    rw_replicant *replicant = read_only_replicant(self, args);
-    if (replicant == NULL) {
+    int id = 0;
+    PyObject *keys = NULL;
+    const rw_driver *driver =
+        PyArg_ParseTuple(args, "iO!", &id, &PyTuple_Type, &keys) ? rw_read_driver(self, id) : NULL;
+    if (driver == NULL) {
         return NULL;
     }
-    const rw_touches *touches = rw_replicant_touches(replicant);
-    PyObject *pairs = PyList_New(0);
-    for (int i = 0; i < touches->count && pairs != NULL; i++) {
-        append(&pairs, Py_BuildValue("ii", touches->items[i].part, touches->items[i].id));
+    const rw_touches *touches = rw_replicant_touches(driver->replicant);
+    bool touched[RW_PART_COUNT] = {false};
+    for (int i = 0; i < touches->count; i++) {
+        touched[touches->items[i].part] = true;
     }
-    return pairs;
+    PyObject *found = PyDict_New();
+    for (int part = 0; part < RW_PART_COUNT && found != NULL; part++) {
+        if (touched[part]) {
+            PyObject *key = PyTuple_GetItem(keys, part);
+            PyObject *ids = key != NULL ? ids_touching(touches, part) : NULL;
+            if (ids == NULL || PyDict_SetItem(found, key, ids) < 0) {
+                Py_CLEAR(found);
+            }
+            Py_XDECREF(ids);
+        }
+    }
+    return found;
 }
 
 static PyObject *make_ids(const rw_id *ids, npy_intp count) {
@@ -167,12 +189,13 @@ static PyObject *make_ids(const rw_id *ids, npy_intp count) {
 }
 
 PyObject *rw_py_observe(rw_py_world *self, PyObject *args) {
-    rw_replicant *replicant = read_only_replicant(self, args);
-    if (replicant == NULL) {
+    int id = 0;
+    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
+    if (driver == NULL) {
         return NULL;
     }
     rw_observation seen;
-    rw_replicant_observe(replicant, &seen);
+    rw_replicant_observe(driver->replicant, &seen);
     return Py_BuildValue("{sN sN sN sN sN}", "pose", rw_make_floats(&seen.pose, 0, 7, NPY_FLOAT32),
                          "velocity", rw_make_floats(&seen.velocity, 0, 6, NPY_FLOAT32),
                          "body_parts", rw_make_floats(seen.parts, RW_PART_COUNT, 7, NPY_FLOAT32),

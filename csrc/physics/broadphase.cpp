@@ -20,23 +20,27 @@ void Broadphase::reserve(size_t count) {
 }
 
 void Broadphase::insert(rw_collider &collider) {
-    collider.leaf = tree.insert(volume_of(collider.bounds), &collider);
+    collider.tree = (collider.layer & unsigned{RW_LAYERS_FIXED}) != 0 ? 0
+                    : collider.layer == RW_LAYER_DYNAMIC              ? 1
+                                                                      : 2;
+    Tree &tree = trees[collider.tree];
+    collider.leaf = tree.nodes.insert(volume_of(collider.bounds), &collider);
     // Scenes are built in rows, which insertion alone turns into long chains.
-    if (tree.m_leaves >= rebuild_at) {
-        tree.optimizeTopDown(4);
-        rebuild_at = tree.m_leaves + tree.m_leaves / 4;
+    if (tree.nodes.m_leaves >= tree.rebuild_at) {
+        tree.nodes.optimizeTopDown(4);
+        tree.rebuild_at = tree.nodes.m_leaves + tree.nodes.m_leaves / 4;
     }
 }
 
 void Broadphase::remove(rw_collider &collider) {
-    tree.remove(collider.leaf);
+    trees[collider.tree].nodes.remove(collider.leaf);
 }
 
 void Broadphase::set_bounds(rw_collider &collider, rw_bounds bounds) {
     collider.bounds = bounds;
     if (!collider.leaf->volume.Contain(volume_of(bounds))) {
         btDbvtVolume roomy = volume_of(rw_bounds_grow(bounds, slack));
-        tree.update(collider.leaf, roomy);
+        trees[collider.tree].nodes.update(collider.leaf, roomy);
     }
 }
 

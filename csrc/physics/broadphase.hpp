@@ -9,6 +9,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
 #include <algorithm>
+#include <array>
 
 #include "physics/collider.hpp"
 
@@ -28,8 +29,10 @@ public:
     const std::vector<rw_collider *> &search(unsigned layers, const Test &test) {
         found.clear();
         size_t depth = 0;
-        if (tree.m_root != nullptr) {
-            stack[depth++] = tree.m_root;
+        for (const Tree &tree : trees) {
+            if ((tree.layers & layers) != 0 && tree.nodes.m_root != nullptr) {
+                stack[depth++] = tree.nodes.m_root;
+            }
         }
         while (depth > 0) {
             const btDbvtNode *node = stack[--depth];
@@ -56,10 +59,18 @@ public:
     }
 
 private:
-    btDbvt tree;
+    // Most searches are for one kind of collider. A body stays in its tree while it is held.
+    struct Tree {
+        unsigned layers;
+        btDbvt nodes;
+        int rebuild_at = 16;
+    };
+
+    std::array<Tree, 3> trees{{{RW_LAYERS_FIXED, {}},
+                               {RW_LAYER_DYNAMIC | RW_LAYER_LIMB, {}},
+                               {RW_LAYER_BASE | RW_LAYER_LIMB, {}}}};
     std::vector<const btDbvtNode *> stack;
     std::vector<rw_collider *> found;
-    int rebuild_at = 16;
 };
 
 } // namespace rw

@@ -31,6 +31,7 @@ struct rw_collider {
     std::vector<rw_shape> local_shapes, shapes;
     std::vector<rw_bounds> shape_bounds;
     rw_bounds bounds{}; // during a step, grown to cover its movement
+    size_t tree = 0;    // of the broadphase
     btDbvtNode *leaf = nullptr;
 
     float mass = 0;

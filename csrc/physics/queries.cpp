@@ -7,6 +7,9 @@ namespace {
 // Shapes are taken this many at a time, to share one search of the tree.
 constexpr int batch_size = 32;
 
+// Boxes are grown by this, so that rounding cannot lose a ray that runs along a face.
+constexpr float ray_slack = 1e-3f;
+
 rw_surface surface_of(const rw_collider &collider, size_t shape) {
     return {collider.id, collider.owner, collider.layer, collider.material,
             &collider.shapes[shape]};
@@ -41,8 +44,7 @@ struct Batch {
 };
 
 bool crosses(const rw_ray &ray, rw_vec3 inverse, const rw_bounds &bounds) {
-    // Grown, so that rounding cannot lose a ray that runs along a face.
-    const rw_bounds grown = rw_bounds_grow(bounds, 1e-3f);
+    const rw_bounds grown = rw_bounds_grow(bounds, ray_slack);
     const auto fractions = [&](rw_vec3 corner) {
         const rw_vec3 offset = rw_sub(corner, ray.origin);
         return rw_v3(offset.x * inverse.x, offset.y * inverse.y, offset.z * inverse.z);
@@ -55,6 +57,26 @@ bool crosses(const rw_ray &ray, rw_vec3 inverse, const rw_bounds &bounds) {
 
 float safe_inverse(float value) {
     return 1 / (fabsf(value) > 1e-20f ? value : 1e-20f);
+}
+
+template <typename Test>
+bool cast(rw_physics &physics, const rw_ray &ray, const rw_filter &filter, rw_hit &hit,
+          const Test &on_ray) {
+    bool found = false;
+    for (const rw_collider *collider : physics.broadphase.search(filter.layers, on_ray)) {
+        for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
+            const rw_bounds &bounds = collider->shape_bounds[shape];
+            float distance = 0;
+            rw_vec3 normal{};
+            if (passes(filter, *collider, bounds) && on_ray(bounds) &&
+                rw_shape_raycast(&collider->shapes[shape], ray, &distance, &normal) &&
+                (!found || distance < hit.distance)) {
+                hit = {distance, normal, surface_of(*collider, shape)};
+                found = true;
+            }
+        }
+    }
+    return found;
 }
 
 } // namespace
@@ -87,24 +109,17 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
 }
 
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit) {
+    if (ray.direction.x == 0 && ray.direction.y == 0) { // feet and wheels look straight down
+        const rw_bounds line = rw_bounds_grow(
+            rw_bounds_sweep({ray.origin, ray.origin}, rw_scale(ray.direction, ray.length)),
+            rw::ray_slack);
+        return rw::cast(*physics, ray, filter, *hit,
+                        [&](const rw_bounds &bounds) { return rw_bounds_overlap(&bounds, &line); });
+    }
     const rw_vec3 inverse = {rw::safe_inverse(ray.direction.x), rw::safe_inverse(ray.direction.y),
                              rw::safe_inverse(ray.direction.z)};
-    const auto on_ray = [&](const rw_bounds &bounds) { return rw::crosses(ray, inverse, bounds); };
-    bool found = false;
-    for (const rw_collider *collider : physics->broadphase.search(filter.layers, on_ray)) {
-        for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
-            const rw_bounds &bounds = collider->shape_bounds[shape];
-            float distance = 0;
-            rw_vec3 normal{};
-            if (rw::passes(filter, *collider, bounds) && on_ray(bounds) &&
-                rw_shape_raycast(&collider->shapes[shape], ray, &distance, &normal) &&
-                (!found || distance < hit->distance)) {
-                *hit = {distance, normal, rw::surface_of(*collider, shape)};
-                found = true;
-            }
-        }
-    }
-    return found;
+    return rw::cast(*physics, ray, filter, *hit,
+                    [&](const rw_bounds &bounds) { return rw::crosses(ray, inverse, bounds); });
 }
 
 bool rw_collider_gap(const rw_collider *collider, const rw_shape *shape, float limit, rw_gap *gap) {

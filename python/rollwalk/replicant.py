@@ -32,10 +32,8 @@ class Dynamic:
     @property
     def collisions(self) -> dict[BodyPart, list[int]]:
         """The ids that each part touches or overlaps, for the parts that do. Ground is left out."""
-        found: dict[BodyPart, list[int]] = {}
-        for part, id in sorted(self._replicant._core.touches(self._replicant.id)):
-            found.setdefault(BodyPart(part), []).append(id)
-        return found
+        replicant = self._replicant
+        return replicant._core.touches(replicant._id, replicant._PARTS)
 
     @property
     def body_parts(self) -> dict[BodyPart, Floats]:
@@ -61,7 +59,7 @@ class BaseReplicant(Acting):
     until it is changed, and cancels an action that drives the same limb.
     """
 
-    __slots__ = ("_camera", "_height", "_rules", "_solid")
+    __slots__ = ("_camera", "_dynamic", "_height", "_rules", "_solid")
 
     _PARTS: ClassVar[tuple[BodyPart, ...]]
 
@@ -84,6 +82,7 @@ class BaseReplicant(Acting):
             world, core.add_replicant(has_wheels, self._solid, position, color, name, numbers)
         )
         self._height = float(numbers["height"])
+        self._dynamic = Dynamic(self)
         self._rules = CollisionDetection()._copy_for(self)
         self._camera = Camera(world, _EYES * self._height, parent=self, part=BodyPart.head)
 
@@ -125,7 +124,7 @@ class BaseReplicant(Acting):
     @property
     def dynamic(self) -> Dynamic:
         """Its collisions, the poses of its parts, and what it holds."""
-        return Dynamic(self)
+        return self._dynamic
 
     @property
     def camera(self) -> Camera:
