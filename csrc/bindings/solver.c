@@ -1,5 +1,6 @@
-#include "bindings/convert.h"
+// The stateless solver, over batches.
+#include "bindings/solver.h"
 
 bool rw_py_add_solver(PyObject *module) {
-    return module != NULL;
+    return rw_py_add_skeletons(module);
 }

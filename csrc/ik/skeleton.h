@@ -2,6 +2,7 @@
 #ifndef RW_IK_SKELETON_H
 #define RW_IK_SKELETON_H
 
+#include "base/error.h"
 #include "base/pose.h"
 
 // The height of the person whose measurements are written in the source; others are scaled.
@@ -46,6 +47,7 @@ static inline float rw_side_sign(int side) {
     return side == RW_LEFT ? 1.0f : -1.0f;
 }
 
+// A rig with no upper chest has that joint at its chest's, and one with no toes at its ankles.
 typedef struct rw_skeleton {
     rw_vec3 joints[RW_BONE_COUNT]; // where each bone starts
 } rw_skeleton;
@@ -56,6 +58,24 @@ typedef struct rw_posture {
 } rw_posture;
 
 rw_skeleton rw_skeleton_default(float height);
+
+// Refuses joints that are not finite, limbs and spines of no length, and a body that is not upright
+// and facing +X.
+bool rw_skeleton_check(const rw_skeleton *skeleton, rw_error *error);
+
+// Such as "left_upper_arm".
+const char *rw_bone_name(int bone);
+
+// Always an earlier bone, or -1 for the hips.
+int rw_bone_parent(int bone);
+
+// Where a bone's joint is, given its parent's pose.
+static inline rw_vec3 rw_joint_on(const rw_skeleton *skeleton, int bone, int parent, rw_pose pose) {
+    return rw_transform(pose, rw_sub(skeleton->joints[bone], skeleton->joints[parent]));
+}
+
+// Forward kinematics: works out every other position from the hips' and the rotations.
+void rw_posture_place_joints(const rw_skeleton *skeleton, rw_posture *posture);
 
 // From a bone's joint to the next bone's.
 static inline float rw_bone_length(const rw_skeleton *skeleton, int bone) {

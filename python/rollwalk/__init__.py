@@ -4,7 +4,7 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
-from rollwalk import rotations, scenes
+from rollwalk import ik, rotations, scenes
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.action import Action
 from rollwalk.body import Body
@@ -42,6 +42,7 @@ __all__ = [
     "Sphere",
     "WheelchairReplicant",
     "World",
+    "ik",
     "load_scene",
     "rotations",
     "scenes",

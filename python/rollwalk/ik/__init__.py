@@ -1,0 +1,13 @@
+"""Full-body inverse kinematics, usable without a world.
+
+A bone's position is that of the joint where it starts, and its rotation is its rotation away from
+the T-pose: facing +X, arms out, palms down.
+"""
+
+from rollwalk.ik.pose import Pose
+from rollwalk.ik.skeleton import Skeleton
+
+__all__ = [
+    "Pose",
+    "Skeleton",
+]
