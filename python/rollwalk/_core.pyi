@@ -21,6 +21,29 @@ def ik_bones() -> list[tuple[str, int]]: ...
 def ik_default_joints(height: float, /) -> Floats: ...
 def ik_check_skeleton(skeleton: object, /) -> None: ...
 def ik_place_joints(skeleton: object, hips: Floats, turns: Floats, /) -> tuple[Floats, Floats]: ...
+def ik_pack_options(
+    numbers: dict[str, float],
+    contortionist: bool,
+    preserve_curvature: bool,
+    spine_iterations: int,
+    elbow_model: int,
+    left_hand_parent: tuple[float, int, Vector] | None,
+    right_hand_parent: tuple[float, int, Vector] | None,
+    left_straddle: bool,
+    right_straddle: bool,
+    ground_origin: Vector,
+    /,
+) -> bytes: ...
+def ik_solve(
+    skeleton: object,
+    scale: float,
+    options: bytes,
+    count: int,
+    tracks: tuple[tuple[int, Floats, Floats | None], ...],
+    ground: object,
+    start: tuple[int, Floats, Floats] | None,
+    /,
+) -> tuple[Floats, Floats]: ...
 
 @final
 class World:

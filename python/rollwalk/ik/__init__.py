@@ -4,10 +4,15 @@ A bone's position is that of the joint where it starts, and its rotation is its 
 the T-pose: facing +X, arms out, palms down.
 """
 
+from rollwalk.ik.options import HandParent, Options
 from rollwalk.ik.pose import Pose
 from rollwalk.ik.skeleton import Skeleton
+from rollwalk.ik.solver import solve
 
 __all__ = [
+    "HandParent",
+    "Options",
     "Pose",
     "Skeleton",
+    "solve",
 ]

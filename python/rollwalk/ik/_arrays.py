@@ -6,18 +6,24 @@ from numpy.typing import ArrayLike
 from rollwalk._types import Floats
 
 
-def floats(value: ArrayLike, name: str, *endings: tuple[int, ...]) -> Floats:
-    """Return `value` as an array whose shape ends in one of `endings`."""
+def numbers(value: ArrayLike, name: str) -> Floats:
+    """Return `value` as an array that the core can read."""
     try:
         array = np.asarray(value)
     except ValueError:
         raise ValueError(f"{name} must have rows of one length, not {value!r:.120}") from None
     if array.dtype.kind not in "fiu":
-        raise TypeError(f"{name} must be an array of numbers, not {value!r:.120}")
+        raise TypeError(f"{name} must be made of numbers, not {value!r:.120}")
+    return array.astype(np.float64, copy=not array.flags.aligned)
+
+
+def floats(value: ArrayLike, name: str, *endings: tuple[int, ...]) -> Floats:
+    """Return `value` as an array whose shape ends in one of `endings`."""
+    array = numbers(value, name)
     if not any(array.shape[-len(ending) :] == ending for ending in endings):
         shapes = " or ".join(f"(..., {', '.join(map(str, ending))})" for ending in endings)
         raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
-    return array.astype(np.float64, copy=False)
+    return array
 
 
 def common_batch(batches: dict[str, tuple[int, ...]]) -> tuple[int, ...]:

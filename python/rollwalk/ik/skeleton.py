@@ -10,8 +10,8 @@ import numpy as np
 from rollwalk import _checks, _core
 from rollwalk._types import Floats, Vector
 
-_ALL_BONES = tuple(name for name, _ in _core.ik_bones())
-_PARENT_OF = {name: _ALL_BONES[parent] for name, parent in _core.ik_bones() if parent >= 0}
+ALL_BONES = tuple(name for name, _ in _core.ik_bones())
+_PARENT_OF = {name: ALL_BONES[parent] for name, parent in _core.ik_bones() if parent >= 0}
 _OPTIONAL = ("upper_chest", "left_toes", "right_toes")
 
 # Real T-poses droop by a few degrees. An arm that is further than this from level is an A-pose.
@@ -39,8 +39,8 @@ class Skeleton:
         if not isinstance(joints, Mapping):
             raise TypeError(f"joints must map bones' names to positions, not {joints!r:.120}")
         for name in joints:
-            _checks.choice(name, "a bone's name", _ALL_BONES)
-        missing = [name for name in _ALL_BONES if name not in joints and name not in _OPTIONAL]
+            _checks.choice(name, "a bone's name", ALL_BONES)
+        missing = [name for name in ALL_BONES if name not in joints and name not in _OPTIONAL]
         if missing:
             raise ValueError(
                 f"the skeleton lacks {', '.join(missing)}; only {', '.join(_OPTIONAL)} are optional"
@@ -52,10 +52,10 @@ class Skeleton:
         def present(name: str) -> str:
             return name if name in points else _PARENT_OF[name]
 
-        self._bones = tuple(name for name in _ALL_BONES if name in points)
+        self._bones = tuple(name for name in ALL_BONES if name in points)
         self._parents = (-1, *(self.index(present(_PARENT_OF[name])) for name in self._bones[1:]))
-        every_joint = np.array([points[present(name)] for name in _ALL_BONES], dtype=np.float32)
-        has_bone = np.array([name in points for name in _ALL_BONES])
+        every_joint = np.array([points[present(name)] for name in ALL_BONES], dtype=np.float32)
+        has_bone = np.array([name in points for name in ALL_BONES])
         self._joints = every_joint[has_bone].astype(np.float64)
         self._packed = every_joint.tobytes() + has_bone.tobytes()
         _core.ik_check_skeleton(self)
@@ -75,7 +75,7 @@ class Skeleton:
     @classmethod
     def default(cls, height: float = 1.75) -> Skeleton:
         """The replicants' skeleton, for a person `height` metres tall. It has every bone."""
-        return cls(dict(zip(_ALL_BONES, _core.ik_default_joints(height), strict=True)))
+        return cls(dict(zip(ALL_BONES, _core.ik_default_joints(height), strict=True)))
 
     @property
     def bones(self) -> tuple[str, ...]:
@@ -90,7 +90,7 @@ class Skeleton:
     @property
     def joints(self) -> Floats:
         """Where each bone starts in the T-pose, in metres (bones, 3)."""
-        return self._joints.copy()
+        return np.array(self._joints)
 
     def index(self, bone: str) -> int:
         """The place of a bone in `bones`."""
@@ -98,10 +98,15 @@ class Skeleton:
 
     def scaled(self, scale: float) -> Skeleton:
         """The same proportions, `scale` times as large."""
-        factor = _core.vector((scale, 0, 0), "scale")[0]
-        if not factor > 0:
-            raise ValueError(f"scale must be above 0, not {scale!r}")
-        return Skeleton(dict(zip(self._bones, self._joints * factor, strict=True)))
+        if not isinstance(scale, int | float | np.integer | np.floating):
+            raise TypeError(f"scale must be a number, not {scale!r:.120}")
+        if not 0.01 <= scale <= 100:
+            raise ValueError(f"scale must be from 0.01 to 100, not {scale!r}")
+        if scale == 1:
+            return self
+        return Skeleton(
+            dict(zip(self._bones, self._joints * float(np.float32(scale)), strict=True))
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Skeleton) and self._packed == other._packed

@@ -1,0 +1,199 @@
+// Shoulders and arms.
+#include "ik/elbow.h"
+#include "ik/limb.h"
+
+#define MOST_SWING (RW_PI / 3.0f)
+
+// The shoulder starts to help at this fraction of the arm's length.
+#define SWING_START 0.7f
+
+// A hanging wrist, in arm lengths: forward of the shoulder, outside it and below it.
+#define HANG_FORWARD 0.05f
+#define HANG_OUTWARD 0.1f
+#define HANG_DROP 0.975f
+
+// What an arm is asked for, once weights and parents have been blended in.
+typedef struct goal {
+    rw_pose wrist;
+    float rotation_weight; // 0 for a free hand
+    float shoulder_weight; // 0 for an arm that just hangs
+} goal;
+
+// All the help that the shoulder has to give in one direction.
+typedef struct help {
+    rw_vec3 swing; // a rotation vector, in the chest's frame
+    float reach;   // from the resting root
+} help;
+
+// Within 0.2% of the rotation by a vector, up to 130 degrees, and with no sine or square root.
+static rw_quat swing_rotation(rw_vec3 swing) {
+    float squared = rw_dot(swing, swing);
+    float factor = 0.25f + squared * (1.0f / 192.0f + squared / 7000.0f);
+    float tangent_squared = squared * factor * factor; // of a quarter of the angle
+    float normal = 1.0f / (1.0f + tangent_squared);
+    rw_vec3 part = rw_scale(swing, 2.0f * factor * normal);
+    return rw_q4(part.x, part.y, part.z, (1.0f - tangent_squared) * normal);
+}
+
+// The swing depends on the direction alone and is complete just at the reach, which therefore has
+// a closed form. Measuring in the clavicle's frame allows for one that slopes at rest.
+static help find_help(const rw_ik_rig *rig, int side, rw_vec3 direction,
+                      const rw_ik_options *options) {
+    const rw_ik_clavicle *clavicle = &rig->clavicles[side];
+    float length = rig->arms[side].length;
+    float ahead = rw_dot(direction, clavicle->front), front = rw_ik_saturate(ahead);
+    // Swinging forward helps a reach across the chest, but hinders one behind the back.
+    float inward =
+        rw_ik_saturate(-rw_dot(direction, clavicle->out)) * rw_ik_saturate(1.0f + 4.0f * ahead);
+    float forward = options->shoulder_forward * (front + (1.0f - front) * inward);
+    float upward = options->shoulder_upward * rw_ik_saturate(rw_dot(direction, clavicle->up));
+    rw_vec3 swing =
+        rw_scale(rw_sub(rw_scale(clavicle->front, upward), rw_scale(clavicle->up, forward)),
+                 rw_side_sign(side) * MOST_SWING * options->shoulders);
+
+    rw_vec3 shift = rw_sub(rw_rotate(swing_rotation(swing), clavicle->span), clavicle->span);
+    float along = rw_dot(shift, direction);
+    float aside_squared = rw_dot(shift, shift) - along * along;
+    float reach = along + sqrtf(rw_max(length * length - aside_squared, 0.0f));
+    // A swing that gains nothing, as a clavicle nearly as long as its arm can make, is not made.
+    float useful = rw_ik_smoothstep(0.85f * length, 0.95f * length, reach);
+    return useful >= 1.0f ? (help){swing, reach} : (help){rw_scale(swing, useful), length};
+}
+
+static rw_pose resting_shoulder(const rw_ik_rig *rig, int side, const rw_posture *posture) {
+    rw_pose chest = posture->bones[RW_BONE_UPPER_CHEST];
+    return rw_make_pose(
+        rw_joint_on(&rig->skeleton, rw_bone_of(side, RW_SHOULDER), RW_BONE_UPPER_CHEST, chest),
+        chest.rotation);
+}
+
+rw_vec3 rw_ik_arm_root(const rw_ik_rig *rig, int side, const rw_posture *posture) {
+    return rw_joint_on(&rig->skeleton, rw_bone_of(side, RW_UPPER_ARM), RW_BONE_UPPER_CHEST,
+                       posture->bones[RW_BONE_UPPER_CHEST]);
+}
+
+float rw_ik_arm_reach(const rw_ik_rig *rig, int side, rw_vec3 direction,
+                      const rw_ik_options *options, const rw_posture *posture) {
+    rw_quat chest = posture->bones[RW_BONE_UPPER_CHEST].rotation;
+    return find_help(rig, side, rw_unrotate(chest, direction), options).reach;
+}
+
+rw_vec3 rw_ik_reachable_wrist(const rw_ik_rig *rig, int side, rw_vec3 wrist,
+                              const rw_ik_options *options, const rw_posture *posture) {
+    const rw_ik_limb *arm = &rig->arms[side];
+    rw_vec3 root = rw_ik_arm_root(rig, side, posture);
+    rw_vec3 offset = rw_sub(wrist, root);
+    float distance = rw_length(offset);
+    if (distance >= arm->folded && distance <= 0.95f * arm->length) {
+        return wrist;
+    }
+    rw_vec3 direction =
+        rw_normalize_or(offset, rw_quat_axes(posture->bones[RW_BONE_UPPER_CHEST].rotation).x);
+    float reach = rw_ik_arm_reach(rig, side, direction, options, posture);
+    float limited = rw_clamp(distance, arm->folded, reach);
+    return limited == distance ? wrist : rw_add_scaled(root, direction, limited);
+}
+
+static rw_pose pose_shoulder(const rw_ik_rig *rig, int side, const goal *wanted,
+                             const rw_ik_options *options, const rw_posture *posture) {
+    rw_pose shoulder = resting_shoulder(rig, side, posture);
+    rw_vec3 offset =
+        rw_sub(rw_untransform(shoulder, wanted->wrist.position), rig->clavicles[side].span);
+    float distance = rw_length(offset), start = SWING_START * rig->arms[side].length;
+    if (distance > start && wanted->shoulder_weight * options->shoulders > 0.0f) {
+        help most = find_help(rig, side, rw_scale(offset, 1.0f / distance), options);
+        float effort =
+            wanted->shoulder_weight * rw_min((distance - start) / (most.reach - start), 1.0f);
+        shoulder.rotation =
+            rw_quat_multiply(shoulder.rotation, swing_rotation(rw_scale(most.swing, effort)));
+    }
+    return shoulder;
+}
+
+static rw_vec3 mirror(rw_vec3 vector, int side) {
+    return rw_v3(vector.x, vector.y * rw_side_sign(side), vector.z);
+}
+
+static rw_vec3 natural_bend(const rw_ik_limb *arm, int side, rw_ik_span span, const goal *wanted,
+                            rw_quat chest, rw_ik_elbow_model model) {
+    rw_ik_reach reach = {.axis = mirror(rw_unrotate(chest, span.axis), side),
+                         .extension = span.distance / arm->length,
+                         .hand_weight = wanted->rotation_weight};
+    if (reach.hand_weight > 0.0f) {
+        rw_quat hand = rw_quat_multiply(rw_quat_inverse(chest), wanted->wrist.rotation);
+        rw_axes axes = rw_quat_axes(hand);
+        reach.fingers = mirror(rw_rotate(hand, arm->lower_axis), side);
+        reach.thumb = mirror(axes.x, side);
+        reach.palm = mirror(rw_negate(axes.z), side);
+    }
+    rw_vec3 bend = mirror(rw_ik_elbow_direction(&reach, model), side);
+    return rw_ik_across(rw_rotate(chest, bend), span.axis);
+}
+
+static void pose_arm(const rw_ik_rig *rig, int side, const goal *wanted, const rw_ik_target *elbow,
+                     const rw_ik_options *options, const rw_posture *posture,
+                     rw_pose bones[RW_IK_ARM_BONES]) {
+    const rw_ik_limb *arm = &rig->arms[side];
+    rw_quat chest = posture->bones[RW_BONE_UPPER_CHEST].rotation;
+    rw_pose shoulder = pose_shoulder(rig, side, wanted, options, posture);
+    rw_ik_span span =
+        rw_ik_span_to(arm, rw_transform(shoulder, rig->clavicles[side].span),
+                      wanted->wrist.position, options->arm_struggle, rw_quat_axes(chest).x);
+    rw_vec3 bend = natural_bend(arm, side, span, wanted, chest, options->elbow_model);
+    bones[RW_SHOULDER] = shoulder;
+    rw_ik_bend_limb(arm, span, rw_ik_follow_pole(arm, span, bend, elbow), &bones[RW_UPPER_ARM]);
+    if (wanted->rotation_weight > 0.0f) {
+        // A wrist only bends: it is the forearm that rolls.
+        rw_quat forearm = bones[RW_LOWER_ARM].rotation;
+        rw_quat hand =
+            rw_ik_mix_rotations(forearm, wanted->wrist.rotation, wanted->rotation_weight);
+        rw_quat roll =
+            rw_ik_twist(rw_quat_multiply(rw_quat_inverse(forearm), hand), arm->lower_axis);
+        bones[RW_LOWER_ARM].rotation = rw_quat_multiply(forearm, roll);
+        bones[RW_HAND].rotation = hand;
+    }
+}
+
+void rw_ik_try_arm(const rw_ik_rig *rig, int side, rw_pose wrist, const rw_ik_target *elbow,
+                   const rw_ik_options *options, const rw_posture *posture,
+                   rw_pose arm[RW_IK_ARM_BONES]) {
+    rw_ik_target target = rw_ik_at(wrist);
+    goal wanted = {wrist, rw_ik_rotation_weight(&target), 1.0f};
+    pose_arm(rig, side, &wanted, elbow, options, posture, arm);
+}
+
+static rw_vec3 hanging_wrist(const rw_ik_rig *rig, int side, const rw_posture *posture) {
+    rw_vec3 aside = rw_rotate(posture->bones[RW_BONE_UPPER_CHEST].rotation,
+                              rw_v3(HANG_FORWARD, HANG_OUTWARD * rw_side_sign(side), 0));
+    return rw_add_scaled(rw_ik_arm_root(rig, side, posture), rw_v3(aside.x, aside.y, -HANG_DROP),
+                         rig->arms[side].length);
+}
+
+static void draw_towards(goal *wanted, const rw_ik_target *target) {
+    float kept = 1.0f - target->weight, added = rw_ik_rotation_weight(target);
+    wanted->wrist.position =
+        rw_ik_mix(wanted->wrist.position, target->pose.position, target->weight);
+    wanted->shoulder_weight = kept * wanted->shoulder_weight + target->weight;
+    if (added > 0.0f) {
+        wanted->rotation_weight = kept * wanted->rotation_weight + added;
+        wanted->wrist.rotation = rw_ik_mix_rotations(wanted->wrist.rotation, target->pose.rotation,
+                                                     added / wanted->rotation_weight);
+    }
+}
+
+void rw_ik_solve_arm(const rw_ik_rig *rig, int side, const rw_ik_targets *targets,
+                     const rw_ik_options *options, rw_posture *posture) {
+    goal wanted = {0};
+    if (targets->hands[side].weight < 1.0f) {
+        wanted.wrist.position = hanging_wrist(rig, side, posture);
+    }
+    draw_towards(&wanted, &targets->hands[side]);
+    const rw_ik_hand_parent *parent = &options->hand_parents[side];
+    if (parent->weight > 0.0f) {
+        rw_pose offset = {rw_scale(parent->offset.position, rig->scale), parent->offset.rotation};
+        rw_ik_target held = {rw_compose(posture->bones[parent->bone], offset), parent->weight};
+        draw_towards(&wanted, &held);
+    }
+    pose_arm(rig, side, &wanted, &targets->elbows[side], options, posture,
+             &posture->bones[rw_bone_of(side, RW_SHOULDER)]);
+}
