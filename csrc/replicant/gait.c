@@ -1,136 +1,210 @@
 #include "replicant/gait.h"
 
-#include "replicant/ground.h"
+#include "ik/smoothing.h"
 
-// Time for the stride to follow a change of speed, in seconds.
-#define STRIDE_LAG 0.1f
+// A displacement beyond these is a jump, not a step.
+#define LONGEST_DRIFT 0.15f
+#define WIDEST_DRIFT 0.3f
 
-// How fast the hips and feet follow a change in the ground's height, in metres a second.
-#define HIPS_RATE 1.2f
-#define FOOT_RATE 3.0f
+// Feet are aimed by the base's recent velocity, since a policy's command can change every step.
+#define VELOCITY_LAG 0.05f
 
-// From the ankle to the toes, at the reference height.
-#define FOOT_LENGTH 0.18f
+// Of a leg's length: it never quite locks.
+#define STRAIGHTEST 0.998f
 
-// Each foot stands for the first half of its cycle and swings for the second.
-static float cycle_of(const rw_gait *gait, int side) {
-    float cycle = gait->phase + 0.5f * (float)side;
-    return cycle < 1.0f ? cycle : cycle - 1.0f;
+// The hips' fastest rise or fall, in m/s.
+#define HIPS_RATE 1.8f
+#define DEEPEST_SAG 0.3f
+#define SAG_LAG 0.12f
+
+// A straight leg that reaches `x` ahead lowers the hips by about this times x², in metres.
+#define DIP 0.57f
+
+// The hips' dip as the legs pass, over that with the legs apart. A runner is lowest there.
+#define WALKING_DIP 0.42f
+#define RUNNING_DIP 1.7f
+
+#define SWAY 0.016f
+#define SWAY_LAG 0.16f
+
+// For each metre that one foot is ahead of the other: radians, radians and metres.
+#define HIPS_TWIST 0.15f
+#define CHEST_TWIST 0.07f
+#define ARM_SWING 0.18f
+
+static bool cast(const rw_replicant *walker, rw_ray ray, rw_filter filter, rw_terrain_hit *hit) {
+    rw_hit found;
+    if (!rw_physics_raycast(walker->scene->physics, ray, filter, &found)) {
+        return false;
+    }
+    *hit = (rw_terrain_hit){rw_add_scaled(ray.origin, ray.direction, found.distance), found.normal};
+    return true;
 }
 
-// From 1, ahead, to -1, behind. A standing foot goes back at a steady rate, as the ground does.
-static float lead_of(const rw_gait *gait, int side) {
-    float cycle = cycle_of(gait, side);
-    return cycle < 0.5f ? 1.0f - 4.0f * cycle : cosf(2.0f * RW_PI * cycle);
+static bool cast_at_ground(const void *walker, rw_vec3 origin, rw_vec3 direction, float length,
+                           rw_terrain_hit *hit) {
+    return cast(walker, (rw_ray){origin, direction, length}, rw_filter_for(RW_LAYERS_FIXED, 0),
+                hit);
 }
 
-static rw_vec3 under_ankle(const rw_replicant *walker, int side) {
-    rw_vec3 rest = rw_horizontal(walker->physique.skeleton.joints[rw_bone_of(side, RW_FOOT)]);
-    return rw_add_scaled(rest, walker->gait.stride, lead_of(&walker->gait, side));
+static bool cast_at_obstacles(const void *context, rw_vec3 origin, rw_vec3 direction, float length,
+                              rw_terrain_hit *hit) {
+    const rw_replicant *walker = context;
+    return cast(walker, (rw_ray){origin, direction, length},
+                rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_BASE, walker->id), hit);
+}
+
+static rw_terrain terrain_of(const rw_replicant *walker) {
+    return (rw_terrain){cast_at_ground, cast_at_obstacles, walker, walker->physique.step_height};
 }
 
 rw_pose rw_gait_ankle(const rw_replicant *walker, int side) {
+    return walker->gait.ankles[side];
+}
+
+rw_pose rw_gait_hips(const rw_replicant *walker) {
     const rw_gait *gait = &walker->gait;
-    rw_vec3 ankle = under_ankle(walker, side);
-    float swing = rw_max(-sinf(2.0f * RW_PI * cycle_of(gait, side)), 0.0f);
-    // The heel lifts as the foot trails, and the toes as it leads.
-    float pitch = -(ankle.x < 0.0f ? 1.3f : 0.6f) * ankle.x / walker->physique.scale;
-    float heel = (pitch > 0.0f ? 0.135f : -0.03f) * pitch * walker->physique.scale;
-    ankle.z = walker->physique.skeleton.joints[rw_bone_of(side, RW_FOOT)].z +
-              gait->foot_heights[side] + gait->lift * swing + heel;
-    return rw_make_pose(ankle, rw_quat_about(rw_unit_axis(1), pitch));
+    return rw_make_pose(rw_v3(0.0f, gait->sway, gait->hips_height),
+                        rw_quat_from_heading(gait->twist));
+}
+
+rw_quat rw_gait_chest(const rw_replicant *walker) {
+    return rw_quat_from_heading(CHEST_TWIST * walker->gait.lead / walker->physique.scale);
 }
 
 float rw_gait_arm_swing(const rw_replicant *walker, int side) {
-    return -0.38f * walker->gait.stride.x * cosf(2.0f * RW_PI * cycle_of(&walker->gait, side));
+    return -ARM_SWING * rw_side_sign(side) * walker->gait.lead;
 }
 
-// As high as both legs allow.
-static float highest_hips(const rw_replicant *walker) {
+// A leg, for working out what it can reach.
+typedef struct leg {
+    rw_vec3 socket; // in the replicant's frame, with the hips at a height of zero
+    float length;
+} leg;
+
+static leg leg_of(const rw_replicant *walker, rw_pose hips, int side) {
     const rw_skeleton *skeleton = &walker->physique.skeleton;
-    float height = skeleton->joints[RW_BONE_HIPS].z;
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        int upper = rw_bone_of(side, RW_UPPER_LEG);
-        rw_vec3 hip = skeleton->joints[upper], ankle = rw_gait_ankle(walker, side).position;
-        float leg = 0.998f * rw_limb_length(skeleton, upper);
-        float spread = rw_length(rw_horizontal(rw_sub(ankle, hip)));
-        float above_ankle = sqrtf(rw_max(leg * leg - spread * spread, 0.0f));
-        height = rw_min(height, ankle.z + above_ankle + skeleton->joints[RW_BONE_HIPS].z - hip.z);
+    int upper = rw_bone_of(side, RW_UPPER_LEG);
+    hips.position.z = 0.0f;
+    return (leg){
+        rw_transform(hips, rw_sub(skeleton->joints[upper], skeleton->joints[RW_BONE_HIPS])),
+        STRAIGHTEST * rw_limb_length(skeleton, upper)};
+}
+
+// The height of the hips above an ankle, with the leg straight.
+static float span_above(leg limb, rw_vec3 ankle) {
+    float spread = rw_min(rw_length(rw_horizontal(rw_sub(ankle, limb.socket))), 0.8f * limb.length);
+    return sqrtf(limb.length * limb.length - spread * spread) - limb.socket.z;
+}
+
+// How far below `upright` the hips must be for a foot to stand, or be on their way to for it to
+// land.
+static float sag_for(const rw_replicant *walker, leg limb, int side, float upright) {
+    const rw_gait *gait = &walker->gait;
+    const rw_foot *foot = &gait->stepper.feet[side];
+    rw_vec3 ankle = gait->ankles[side].position;
+    if (!foot->swinging) {
+        return upright - ankle.z - span_above(limb, ankle);
     }
-    return height;
+    ankle = rw_ankle_at(&gait->stepper.def, &foot->swing.to, 0.0f).position;
+    ankle =
+        rw_untransform(walker->base, rw_add_scaled(ankle, gait->root.velocity, -foot->time_left));
+    return (upright - ankle.z - span_above(limb, ankle)) *
+           rw_ease(foot->swing.progress, 0.4f, 1.0f);
+}
+
+// Standing, it is as tall as its legs allow, less the dip of a walk and the sag that they need.
+static void place_hips_and_ankles(rw_replicant *walker, float dt) {
+    rw_gait *gait = &walker->gait;
+    rw_pose hips = rw_gait_hips(walker);
+    leg legs[] = {leg_of(walker, hips, RW_LEFT), leg_of(walker, hips, RW_RIGHT)};
+    float upright = gait->stepper.level - walker->base.position.z + gait->stepper.def.ankle_height +
+                    legs[RW_LEFT].length - legs[RW_LEFT].socket.z - gait->dip;
+    float needed = 0.0f;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        gait->ankles[side] = rw_relative(walker->base, rw_stepper_ankle(&gait->stepper, side));
+        gait->foot_heights[side] = gait->stepper.feet[side].place.point.z - walker->base.position.z;
+        needed = rw_max(needed, sag_for(walker, legs[side], side, upright));
+    }
+    needed = rw_min(needed, DEEPEST_SAG * walker->physique.scale);
+    gait->sag = rw_max(rw_follow(gait->sag, needed, SAG_LAG, dt), needed);
+    gait->hips_height = rw_approach(gait->hips_height, upright - gait->sag, HIPS_RATE * dt);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_vec3 *ankle = &gait->ankles[side].position;
+        if (gait->stepper.feet[side].swinging) {
+            ankle->z = rw_max(ankle->z, gait->hips_height - span_above(legs[side], *ankle));
+        }
+    }
+}
+
+// The hips sink as the legs part, by as much as lets the leading foot land.
+static float dip_of(const rw_gait *gait) {
+    const rw_pace *pace = &gait->stepper.pace;
+    float ahead = rw_length(gait->root.velocity) * pace->lead_time;
+    float landing = pace->swing_time / pace->period;
+    float parted = 0.5f + 0.5f * cosf(2.0f * RW_PI * (gait->stepper.phase - landing));
+    float passing = rw_mix(WALKING_DIP, RUNNING_DIP, rw_ease(landing, 0.95f, 1.25f));
+    return DIP * ahead * ahead / gait->stepper.def.scale * rw_mix(passing, 1.0f, parted);
+}
+
+static void follow_feet(rw_replicant *walker, float dt) {
+    rw_gait *gait = &walker->gait;
+    const rw_foot *left = &gait->stepper.feet[RW_LEFT], *right = &gait->stepper.feet[RW_RIGHT];
+    float scale = walker->physique.scale;
+    rw_vec3 facing = rw_rotate(walker->base.rotation, rw_unit_axis(0));
+    rw_vec3 apart = rw_sub(left->place.point, right->place.point);
+    float toes = 0.5f * rw_cross(facing, rw_add(left->place.facing, right->place.facing)).z;
+    gait->lead = rw_follow(gait->lead, rw_dot(apart, facing), 0.02f, dt);
+    gait->twist = rw_follow(gait->twist, 0.4f * toes - HIPS_TWIST * gait->lead / scale, 0.02f, dt);
+    gait->sway = rw_follow(gait->sway, SWAY * scale * (float)(right->swinging - left->swinging),
+                           SWAY_LAG, dt);
+    gait->dip = rw_follow(gait->dip, dip_of(gait), 0.03f, dt);
 }
 
 void rw_gait_reset(rw_replicant *walker) {
-    walker->gait = (rw_gait){0};
-    walker->gait.hips_height = highest_hips(walker);
+    rw_gait *gait = &walker->gait;
+    *gait = (rw_gait){.root = {.position = walker->base.position, .heading = walker->heading}};
+    if (!rw_has_wheels(walker)) {
+        const float long_enough = 100.0f; // for the hips to get anywhere
+        rw_stepper_def def = rw_stepper_def_for(&walker->physique.skeleton);
+        rw_terrain terrain = terrain_of(walker);
+        rw_stepper_reset(&gait->stepper, &def, &terrain, &gait->root);
+        place_hips_and_ankles(walker, long_enough);
+    }
 }
 
 void rw_gait_absorb_rise(rw_replicant *walker, float rise) {
-    walker->gait.hips_height -= rise;
+    rw_gait *gait = &walker->gait;
+    gait->hips_height -= rise;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        walker->gait.foot_heights[side] -= rise;
+        gait->foot_heights[side] -= rise;
+        gait->ankles[side].position.z -= rise;
     }
     for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
         walker->effectors[limb].pose.position.z -= rise;
     }
 }
 
-// Feet swing outside the hull, so the stride shortens to keep them out of what is near.
-static rw_vec3 fit_stride(const rw_replicant *walker, rw_vec3 stride) {
-    const rw_physique *physique = &walker->physique;
-    float length = rw_length(stride), foot = FOOT_LENGTH * physique->scale + 0.02f;
-    if (length == 0.0f) {
-        return stride;
-    }
-    rw_vec3 along = rw_rotate(walker->base.rotation, rw_scale(stride, 1.0f / length));
-    rw_filter filter = rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_BASE, walker->id);
-    float room = length;
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_vec3 shin = physique->skeleton.joints[rw_bone_of(side, RW_FOOT)];
-        shin.z = physique->step_height + 0.01f;
-        // One ray each way from the shin, since the foot goes as far behind as ahead.
-        for (int way = -1; way <= 1; way += 2) {
-            rw_ray ray = {rw_transform(walker->base, shin), rw_scale(along, (float)way),
-                          room + foot};
-            rw_hit hit;
-            if (rw_physics_raycast(walker->scene->physics, ray, filter, &hit) &&
-                !rw_is_gentle(walker, hit.normal)) {
-                room = rw_max(hit.distance - foot, 0.0f);
-            }
-        }
-    }
-    return rw_scale(stride, room / length);
-}
-
-static void follow_ground(rw_replicant *walker) {
-    rw_gait *gait = &walker->gait;
-    float dt = walker->scene->dt;
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_vec3 point = rw_transform(walker->base, under_ankle(walker, side));
-        rw_footing footing = rw_find_footing(walker, point, walker->physique.step_height + 0.01f);
-        float height = footing.found ? footing.point.z - point.z : 0.0f;
-        gait->foot_heights[side] = rw_approach(gait->foot_heights[side], height, FOOT_RATE * dt);
-    }
-    gait->hips_height = rw_approach(gait->hips_height, highest_hips(walker), HIPS_RATE * dt);
+// Whether a displacement has moved the base further than the feet can follow.
+static bool has_jumped(const rw_replicant *walker, float dt) {
+    const rw_root *root = &walker->gait.root;
+    rw_vec3 expected = rw_add_scaled(root->position, walker->velocity.linear, dt);
+    float turn = rw_wrap_angle(walker->heading - root->heading - walker->velocity.angular.z * dt);
+    return rw_length(rw_horizontal(rw_sub(walker->base.position, expected))) >
+               LONGEST_DRIFT * walker->physique.scale ||
+           fabsf(turn) > WIDEST_DRIFT;
 }
 
 void rw_gait_update(rw_replicant *walker) {
     rw_gait *gait = &walker->gait;
-    float dt = walker->scene->dt, scale = walker->physique.scale;
-    rw_vec3 velocity = rw_unrotate(walker->base.rotation, rw_horizontal(walker->velocity.linear));
-    // Turning on the spot takes steps too. Side steps are short, or the legs would cross.
-    float speed = rw_length(velocity) + 0.15f * fabsf(walker->velocity.angular.z);
-    float cadence =
-        speed > 0.01f ? (0.4f + 0.42f * speed + 2.5f * fabsf(velocity.y)) / scale : 0.0f;
-    gait->phase = fmodf(gait->phase + cadence * dt, 1.0f);
-    // A foot stands for half a cycle, passing from one stride ahead to one behind.
-    rw_vec3 stride = cadence > 0.0f ? rw_scale(velocity, 0.25f / cadence) : (rw_vec3){0};
-    float blend = rw_min(dt / STRIDE_LAG, 1.0f);
-    gait->stride = fit_stride(walker, rw_lerp(gait->stride, stride, blend));
-    gait->lift += blend * (scale * rw_min(0.2f * speed, 0.06f) - gait->lift);
-    if (cadence == 0.0f && rw_length(gait->stride) + gait->lift < 1e-4f) {
-        gait->stride = (rw_vec3){0};
-        gait->lift = 0.0f;
+    float dt = walker->scene->dt;
+    if (has_jumped(walker, dt) || walker->velocity.linear.z != 0.0f) {
+        rw_gait_reset(walker);
+        return;
     }
-    follow_ground(walker);
+    rw_terrain terrain = terrain_of(walker);
+    rw_root_move(&gait->root, walker->base.position, walker->heading, VELOCITY_LAG, dt);
+    rw_stepper_update(&gait->stepper, &terrain, &gait->root, dt);
+    follow_feet(walker, dt);
+    place_hips_and_ankles(walker, dt);
 }
