@@ -1,35 +1,20 @@
 """Reads JSON however it was saved, and checks its values with errors that say where they are."""
 
-import gzip
 import json
 import os
 import re
 import reprlib
-import zlib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NoReturn
 
+from rollwalk._files import FilePath as FilePath
+from rollwalk._files import checked_path, read_bytes
 from rollwalk.errors import Error
 
 # The limit holds both before and after unpacking. A large house is about 1 MB.
 MOST_BYTES = 32 * 2**20
 
-FilePath = str | os.PathLike[str]
-
 _LONGEST_TEXT = 1000
-_GZIP = b"\x1f\x8b"
-_OTHER_FORMATS = {
-    b"\x89PNG": "a PNG picture",
-    b"\xff\xd8\xff": "a JPEG picture",
-    b"GIF8": "a GIF picture",
-    b"PK\x03\x04": "a ZIP archive",
-    b"%PDF": "a PDF document",
-    b"glTF": "a binary glTF model",
-    b"version https://git-lfs": "a Git LFS pointer",
-    b"<": "HTML or XML",
-    _GZIP: "gzip inside gzip",
-}
 
 
 class SceneFileError(Error, ValueError):
@@ -113,13 +98,9 @@ class Node:
 
 def read_json(path: FilePath) -> Node:
     """Reads a JSON file in UTF-8, UTF-16 or UTF-32, gzipped or not."""
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"expected the path of a JSON file, not {reprlib.repr(path)}")
+    file = checked_path(path, "JSON")
     root = Node(None, os.fspath(path))
-    data = _read_bytes(Path(path), root)
-    for signature, description in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            root.fail(f"is {description}, not JSON")
+    data = read_bytes(file, "JSON", MOST_BYTES, root.fail)
     try:
         return Node(json.loads(data), root.file)
     except json.JSONDecodeError as error:
@@ -132,22 +113,6 @@ def read_json(path: FilePath) -> Node:
     except ValueError:
         problem = "holds a number with too many digits"
     root.fail(problem)
-
-
-def _read_bytes(path: Path, root: Node) -> bytes:
-    if path.is_dir():
-        root.fail("is a folder; give the path of a JSON file")
-    with path.open("rb") as file:
-        if file.peek(2).startswith(_GZIP):
-            try:
-                data = gzip.GzipFile(fileobj=file).read(MOST_BYTES + 1)
-            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                root.fail(f"is a cut-off or damaged gzip file ({error})")
-        else:
-            data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        root.fail(f"holds more than the limit of {MOST_BYTES // 2**20} MiB")
-    return data
 
 
 def _describe(error: json.JSONDecodeError) -> str:

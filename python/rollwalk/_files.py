@@ -1,0 +1,83 @@
+"""Reads users' files however they were saved, and writes files whole or not at all."""
+
+import gzip
+import os
+import reprlib
+import secrets
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+FilePath = str | os.PathLike[str]
+
+_GZIP = b"\x1f\x8b"
+_OTHER_FORMATS = {
+    b"\x89PNG": "a PNG picture",
+    b"\xff\xd8\xff": "a JPEG picture",
+    b"GIF8": "a GIF picture",
+    b"PK\x03\x04": "a ZIP archive",
+    b"%PDF": "a PDF document",
+    b"glTF": "a binary glTF model",
+    b"Kaydara FBX": "an FBX scene",
+    b"; FBX": "an FBX scene",
+    b"BLENDER": "a Blender scene",
+    b"version https://git-lfs": "a Git LFS pointer",
+    b"<": "HTML or XML",
+    _GZIP: "gzip inside gzip",
+}
+
+
+def checked_path(path: FilePath, kind: str) -> Path:
+    """Refuses what is not a path. `kind` names the file's format."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"expected the path of a {kind} file, not {reprlib.repr(path)}")
+    return Path(path)
+
+
+def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn]) -> bytes:
+    """Returns the contents of a file in the text format `kind`, unpacked if it is gzipped.
+
+    `limit` is in bytes, both before and after unpacking. `fail` raises an error from the words
+    that follow "the file".
+    """
+    if path.is_dir():
+        fail(f"is a folder; give the path of a {kind} file")
+    with path.open("rb") as file:
+        if file.peek(2).startswith(_GZIP):
+            try:
+                data = gzip.GzipFile(fileobj=file).read(limit + 1)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                fail(f"is a cut-off or damaged gzip file ({error})")
+        else:
+            data = file.read(limit + 1)
+    if len(data) > limit:
+        fail(f"holds more than the limit of {limit // 2**20} MiB")
+    for signature, description in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            fail(f"is {description}, not {kind}")
+    return data
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replaces a file in one move, so that a failure leaves the old one as it was.
+
+    A name that ends in .gz is gzipped.
+    """
+    if path.suffix.lower() == ".gz":
+        data = gzip.compress(data, mtime=0)
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # A pipe or a device is written to, never replaced.
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
