@@ -4,11 +4,12 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
-from rollwalk import ik, rotations, scenes
+from rollwalk import clips, ik, rotations, scenes
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.action import Action
 from rollwalk.body import Body
 from rollwalk.camera import Camera
+from rollwalk.clips import Clip
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import ActionStatus, Arm, BodyPart, Limb
 from rollwalk.errors import Error, RemovedError
@@ -30,6 +31,7 @@ __all__ = [
     "Box",
     "Camera",
     "Capsule",
+    "Clip",
     "CollisionDetection",
     "Cylinder",
     "Error",
@@ -42,6 +44,7 @@ __all__ = [
     "Sphere",
     "WheelchairReplicant",
     "World",
+    "clips",
     "ik",
     "load_scene",
     "rotations",

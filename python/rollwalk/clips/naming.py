@@ -1,0 +1,186 @@
+"""Finds which of a file's joints stands for each bone, from their names and their places.
+
+Names alone do not settle it: LeftShoulder is a collar bone in one family of rigs and an upper arm
+in another. So each limb is found at its elbow or knee, and followed up and down from there.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NoReturn
+
+from rollwalk.clips.bones import BONES, SIDES
+from rollwalk.clips.bvh_reader import Bvh, Joint
+
+# What exporters call each bone, without its side. The earlier name wins.
+_STEMS = {
+    "shoulder": "clavicle collar collarbone clav shoulder",
+    "upper_arm": "upperarm uparm armupper arm humerus shldr bicep shoulder",
+    "lower_arm": "forearm lowerarm lowarm loarm armlower elbow radius",
+    "hand": "wrist hand",
+    "upper_leg": "upleg upperleg legupper thigh femur leg hip",
+    "lower_leg": "lowerleg lowleg loleg leglower shin calf knee tibia leg",
+    "foot": "ankle foot",
+    "toes": "toebase toe toes ball toe0 forefoot foot",
+}
+_KNOWN = {stem for stems in _STEMS.values() for stem in stems.split()}
+_FILLERS = {"bend", "jnt", "joint", "bone", "bind"}
+_SIDED = (
+    re.compile(r"(?P<side>left|right|l|r)(?P<stem>.+)"),
+    re.compile(r"(?P<stem>.+?)(?P<side>left|right|l|r)"),
+)
+
+
+def _endings(name: str) -> list[str]:
+    """The name with ever more of its first words gone, as prefixes are: longest first."""
+    found = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", re.split("[:|]", name)[-1])
+    words = [word.lower() for word in found if word.lower() not in _FILLERS]
+    return ["".join(words[start:]) for start in range(len(words))]
+
+
+def _side_and_stem(name: str) -> tuple[str, str] | None:
+    for ending in _endings(name):
+        for pattern in _SIDED:
+            if (match := pattern.fullmatch(ending)) and match["stem"] in _KNOWN:
+                return match["side"][0], match["stem"]
+    return None
+
+
+def _called(joint: Joint, *stems: str) -> bool:
+    return any(ending.rstrip("0123456789") in stems for ending in _endings(joint.name))
+
+
+def _fork(*joints: Joint) -> Joint:
+    """The last joint that all of these descend from."""
+    levels = zip(*(joint.lineage() for joint in joints), strict=False)
+    shared: list[Joint] = [level[0] for level in levels if len(set(level)) == 1]
+    return shared[-1]
+
+
+def _path(start: Joint, end: Joint) -> list[Joint]:
+    """The joints that lead to `end`, and `end` itself, after its line parts from `start`'s."""
+    return end.lineage()[len(_fork(start, end).lineage()) :]
+
+
+def check_table(table: Mapping[str, str]) -> None:
+    """Checks a user's table from bones to the names of joints."""
+    if not isinstance(table, Mapping) or not all(isinstance(name, str) for name in table.values()):
+        raise TypeError(f"joints must map bones to the names of the file's joints, not {table!r}")
+    for bone in table:
+        if bone not in BONES:
+            raise ValueError(f"joints has the key {bone!r}; the bones are {', '.join(BONES)}")
+
+
+def find_bones(bvh: Bvh, table: Mapping[str, str]) -> dict[str, Joint]:
+    """Returns each bone's joint. Those of the spine, neck, shoulders and toes may be absent."""
+    finder = _Finder(bvh, table)
+    for side in SIDES:
+        finder.limb(side, "upper_arm", "lower_arm", "hand")
+        finder.limb(side, "upper_leg", "lower_leg", "foot")
+        finder.search(side, "shoulder", finder.found[f"{side}_upper_arm"].lineage()[-2::-1])
+        finder.search(side, "toes", finder.found[f"{side}_foot"].descendants())
+    finder.trunk()
+    return finder.found
+
+
+def wrist_of(hand: Joint) -> Joint:
+    """The joint that turns the palm. In CMU's files the hand's own only twists with the forearm."""
+    return next((joint for joint in hand.children if _called(joint, "fingerbase")), hand)
+
+
+def finger(hand: Joint, *words: str) -> Joint | None:
+    """The first joint below a hand that has one of these words in its name."""
+    named = (joint for joint in hand.descendants() for word in words if word in joint.name.lower())
+    return next(named, None)
+
+
+class _Finder:
+    def __init__(self, bvh: Bvh, table: Mapping[str, str]) -> None:
+        self._bvh = bvh
+        self._joints = bvh.joints()
+        self._meanings = {joint: _side_and_stem(joint.name) for joint in self._joints}
+        self.found = {bone: self._named(bone, name) for bone, name in table.items()}
+
+    def _named(self, bone: str, name: str) -> Joint:
+        for joint in self._joints:
+            if name in (joint.name, joint.name.rpartition(":")[2]):
+                return joint
+        self._bvh.fail(
+            self._bvh.root, f"there is no joint {name!r} for {bone}; {self._list(self._joints)}"
+        )
+
+    @staticmethod
+    def _list(joints: Sequence[Joint]) -> str:
+        names = [joint.name for joint in joints if joint.name]
+        more = f" and {len(names) - 60} more" if len(names) > 60 else ""
+        return f"the joints there are {', '.join(names[:60])}{more}" if names else "none is there"
+
+    def _missing(self, bone: str, where: str, near: Joint, among: Sequence[Joint]) -> NoReturn:
+        self._bvh.fail(
+            near,
+            f"the bone {bone} is missing {where} {near.name!r}: {self._list(among)}. "
+            f"If the file has it under another name, pass joints={{{bone!r}: name}}",
+        )
+
+    def search(self, side: str, bone: str, among: Sequence[Joint]) -> Joint | None:
+        """Notes and returns the best name for a bone among some joints, if it has no joint yet."""
+        matches = (
+            joint
+            for stem in _STEMS[bone].split()
+            for joint in among
+            if self._meanings.get(joint) == (side[0], stem) and joint not in self.found.values()
+        )
+        joint = self.found.get(f"{side}_{bone}") or next(matches, None)
+        if joint:
+            self.found[f"{side}_{bone}"] = joint
+        return joint
+
+    def limb(self, side: str, upper: str, lower: str, end: str) -> None:
+        """Finds the three joints of an arm or a leg."""
+        middle = self.search(side, lower, self._joints)
+        if not middle:
+            near = self.search(side, upper, self._joints) or self._bvh.root
+            self._missing(f"{side}_{lower}", "below", near, near.descendants())
+        above, below = middle.lineage()[-2::-1], middle.descendants()
+        for bone, where, among in ((upper, "above", above), (end, "below", below)):
+            joint = self.search(side, bone, among)
+            if not joint:
+                self._missing(f"{side}_{bone}", where, middle, among)
+            if joint not in among:
+                self._bvh.fail(
+                    joint,
+                    f"{joint.name!r} cannot be {side}_{bone}: it is not {where} {middle.name!r}",
+                )
+
+    def trunk(self) -> None:
+        """Finds the hips and the head, and shares out the joints between them."""
+        found = self.found
+        legs = _fork(found["left_upper_leg"], found["right_upper_leg"])
+        # A 3ds Max Biped hangs its legs from the spine, and its collar bones from the neck.
+        on_spine = legs.parent and _called(legs, "spine") and _called(legs.parent, "pelvis")
+        hips = found.setdefault("hips", legs.parent if on_spine and legs.parent else legs)
+        arms = _fork(found["left_upper_arm"], found["right_upper_arm"])
+        if "head" not in found:
+            found["head"] = self._head(arms)
+        column = _path(hips, found["head"])[:-1]
+        above_arms = [joint for joint in column if joint not in arms.lineage()]
+        necks = [joint for joint in column if _called(joint, "neck", "lowerneck", "necklower")]
+        if neck := found.get("neck") or next(iter(necks + above_arms), None):
+            found["neck"] = neck
+        spine = column[: column.index(neck)] if neck in column else column
+        places = {
+            "spine": 0,
+            "chest": max(1, len(spine) // 2),
+            "upper_chest": max(2, len(spine) - 1),
+        }
+        for bone, place in places.items():
+            if place < len(spine) and spine[place] not in found.values():
+                found.setdefault(bone, spine[place])
+
+    def _head(self, arms: Joint) -> Joint:
+        beside = (arms.parent or arms).descendants()
+        # Rigify numbers one chain from the hips to the head: spine, spine.001 and so on.
+        numbered = [joint for joint in arms.descendants() if _called(joint, "spine")]
+        heads = [joint for joint in beside if _called(joint, "head", "skull")] + numbered[:0:-1]
+        if not heads:
+            self._missing("head", "above", arms, arms.children)
+        return heads[0]
