@@ -1,0 +1,44 @@
+// Estimates the hips and chest from the head and hands, over time. docs/tracker.md explains how.
+//
+// Everything is in one frame whose +Z is up. The estimate reads velocities, so a frame that is
+// fixed to the ground suits a walker best, and one that is fixed to the chair suits a rider.
+#ifndef RW_IK_TRUNK_H
+#define RW_IK_TRUNK_H
+
+#include <stdint.h>
+
+#include "ik/solver.h"
+
+typedef struct rw_trunk_input {
+    rw_pose head;
+    rw_ik_target hands[RW_SIDE_COUNT]; // as the solver takes them: a weight of 0 is no hand
+    float floor;                       // its height under the body
+    const rw_pose *seat;               // where the hips are held, or NULL for a body on its feet
+} rw_trunk_input;
+
+// A plain value with no padding.
+typedef struct rw_trunk {
+    // The estimate, as of the latest update.
+    rw_pose hips, chest;
+    rw_pose head;    // the given one, unless a seated body has to lean or cannot get there
+    rw_vec3 support; // the point on the floor that the feet belong about
+    float heading;   // of the hips
+    float sitting;   // from 0 on its feet to 1 on a seat, given or guessed
+
+    int32_t started;
+} rw_trunk;
+
+// Forgets the past: the next update takes the body to have been at rest where it is.
+void rw_trunk_reset(rw_trunk *trunk);
+
+// The input must be finite, with unit rotations, and `dt` positive.
+void rw_trunk_update(rw_trunk *trunk, const rw_ik_rig *rig, const rw_trunk_input *input, float dt);
+
+// Sets the head, hips and chest of `targets` to the estimate.
+void rw_trunk_set_targets(const rw_trunk *trunk, rw_ik_targets *targets);
+
+// For when the frame jumps: what was at `pose` is now at rw_compose(move, pose). `move` turns only
+// about +Z.
+void rw_trunk_move(rw_trunk *trunk, rw_pose move);
+
+#endif
