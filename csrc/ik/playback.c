@@ -123,9 +123,12 @@ static rw_vec3 ankle_goal(const rw_clip *clip, const rw_skeleton *skeleton,
     float scale = leg_length(skeleton);
     rw_vec3 goal = rw_scale(frame->ankles[side], scale);
     goal.z += skeleton->joints[foot].z;
+    rw_vec3 own = bone_vector(skeleton, foot), performers = rw_clip_info(clip)->feet[side];
+    if (rw_length(own) == 0.0f || rw_length(performers) == 0.0f) {
+        return goal; // A rig with no toes does not say how long its foot is.
+    }
     // A heel that rises pivots about the toe joint, so a longer foot lifts its ankle further.
-    rw_vec3 extra =
-        rw_add_scaled(bone_vector(skeleton, foot), rw_clip_info(clip)->feet[side], -scale);
+    rw_vec3 extra = rw_add_scaled(own, performers, -scale);
     float sine = rw_clamp(-rw_quat_axes(frame->rotations[foot]).x.z, 0.0f, 1.0f);
     float cosine = sqrtf(1.0f - sine * sine);
     rw_vec3 level =

@@ -15,7 +15,6 @@ from rollwalk import _checks, _core
 from rollwalk._files import FilePath
 from rollwalk.clips import block, conventions, gestures, naming, poses
 from rollwalk.clips.bvh_reader import ClipFileError, read_bvh
-from rollwalk.clips.bvh_writer import write_bvh
 from rollwalk.clips.importing import Overrides, import_tracks
 from rollwalk.ik.pose import Pose, count_bones
 from rollwalk.ik.skeleton import Skeleton
@@ -162,7 +161,7 @@ class Clip:
 
     def save(self, path: FilePath, skeleton: Skeleton | None = None) -> None:
         """Writes it as BVH, on the performer's skeleton or another. See `ik.Pose.save_bvh`."""
-        write_bvh(path, poses.tracks_of(self.pose(skeleton)), self.dt)
+        self.pose(skeleton).save_bvh(path, self.dt)
 
     def __len__(self) -> int:
         return int(block.header_of(self._block)["frame_count"])

@@ -20,6 +20,8 @@ _LIKELY_LEGS = (0.6, 1.1)
 
 # A filter that ran over a calibration frame smears it into at most this many seconds of motion.
 _LONGEST_SMEAR = 0.1
+# In legs a second. No joint leaves a stance faster than this.
+_FASTEST_START = 3.0
 
 
 def axis_named(name: str | None, what: str) -> Floats | None:
@@ -68,9 +70,11 @@ def count_calibration_frames(bvh: Bvh, joints: dict[str, Joint], leg: float) -> 
         return 0
     steps = matrices.length(np.diff(_points(start, joints), axis=0)).max(axis=1) / leg
     usual = float(np.median(steps[1:])) if len(steps) > 1 else 0.0
-    if steps[0] < max(0.1, 3 * usual):
+    jumps = np.flatnonzero(steps[:smear] > max(0.1, _FASTEST_START * bvh.frame_time, 3 * usual))
+    if 0 not in jumps:
         return 0
-    count = 1
+    # A limb whose markers were hidden at first stays in the T-pose for longer than the rest.
+    count = int(jumps[-1]) + 1
     while count < min(smear, len(steps)) and steps[count] > max(0.04, 2 * usual):
         count += 1
     return count

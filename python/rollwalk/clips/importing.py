@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from rollwalk._types import Floats
-from rollwalk.clips import bvh_writer, calibration, conventions, matrices, naming
+from rollwalk.clips import bvh_writer, calibration, conventions, grounding, matrices, naming
 from rollwalk.clips.bones import (
     BONES,
     LEG,
@@ -24,8 +24,6 @@ from rollwalk.clips.matrices import UP, inverse, length, rotate
 
 # In legs. BVH does not say how far the sole is below the joints.
 _TOE_HEIGHT = 0.03
-# How far the heights of planted feet differ through the errors of capture.
-_FLOOR_ROUGHNESS = 0.04
 
 
 @dataclasses.dataclass(frozen=True)
@@ -75,7 +73,7 @@ def import_tracks(bvh: Bvh, overrides: Overrides) -> Tracks:
     )
     _follow_chords(tracks)
     if not own and overrides.floor is None:
-        _stand_on_floor(tracks)
+        grounding.stand_on_floor(tracks, bvh.frame_time)
     return tracks
 
 
@@ -147,28 +145,3 @@ def _follow_chords(tracks: Tracks) -> None:
         if length(rest) > shortest:
             chords = tracks.positions[end] - tracks.positions[bone]
             tracks.rotations[bone] = matrices.between(turns @ rest, chords) @ turns
-
-
-def _planted_level(heights: Floats, roughness: float) -> float:
-    return float(np.median(heights[heights <= np.percentile(heights, 5) + roughness]))
-
-
-def _stand_on_floor(tracks: Tracks) -> None:
-    """Puts the floor where the feet are planted, and lifts any foot that would sink into it."""
-    roughness = _FLOOR_ROUGHNESS * leg_length(tracks.tpose)
-    soles = {}
-    for side in SIDES:
-        bones = [bone for bone in (f"{side}_foot", f"{side}_toes") if bone in tracks.tpose]
-        soles[side] = np.min(
-            [tracks.positions[b][:, 2] - tracks.tpose[b][2] for b in bones], axis=0
-        )
-    floor = _planted_level(np.minimum(*soles.values()), roughness)
-    for track in tracks.positions.values():
-        track[:, 2] -= floor
-    for side, heights in soles.items():
-        level = _planted_level(heights, 0.5 * roughness)
-        level = level if abs(level - floor) < roughness else floor
-        lift = floor - np.minimum(heights, level)
-        for bone in (f"{side}_foot", f"{side}_toes"):
-            if bone in tracks.positions:
-                tracks.positions[bone][:, 2] += lift

@@ -20,7 +20,7 @@ _STEMS = {
     "upper_leg": "upleg upperleg legupper thigh femur leg hip",
     "lower_leg": "lowerleg lowleg loleg leglower shin calf knee tibia leg",
     "foot": "ankle foot",
-    "toes": "toebase toe toes ball toe0 forefoot foot",
+    "toes": "toebase toe toes ball forefoot foot",
 }
 _KNOWN = {stem for stems in _STEMS.values() for stem in stems.split()}
 _FILLERS = {"bend", "jnt", "joint", "bone", "bind"}
@@ -31,8 +31,11 @@ _SIDED = (
 
 
 def _endings(name: str) -> list[str]:
-    """The name with ever more of its first words gone, as prefixes are: longest first."""
-    found = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", re.split("[:|]", name)[-1])
+    """The name with ever more of its first words gone, as prefixes are: longest first.
+
+    Numbers are left out. They count the pieces of one bone, as in upperarm01 and upperarm02.
+    """
+    found = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.split("[:|]", name)[-1])
     words = [word.lower() for word in found if word.lower() not in _FILLERS]
     return ["".join(words[start:]) for start in range(len(words))]
 
@@ -46,7 +49,7 @@ def _side_and_stem(name: str) -> tuple[str, str] | None:
 
 
 def _called(joint: Joint, *stems: str) -> bool:
-    return any(ending.rstrip("0123456789") in stems for ending in _endings(joint.name))
+    return any(ending in stems for ending in _endings(joint.name))
 
 
 def _fork(*joints: Joint) -> Joint:
@@ -76,7 +79,7 @@ def find_bones(bvh: Bvh, table: Mapping[str, str]) -> dict[str, Joint]:
     for side in SIDES:
         finder.limb(side, "upper_arm", "lower_arm", "hand")
         finder.limb(side, "upper_leg", "lower_leg", "foot")
-        finder.search(side, "shoulder", finder.found[f"{side}_upper_arm"].lineage()[-2::-1])
+        finder.search(side, "shoulder", finder.found[f"{side}_upper_arm"].lineage()[:-1])
         finder.search(side, "toes", finder.found[f"{side}_foot"].descendants())
     finder.trunk()
     return finder.found
@@ -140,7 +143,7 @@ class _Finder:
         if not middle:
             near = self.search(side, upper, self._joints) or self._bvh.root
             self._missing(f"{side}_{lower}", "below", near, near.descendants())
-        above, below = middle.lineage()[-2::-1], middle.descendants()
+        above, below = middle.lineage()[:-1], middle.descendants()
         for bone, where, among in ((upper, "above", above), (end, "below", below)):
             joint = self.search(side, bone, among)
             if not joint:

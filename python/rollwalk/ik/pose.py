@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rollwalk import _core
+from rollwalk._files import FilePath
 from rollwalk._types import Floats
 from rollwalk.ik import _arrays
 from rollwalk.ik.skeleton import Skeleton
@@ -67,6 +68,17 @@ class Pose:
         """One bone's position and then its rotation (..., 7), as a target takes them."""
         index = self.skeleton.index(name)
         return np.concatenate([self.positions[..., index, :], self.rotations[..., index, :]], -1)
+
+    def save_bvh(self, path: FilePath, dt: float = 1 / 60) -> None:
+        """Write one pose, or a row of them `dt` seconds apart, as BVH.
+
+        The file is Y up, faces +Z and is in centimetres. It replaces an old file whole or not at
+        all, and a name that ends in .gz is gzipped. `Clip.load` reads it back.
+        """
+        # Clips are built on poses, so they cannot be imported first.
+        from rollwalk.clips import bvh_writer, poses
+
+        bvh_writer.write_bvh(path, poses.tracks_of(self), poses.frame_time(dt))
 
     def __bool__(self) -> bool:
         return 0 not in self.shape
