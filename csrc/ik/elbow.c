@@ -10,14 +10,25 @@ static rw_vec3 swivel(rw_vec3 bend, rw_vec3 axis, float tangent) {
                   rw_scale(rw_cross(axis, bend), 2.0f * tangent * factor));
 }
 
+// The last term takes a bent arm's elbow out from the ribs, as on a wheel's rim, and leaves a
+// hanging arm alone.
 static float swivel_for_position(const rw_ik_reach *reach) {
     const float *weights = position_weights;
-    rw_vec3 wrist = rw_scale(reach->axis, reach->extension);
-    return weights[0] + weights[1] * wrist.x + weights[2] * wrist.y + weights[3] * wrist.z;
+    float x = reach->axis.x, y = reach->axis.y, z = reach->axis.z;
+    float fold = 1.0f - reach->extension * reach->extension;
+    return weights[0] + weights[1] * x + weights[2] * y + weights[3] * x * y + weights[4] * y * z +
+           weights[5] * fold * z * (1.0f - x);
 }
 
+// A wrist bends little, so the elbow gives way. For each of the wrist's two hinges this is a step
+// towards a comfortable bend: how far it is bent, times how much a swivel would change that.
 static float swivel_for_hand(const rw_ik_reach *reach, rw_vec3 bend) {
-    return hand_weights[0] * rw_dot(reach->fingers, bend);
+    const float *weights = hand_weights;
+    float sine = sqrtf(rw_max(1.0f - reach->extension * reach->extension, 0.0f));
+    rw_vec3 forearm = rw_add_scaled(rw_scale(reach->axis, reach->extension), bend, -sine);
+    rw_vec3 aside = rw_cross(reach->axis, bend);
+    return rw_dot(reach->thumb, aside) * (weights[0] + weights[1] * rw_dot(reach->thumb, forearm)) +
+           rw_dot(reach->palm, aside) * (weights[2] + weights[3] * rw_dot(reach->palm, forearm));
 }
 
 // The elbow goes opposite to the fingers, and down when the palm is up, the fingers point outwards
