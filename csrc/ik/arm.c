@@ -7,6 +7,9 @@
 // The shoulder starts to help at this fraction of the arm's length.
 #define SWING_START 0.7f
 
+// Halvings in the search for an arm's reach. They find it to a few micrometres.
+#define REACH_STEPS 17
+
 // A hanging wrist, in arm lengths: forward of the shoulder, outside it and below it.
 #define HANG_FORWARD 0.05f
 #define HANG_OUTWARD 0.1f
@@ -19,12 +22,6 @@ typedef struct goal {
     float shoulder_weight; // 0 for an arm that just hangs
 } goal;
 
-// All the help that the shoulder has to give in one direction.
-typedef struct help {
-    rw_vec3 swing; // a rotation vector, in the chest's frame
-    float reach;   // from the resting root
-} help;
-
 // Within 0.2% of the rotation by a vector, up to 130 degrees, and with no sine or square root.
 static rw_quat swing_rotation(rw_vec3 swing) {
     float squared = rw_dot(swing, swing);
@@ -35,29 +32,51 @@ static rw_quat swing_rotation(rw_vec3 swing) {
     return rw_q4(part.x, part.y, part.z, (1.0f - tangent_squared) * normal);
 }
 
-// The swing depends on the direction alone and is complete just at the reach, which therefore has
-// a closed form. Measuring in the clavicle's frame allows for one that slopes at rest.
-static help find_help(const rw_ik_rig *rig, int side, rw_vec3 direction,
-                      const rw_ik_options *options) {
+// The most that the shoulder swings for a reach along `direction`, as a rotation vector. Both are
+// in the chest's frame. Swinging about the clavicle's own axes allows for one that slopes at rest.
+static rw_vec3 full_swing(const rw_ik_rig *rig, int side, rw_vec3 direction,
+                          const rw_ik_options *options) {
     const rw_ik_clavicle *clavicle = &rig->clavicles[side];
-    float length = rig->arms[side].length;
+    float sign = rw_side_sign(side);
     float ahead = rw_dot(direction, clavicle->front), front = rw_ik_saturate(ahead);
     // Swinging forward helps a reach across the chest, but hinders one behind the back.
-    float inward =
-        rw_ik_saturate(-rw_dot(direction, clavicle->out)) * rw_ik_saturate(1.0f + 4.0f * ahead);
+    float inward = rw_ik_saturate(-sign * direction.y) * rw_ik_saturate(1.0f + 4.0f * ahead);
     float forward = options->shoulder_forward * (front + (1.0f - front) * inward);
     float upward = options->shoulder_upward * rw_ik_saturate(rw_dot(direction, clavicle->up));
-    rw_vec3 swing =
-        rw_scale(rw_sub(rw_scale(clavicle->front, upward), rw_scale(clavicle->up, forward)),
-                 rw_side_sign(side) * MOST_SWING * options->shoulders);
+    return rw_scale(rw_sub(rw_scale(clavicle->front, upward), rw_scale(clavicle->up, forward)),
+                    sign * MOST_SWING * options->shoulders);
+}
 
-    rw_vec3 shift = rw_sub(rw_rotate(swing_rotation(swing), clavicle->span), clavicle->span);
-    float along = rw_dot(shift, direction);
-    float aside_squared = rw_dot(shift, shift) - along * along;
-    float reach = along + sqrtf(rw_max(length * length - aside_squared, 0.0f));
-    // A swing that gains nothing, as a clavicle nearly as long as its arm can make, is not made.
-    float useful = rw_ik_smoothstep(0.85f * length, 0.95f * length, reach);
-    return useful >= 1.0f ? (help){swing, reach} : (help){rw_scale(swing, useful), length};
+// The part of `swing` that is made for a wrist at `distance` from the resting root.
+static rw_quat partial_swing(const rw_ik_rig *rig, int side, rw_vec3 swing, float distance) {
+    float length = rig->arms[side].length;
+    float effort = (distance - SWING_START * length) /
+                   ((1.0f - SWING_START) * length + rw_length(rig->clavicles[side].span));
+    return swing_rotation(rw_scale(swing, rw_ik_saturate(effort)));
+}
+
+// Whether the arm is long enough for a wrist at `distance` along `direction`, in the chest's frame.
+static bool spans(const rw_ik_rig *rig, int side, rw_vec3 swing, rw_vec3 direction,
+                  float distance) {
+    rw_vec3 clavicle = rig->clavicles[side].span;
+    rw_vec3 arm = rw_sub(rw_add_scaled(clavicle, direction, distance),
+                         rw_rotate(partial_swing(rig, side, swing, distance), clavicle));
+    return rw_dot(arm, arm) <= rig->arms[side].length * rig->arms[side].length;
+}
+
+// The swing grows with the distance, so the reach has no closed form.
+static float find_reach(const rw_ik_rig *rig, int side, rw_vec3 swing, rw_vec3 direction) {
+    float length = rig->arms[side].length;
+    if (rw_dot(swing, swing) == 0.0f) {
+        return length;
+    }
+    float reach = SWING_START * length;
+    float step = length + 2.0f * rw_length(rig->clavicles[side].span) - reach;
+    for (int i = 0; i < REACH_STEPS; i++) {
+        step *= 0.5f;
+        reach += spans(rig, side, swing, direction, reach + step) ? step : 0.0f;
+    }
+    return reach;
 }
 
 static rw_pose resting_shoulder(const rw_ik_rig *rig, int side, const rw_posture *posture) {
@@ -74,24 +93,23 @@ rw_vec3 rw_ik_arm_root(const rw_ik_rig *rig, int side, const rw_posture *posture
 
 float rw_ik_arm_reach(const rw_ik_rig *rig, int side, rw_vec3 direction,
                       const rw_ik_options *options, const rw_posture *posture) {
-    rw_quat chest = posture->bones[RW_BONE_UPPER_CHEST].rotation;
-    return find_help(rig, side, rw_unrotate(chest, direction), options).reach;
+    rw_vec3 local = rw_unrotate(posture->bones[RW_BONE_UPPER_CHEST].rotation, direction);
+    return find_reach(rig, side, full_swing(rig, side, local, options), local);
 }
 
 rw_vec3 rw_ik_reachable_wrist(const rw_ik_rig *rig, int side, rw_vec3 wrist,
                               const rw_ik_options *options, const rw_posture *posture) {
-    const rw_ik_limb *arm = &rig->arms[side];
-    rw_vec3 root = rw_ik_arm_root(rig, side, posture);
-    rw_vec3 offset = rw_sub(wrist, root);
+    rw_quat chest = posture->bones[RW_BONE_UPPER_CHEST].rotation;
+    rw_vec3 root = rw_ik_arm_root(rig, side, posture), offset = rw_sub(wrist, root);
+    rw_vec3 direction = rw_normalize_or(offset, rw_quat_axes(chest).x);
     float distance = rw_length(offset);
-    if (distance >= arm->folded && distance <= 0.95f * arm->length) {
-        return wrist;
+    if (distance < rig->arms[side].folded) {
+        return rw_add_scaled(root, direction, rig->arms[side].folded);
     }
-    rw_vec3 direction =
-        rw_normalize_or(offset, rw_quat_axes(posture->bones[RW_BONE_UPPER_CHEST].rotation).x);
-    float reach = rw_ik_arm_reach(rig, side, direction, options, posture);
-    float limited = rw_clamp(distance, arm->folded, reach);
-    return limited == distance ? wrist : rw_add_scaled(root, direction, limited);
+    rw_vec3 local = rw_unrotate(chest, direction), swing = full_swing(rig, side, local, options);
+    return spans(rig, side, swing, local, distance)
+               ? wrist
+               : rw_add_scaled(root, direction, find_reach(rig, side, swing, local));
 }
 
 static rw_pose pose_shoulder(const rw_ik_rig *rig, int side, const goal *wanted,
@@ -99,13 +117,13 @@ static rw_pose pose_shoulder(const rw_ik_rig *rig, int side, const goal *wanted,
     rw_pose shoulder = resting_shoulder(rig, side, posture);
     rw_vec3 offset =
         rw_sub(rw_untransform(shoulder, wanted->wrist.position), rig->clavicles[side].span);
-    float distance = rw_length(offset), start = SWING_START * rig->arms[side].length;
-    if (distance > start && wanted->shoulder_weight * options->shoulders > 0.0f) {
-        help most = find_help(rig, side, rw_scale(offset, 1.0f / distance), options);
-        float effort =
-            wanted->shoulder_weight * rw_min((distance - start) / (most.reach - start), 1.0f);
-        shoulder.rotation =
-            rw_quat_multiply(shoulder.rotation, swing_rotation(rw_scale(most.swing, effort)));
+    float distance = rw_length(offset);
+    if (distance > SWING_START * rig->arms[side].length &&
+        wanted->shoulder_weight * options->shoulders > 0.0f) {
+        rw_vec3 swing = full_swing(rig, side, rw_scale(offset, 1.0f / distance), options);
+        shoulder.rotation = rw_quat_multiply(
+            shoulder.rotation,
+            partial_swing(rig, side, rw_scale(swing, wanted->shoulder_weight), distance));
     }
     return shoulder;
 }
