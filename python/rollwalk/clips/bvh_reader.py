@@ -92,7 +92,7 @@ def _decode(data: bytes) -> str:
 def _to_number(word: str) -> float | None:
     """BVH separates with spaces, so a comma can only be a decimal mark."""
     try:
-        return None if "_" in word else float(word.replace(",", "."))
+        return float(word.replace(",", "."))
     except ValueError:
         return None
 
@@ -134,6 +134,7 @@ class _Parser:
         self._expect("Time")
         frame_time = self._number("the frame time")
         if not 1e-4 <= frame_time <= 10:
+            self._require_more("the first frame")
             self._fail(f"the frame time must be from 0.0001 to 10 seconds, not {frame_time:g}")
         return Bvh(self._file, root, frame_time, self._motion(count))
 
@@ -155,10 +156,14 @@ class _Parser:
         self._peek(what)
         return self._words.pop()
 
-    def _unexpected(self, word: str, what: str) -> NoReturn:
+    def _require_more(self, what: str) -> None:
+        """A last word that makes no sense has been cut short."""
         line = self._line
-        self._peek(what)  # A last word that makes no sense has been cut short.
+        self._peek(what)
         self._line = line
+
+    def _unexpected(self, word: str, what: str) -> NoReturn:
+        self._require_more(what)
         self._fail(f"expected {what}, not {reprlib.repr(word)}")
 
     def _expect(self, keyword: str) -> None:

@@ -53,7 +53,7 @@ def _wave(time: Floats) -> _Turns:
 
 
 def _clap(time: Floats) -> _Turns:
-    inward = -0.34 - 0.26 * _beat(time, 2.5)
+    inward = -0.4 - 0.3 * _beat(time, 2.5)
     return _arms((0.45, 0.05, -1), (0.9, inward, 0.45), 0.25, 0.45)
 
 

@@ -105,12 +105,10 @@ def _turns(figure: Figure, joints: dict[str, Joint], bases: dict[str, Floats], b
 
 def _own_tpose(rest: Figure, joints: dict[str, Joint]) -> dict[str, Floats]:
     """In a file that rollwalk wrote, the rest pose is exact and each leg ends on the floor."""
+    hips = rest.position(joints["hips"])[0] @ bvh_writer.AXES
     sole = rest.position(joints["left_foot"].descendants()[-1])[0] @ bvh_writer.AXES
-    return {
-        bone: rest.position(joints[bone])[0] @ bvh_writer.AXES - sole[2] * UP
-        for bone in BONES
-        if bone in joints
-    }
+    origin = np.array([hips[0], hips[1], sole[2]])
+    return {b: rest.position(joints[b])[0] @ bvh_writer.AXES - origin for b in BONES if b in joints}
 
 
 def _tpose(

@@ -11,9 +11,10 @@ from typing import NoReturn
 from rollwalk.clips.bones import BONES, SIDES
 from rollwalk.clips.bvh_reader import Bvh, Joint
 
+_COLLARS = "clavicle collar collarbone clav"
 # What exporters call each bone, without its side. The earlier name wins.
 _STEMS = {
-    "shoulder": "clavicle collar collarbone clav shoulder",
+    "shoulder": f"{_COLLARS} shoulder",
     "upper_arm": "upperarm uparm armupper arm humerus shldr bicep shoulder",
     "lower_arm": "forearm lowerarm lowarm loarm armlower elbow radius",
     "hand": "wrist hand",
@@ -145,7 +146,7 @@ class _Finder:
             self._missing(f"{side}_{lower}", "below", near, near.descendants())
         above, below = middle.lineage()[:-1], middle.descendants()
         for bone, where, among in ((upper, "above", above), (end, "below", below)):
-            joint = self.search(side, bone, among)
+            joint = self.search(side, bone, [j for j in among if not self._is_girdle(j, middle)])
             if not joint:
                 self._missing(f"{side}_{bone}", where, middle, among)
             if joint not in among:
@@ -153,6 +154,17 @@ class _Finder:
                     joint,
                     f"{joint.name!r} cannot be {side}_{bone}: it is not {where} {middle.name!r}",
                 )
+
+    def _stem(self, joint: Joint) -> str:
+        return (self._meanings.get(joint) or ("", ""))[1]
+
+    def _is_girdle(self, joint: Joint, middle: Joint) -> bool:
+        """A Shoulder or Hip starts a limb only above an Elbow or Knee, or below a collar bone."""
+        return (
+            self._stem(joint) in ("shoulder", "hip")
+            and self._stem(middle) not in ("elbow", "knee")
+            and not any(self._stem(other) in _COLLARS.split() for other in joint.lineage())
+        )
 
     def trunk(self) -> None:
         """Finds the hips and the head, and shares out the joints between them."""
@@ -185,5 +197,5 @@ class _Finder:
         numbered = [joint for joint in arms.descendants() if _called(joint, "spine")]
         heads = [joint for joint in beside if _called(joint, "head", "skull")] + numbered[:0:-1]
         if not heads:
-            self._missing("head", "above", arms, arms.children)
+            self._missing("head", "above", arms, arms.descendants())
         return heads[0]
