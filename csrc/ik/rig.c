@@ -72,7 +72,7 @@ static rw_ik_clavicle make_clavicle(const rw_skeleton *skeleton, int side) {
     rw_vec3 span = rw_sub(skeleton->joints[shoulder + 1], skeleton->joints[shoulder]);
     rw_vec3 out = rw_normalize_or(span, rw_v3(0, sign, 0));
     rw_vec3 front = rw_ik_across(rw_v3(1, 0, 0), out);
-    return (rw_ik_clavicle){span, out, front, rw_scale(rw_cross(front, out), sign)};
+    return (rw_ik_clavicle){span, front, rw_scale(rw_cross(front, out), sign)};
 }
 
 void rw_ik_prepare(rw_ik_rig *rig, const rw_skeleton *skeleton, float scale) {

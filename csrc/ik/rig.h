@@ -14,7 +14,7 @@ typedef struct rw_ik_link {
     rw_vec3 direction; // in the T-pose
     float from_head;   // how much the head, rather than the hips, places its joint at first
     float bow;         // how far its joint goes back for each metre that the spine is shortened
-    float roll;        // its share of the chest's roll
+    float roll;        // its share of the roll that the chest takes from the head
 } rw_ik_link;
 
 typedef struct rw_ik_spine {
@@ -37,8 +37,8 @@ typedef struct rw_ik_limb {
 } rw_ik_limb;
 
 typedef struct rw_ik_clavicle {
-    rw_vec3 span;           // from the shoulder joint to the upper arm's
-    rw_vec3 out, front, up; // unit vectors: along it, and across it
+    rw_vec3 span;      // from the shoulder joint to the upper arm's
+    rw_vec3 front, up; // unit vectors across it
 } rw_ik_clavicle;
 
 typedef struct rw_ik_rig {

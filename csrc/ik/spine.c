@@ -14,6 +14,12 @@
 // Buckling is prevented within this cosine of upright.
 #define UPRIGHT 0.96f
 
+// Less slack than this, in spine lengths, is rounding.
+#define LEAST_SLACK 1e-6f
+
+// A chain that is further than this factor from the bow that it needs has no bow worth scaling.
+#define MOST_BOW_GROWTH 3.0f
+
 // The trunk's two ends.
 typedef struct ends {
     rw_pose hips, head;
@@ -153,6 +159,30 @@ static void relax(const rw_ik_spine *spine, int iterations, chain *points) {
     }
 }
 
+// FABRIK is slow to converge on a nearly straight chain, and leaves millimetres. Such a chain loses
+// length with the square of its bow, so scaling the bow closes the gap in one step.
+static void close_gap(const rw_ik_spine *spine, rw_vec3 axis, float length, chain *points) {
+    int count = spine->link_count;
+    rw_vec3 *joints = points->joints, spans[RW_IK_SPINE_BONES];
+    joints[count] = pull(joints[count - 1], joints[count], spine->links[count - 1].length);
+    float least = LEAST_SLACK * spine->straight;
+    float wanted = rw_max(spine->straight - length, 0.0f) + least;
+    float slack = rw_max(spine->straight - rw_length(joints[count]), 0.0f) + least;
+    float growth = rw_min(sqrtf(wanted / slack), MOST_BOW_GROWTH) - 1.0f;
+    rw_vec3 chord = rw_normalize_or(joints[count], axis);
+    for (int i = 0; i < count; i++) {
+        spans[i] = rw_sub(joints[i + 1], joints[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        rw_vec3 span = rw_add_scaled(spans[i], rw_reject(spans[i], chord), growth);
+        joints[i + 1] = pull(joints[i], rw_add(joints[i], span), spine->links[i].length);
+    }
+    rw_quat turn = rw_quat_between(rw_normalize_or(joints[count], axis), axis);
+    for (int i = 1; i <= count; i++) {
+        joints[i] = rw_rotate(turn, joints[i]);
+    }
+}
+
 // Points each bone at the next joint, rolled as the hips, the chest or the head would have it.
 static void aim_bones(const rw_ik_rig *rig, const ends *trunk, const chain *points,
                       const rw_ik_target *chest, float follows_head, rw_posture *posture) {
@@ -164,8 +194,7 @@ static void aim_bones(const rw_ik_rig *rig, const ends *trunk, const chain *poin
         rolled = rw_ik_mix_rotations(
             rolled, rw_ik_aim(trunk->head.rotation, spine->direction, axis), follows_head);
     }
-    rolled = rw_ik_mix_rotations(rolled, chest->pose.rotation, rw_ik_rotation_weight(chest));
-    bool is_rolled = follows_head > 0.0f || rw_ik_rotation_weight(chest) > 0.0f;
+    float chest_weight = rw_ik_rotation_weight(chest);
 
     // Downwards, so that a bone of no length can take the rotation of the one above it.
     rw_quat rotation = trunk->head.rotation;
@@ -174,16 +203,19 @@ static void aim_bones(const rw_ik_rig *rig, const ends *trunk, const chain *poin
     for (int bone = RW_BONE_NECK; bone >= RW_BONE_SPINE; bone--) {
         if (i >= 0 && spine->links[i].bone == bone) {
             const rw_ik_link *link = &spine->links[i];
-            rw_quat roll =
-                bone == RW_BONE_NECK
-                    ? trunk->head.rotation
-                    : rw_ik_mix_rotations(unrolled, rolled, is_rolled ? link->roll : 0.0f);
+            rw_quat roll = trunk->head.rotation;
+            if (bone != RW_BONE_NECK) {
+                roll = rw_ik_mix_rotations(unrolled, rolled, follows_head > 0.0f ? link->roll : 0);
+                roll = rw_ik_mix_rotations(roll, chest->pose.rotation,
+                                           bone == RW_BONE_SPINE ? 0.0f : chest_weight);
+            }
             rw_vec3 direction =
                 rw_normalize_or(rw_sub(points->joints[i + 1], points->joints[i]), axis);
             rotation = rw_ik_aim(roll, link->direction, direction);
             i--;
         } else if (bone == RW_BONE_UPPER_CHEST) {
-            rotation = rolled; // it carries the shoulders, which must not turn with the head
+            // It carries the shoulders, which must not turn with the head.
+            rotation = rw_ik_mix_rotations(rolled, chest->pose.rotation, chest_weight);
         }
         posture->bones[bone].rotation = rotation;
     }
@@ -229,7 +261,10 @@ void rw_ik_solve_trunk(const rw_ik_rig *rig, const rw_ik_targets *targets,
         chest.pose.position = rw_sub(chest.pose.position, base);
         follow_chest(rig, &chest, options->chest_moves_neck, &points);
     }
-    relax(spine, options->spine_iterations, &points);
+    if (options->spine_iterations > 0) {
+        relax(spine, options->spine_iterations, &points);
+        close_gap(spine, axis, length, &points);
+    }
     posture->bones[RW_BONE_HIPS].rotation = trunk.hips.rotation;
     aim_bones(rig, &trunk, &points, &chest, options->chest_follows_head, posture);
     place_bones(rig, base, head, hips_share, posture);
