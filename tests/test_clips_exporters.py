@@ -40,15 +40,6 @@ def assert_plays(clip, motion=WALK, metres=0.004, degrees=0.5, bones=BONES):
         assert np.abs(played[:, :3] - positions[bone]).max() < metres, bone
 
 
-def turned_to_match(clip, motion=WALK):
-    """The motion, turned by the quarter turn that a file with no rest pose leaves unsaid."""
-    start = clip.pose(SKELETON, 0).positions[0]
-    turns = about("z", np.arange(4) * np.pi / 2)
-    turn = turns[np.argmin(np.linalg.norm(turns @ motion.hips[0] - start, axis=1))]
-    rotations = {bone: turn @ rotation for bone, rotation in motion.rotations.items()}
-    return Motion(motion.dt, motion.hips @ turn.T, rotations)
-
-
 @pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "mixed"])
 def test_rotation_orders(load, order):
     assert_plays(load(export(WALK, order=order)))
@@ -101,15 +92,14 @@ def test_position_channels_on_every_joint(load, positions):
 
 
 def test_unknown_names_can_be_given(load):
-    text = TEXT.replace("LeftHand", "paw").replace("Head", "noggin")
-    assert_plays(load(text, joints={"left_hand": "paw", "head": "mixamorig:noggin"}))
+    text = TEXT.replace("LeftHand", "左手首").replace("Head", "noggin")
+    assert_plays(load(text, joints={"left_hand": "左手首", "head": "mixamorig:noggin"}))
 
 
 def test_the_axes_can_be_given(load):
-    sideways = load(TEXT, up="+Y", forward="x")
-    assert_plays(sideways, turned_to_match(sideways))
-    start, end = sideways.pose(SKELETON).positions[[0, -1], 0]
-    assert np.arctan2(*(end - start)[1::-1]) == pytest.approx(0.7 - np.pi / 2, abs=1e-3)
+    turn = about("z", -np.pi / 2)  # The walker's left becomes +X.
+    rotations = {bone: turn @ rotation for bone, rotation in WALK.rotations.items()}
+    assert_plays(load(TEXT, up="+Y", forward="x"), Motion(WALK.dt, WALK.hips @ turn.T, rotations))
 
 
 @pytest.mark.parametrize("rest", ["T", "x"])

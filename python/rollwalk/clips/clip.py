@@ -64,7 +64,7 @@ class Clip:
             up: The file's up axis: "x", "y" or "z", or "-x" and so on.
             forward: The file's axis that becomes +X.
             unit: The metres in one of the file's units. It sets the size of `skeleton` alone.
-            floor: The floor's height in the file's units. By default, where the feet are planted.
+            floor: The floor's height in the file's units. By default it follows the planted feet.
 
         Raises:
             ClipFileError: The file cannot be used. It is a ValueError that names the line.

@@ -109,7 +109,7 @@ def _blend(start: Floats, end: Floats, weights: Floats) -> Floats:
 def perform(name: str) -> Pose:
     """A gesture's frames, on the default skeleton."""
     gesture, duration = GESTURES[name]
-    time = np.arange(round(duration / FRAME_TIME) + 1) * FRAME_TIME
+    time = np.linspace(0, duration, round(duration / FRAME_TIME) + 1, dtype=np.float64)
     ramp = np.clip(np.minimum(time, time[-1] - time) / _EASING, 0, 1)
     weights = ramp**2 * (3 - 2 * ramp)
     relaxed = _arms((-0.03, 0.14, -1), (0.2, 0.08, -1), 0)
