@@ -88,9 +88,8 @@ def bend_for_hand(weights: np.ndarray, wrist: np.ndarray, hand: np.ndarray) -> n
     axis, bend = wrist / length(wrist), bend_for_position(weights, wrist)
     forearm = wrist - bend * np.sqrt(np.maximum(1 - dot(wrist, wrist), 0))
     thumb, palm, aside = hand[:, :, 0], -hand[:, :, 2], np.cross(axis, bend)
-    terms = [
-        dot(edge, aside) * factor for edge in (thumb, palm) for factor in (1, dot(edge, forearm))
-    ]
+    terms = [dot(edge, aside) * dot(edge, forearm) for edge in (thumb, palm)]
+    terms += [dot(thumb, aside), dot(palm, aside) * (1 + axis[:, 2:])]
     return swivel(bend, axis, np.hstack(terms) @ weights[POSITION_TERMS:, None])
 
 

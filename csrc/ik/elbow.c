@@ -20,15 +20,19 @@ static float swivel_for_position(const rw_ik_reach *reach) {
            weights[5] * fold * z * (1.0f - x);
 }
 
-// A wrist bends little, so the elbow gives way. For each of the wrist's two hinges this is a step
-// towards a comfortable bend: how far it is bent, times how much a swivel would change that.
+// A wrist bends and rolls only so far, so the elbow gives way. The first two terms are steps
+// towards a straight wrist: how far each of its hinges is bent, times how much a swivel would
+// change that. The third lifts the elbow as the thumb turns down. The last is for a raised hand,
+// which people hold bent back, as they do not a hanging one.
 static float swivel_for_hand(const rw_ik_reach *reach, rw_vec3 bend) {
     const float *weights = hand_weights;
     float sine = sqrtf(rw_max(1.0f - reach->extension * reach->extension, 0.0f));
     rw_vec3 forearm = rw_add_scaled(rw_scale(reach->axis, reach->extension), bend, -sine);
     rw_vec3 aside = rw_cross(reach->axis, bend);
-    return rw_dot(reach->thumb, aside) * (weights[0] + weights[1] * rw_dot(reach->thumb, forearm)) +
-           rw_dot(reach->palm, aside) * (weights[2] + weights[3] * rw_dot(reach->palm, forearm));
+    float thumb = rw_dot(reach->thumb, aside), palm = rw_dot(reach->palm, aside);
+    return weights[0] * thumb * rw_dot(reach->thumb, forearm) +
+           weights[1] * palm * rw_dot(reach->palm, forearm) + weights[2] * thumb +
+           weights[3] * palm * (1.0f + reach->axis.z);
 }
 
 // The elbow goes opposite to the fingers, and down when the palm is up, the fingers point outwards
