@@ -29,4 +29,21 @@ static inline rw_vec3 rw_follow_each(rw_vec3 value, rw_vec3 goal, float lag, flo
                  rw_follow(value.z, goal.z, lag, dt));
 }
 
+// A filter with no jump in its rate, for what would jerk behind rw_follow.
+typedef struct rw_spring {
+    float value, rate;
+} rw_spring;
+
+// Critically damped, and `lag` behind a goal that moves steadily. It takes the goal to have been
+// there for half of `dt`, so that it trails by the same time at any frame rate.
+static inline float rw_spring_follow(rw_spring *spring, float goal, float lag, float dt) {
+    float frequency = 2.0f / (lag + 0.5f * dt), decay = expf(-frequency * dt);
+    float gap = spring->value - goal, push = (spring->rate + frequency * gap) * dt;
+    bool arrived = fabsf(gap) < 1e-5f && fabsf(spring->rate) < 1e-4f;
+    *spring = arrived ? (rw_spring){goal, 0.0f}
+                      : (rw_spring){goal + (gap + push) * decay,
+                                    (spring->rate - frequency * push) * decay};
+    return spring->value;
+}
+
 #endif

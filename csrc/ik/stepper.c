@@ -261,7 +261,8 @@ static float need_of(const rw_stepper *stepper, const moment *now, int side) {
     float need = hypotf(away / stepper->def.slack,
                         rw_distance(home.facing, foot->place.facing) / stepper->def.turn_slack);
     // Other things being equal, the foot on the side that the body is going to steps first.
-    float leads = rw_side_sign(side) * (now->velocity.y + 0.1f * now->root->turn_rate);
+    float leads =
+        rw_side_sign(side) * (now->velocity.y + 0.1f * now->root->turn_rate + stepper->favour);
     return need > 1.0f && leads > 1e-3f ? 1.1f * need : need;
 }
 
@@ -279,7 +280,7 @@ static void take_steps(rw_stepper *stepper, moment *now) {
     float times[] = {time_in_reach(stepper, now, RW_LEFT), time_in_reach(stepper, now, RW_RIGHT)};
     int urgent = times[RW_RIGHT] < times[RW_LEFT];
     float until_lift = (1.0f - stepper->phase) * stepper->pace.period;
-    now->hurry = rw_clamp(until_lift / (times[urgent] + 1e-6f), 1.0f, MOST_HURRY);
+    now->hurry = rw_clamp(until_lift / (times[urgent] + 1e-6f), stepper->tempo, MOST_HURRY);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         if (stepper->feet[side].swinging) {
             swing_on(stepper, now, side);
@@ -299,7 +300,7 @@ static void take_steps(rw_stepper *stepper, moment *now) {
     }
     now->dt = rw_clamp(overdue, 0.0f, 0.5f * stepper->pace.period);
     float other_time = time_in_reach(stepper, now, 1 - side) + 1e-6f;
-    now->hurry = rw_clamp(stepper->pace.period / other_time, 1.0f, MOST_HURRY);
+    now->hurry = rw_clamp(stepper->pace.period / other_time, stepper->tempo, MOST_HURRY);
     lift_foot(stepper, now, side);
     stepper->phase = now->dt * now->hurry / stepper->pace.period;
     swing_on(stepper, now, side);
@@ -359,6 +360,7 @@ void rw_stepper_reset(rw_stepper *stepper, const rw_stepper_def *def, const rw_t
                             .pace = rw_pace_for((rw_vec3){0}, 0.0f, def->scale, def->half_width, 1),
                             .phase = 1.0f,
                             .haste = 1.0f,
+                            .tempo = 1.0f,
                             .root_height = root->position.z};
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         rw_foot *foot = &stepper->feet[side];
@@ -384,6 +386,27 @@ void rw_stepper_update(rw_stepper *stepper, const rw_terrain *terrain, const rw_
         take_steps(stepper, &now);
     }
     stepper->level = rw_follow(stepper->level, level_of_feet(stepper), LEVEL_LAG, dt);
+}
+
+static void move_foothold(rw_foothold *hold, rw_pose move) {
+    *hold = (rw_foothold){rw_transform(move, hold->point), rw_rotate(move.rotation, hold->normal),
+                          rw_rotate(move.rotation, hold->facing)};
+}
+
+void rw_stepper_move(rw_stepper *stepper, rw_pose move) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_foot *foot = &stepper->feet[side];
+        move_foothold(&foot->place, move);
+        move_foothold(&foot->wanted, move);
+        move_foothold(&foot->swing.from, move);
+        move_foothold(&foot->swing.to, move);
+        foot->swing.crest += move.position.z;
+        foot->swing.offset = rw_rotate(move.rotation, foot->swing.offset);
+        foot->swing.facing_offset = rw_rotate(move.rotation, foot->swing.facing_offset);
+    }
+    stepper->wall = (rw_terrain_hit){0};
+    stepper->level += move.position.z;
+    stepper->root_height += move.position.z;
 }
 
 rw_pose rw_ankle_at(const rw_stepper_def *def, const rw_foothold *place, float pitch) {

@@ -51,6 +51,8 @@ typedef struct rw_stepper {
     int32_t content;     // neither foot is stepping, or needs to
     float phase;         // 0 as a foot lifts; the next may lift at 1
     float haste;         // shortens the steps on stairs
+    float tempo;         // the caller's to set: 1 keeps to the pace, more hurries and less delays
+    float favour;        // likewise: above 0 the left foot starts off sooner, below 0 the right
     float level;         // the height of the ground that the body stands on, without jumps
     float root_height;
     float until_feel; // of the ground under the standing feet
@@ -65,6 +67,9 @@ void rw_stepper_reset(rw_stepper *stepper, const rw_stepper_def *def, const rw_t
 
 void rw_stepper_update(rw_stepper *stepper, const rw_terrain *terrain, const rw_root *root,
                        float dt);
+
+// Carries the feet along, in whatever step they are. `move` turns only about +Z.
+void rw_stepper_move(rw_stepper *stepper, rw_pose move);
 
 // The pose of the ankle of a foot at `place`, rolled on to its toes or heel by `pitch`.
 rw_pose rw_ankle_at(const rw_stepper_def *def, const rw_foothold *place, float pitch);

@@ -49,6 +49,22 @@ def ik_solve(
     /,
 ) -> tuple[Floats, Floats]: ...
 
+# The tracker. A seat is the poses of the hips and both ankles, and `times` is (frames, 1).
+# It gives the new state, how far the body is sitting, and the poses.
+def ik_track(
+    skeleton: object,
+    state: bytes,
+    heads: Floats,
+    lefts: Floats | None,
+    rights: Floats | None,
+    times: Floats,
+    floor: float,
+    seat: tuple[Vector, ...] | None,
+    fit: bytes | None = None,
+    /,
+) -> tuple[bytes, float, tuple[Floats, Floats]]: ...
+def ik_tracker_fit() -> dict[str, float]: ...
+
 @final
 class World:
     def __new__(cls, dt: float, /) -> World: ...

@@ -8,11 +8,14 @@ from rollwalk.ik.options import HandParent, Options
 from rollwalk.ik.pose import Pose
 from rollwalk.ik.skeleton import Skeleton
 from rollwalk.ik.solver import solve
+from rollwalk.ik.tracker import Seat, Tracker
 
 __all__ = [
     "HandParent",
     "Options",
     "Pose",
+    "Seat",
     "Skeleton",
+    "Tracker",
     "solve",
 ]
