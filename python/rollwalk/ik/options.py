@@ -5,10 +5,9 @@ from __future__ import annotations
 import dataclasses
 from typing import Any, Literal
 
-import numpy as np
-
 from rollwalk import _checks, _core
 from rollwalk._types import ORIGIN, Vector
+from rollwalk.ik import _arrays
 from rollwalk.ik.skeleton import ALL_BONES
 
 _ELBOW_MODELS = ("fitted", "position", "rule")
@@ -50,7 +49,7 @@ def _parent_fields(parent: HandParent | None, name: str) -> tuple[float, int, Ve
 
 
 def _struggle_fields(struggle: Any, name: str) -> dict[str, float]:
-    if np.ndim(struggle) != 1 or len(struggle) != 2:
+    if _arrays.numbers(struggle, name).shape != (2,):
         raise ValueError(f"{name} must be (start, end), not {struggle!r}")
     return {f"{name}'s start": struggle[0], f"{name}'s end": struggle[1]}
 
@@ -122,3 +121,10 @@ class Options:
             self.ground_origin,
         )
         object.__setattr__(self, "_packed", packed)
+        # Tuples, because a later change to a list or an array would not reach the solver.
+        for name in ("arm_struggle", "leg_struggle", "ground_origin"):
+            object.__setattr__(self, name, tuple(map(float, getattr(self, name))))
+        for name in ("left_hand_parent", "right_hand_parent"):
+            if (parent := getattr(self, name)) is not None:
+                offset = tuple(map(float, parent.offset))
+                object.__setattr__(self, name, dataclasses.replace(parent, offset=offset))
