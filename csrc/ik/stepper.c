@@ -74,7 +74,8 @@ static rw_foothold home_after(const rw_stepper *stepper, const rw_root *root, in
     // Along an arc, the chord points half way through the turn.
     rw_vec3 travel = rw_rotate(rw_quat_from_heading(0.5f * turn), rw_scale(root->velocity, time));
     float splay = rw_max(stepper->def.splay, stepper->pace.splay);
-    rw_vec3 left = rw_left_of(rw_facing(root->heading + turn));
+    rw_vec3 front = rw_facing(root->heading + turn), left = rw_left_of(front);
+    travel = rw_add_scaled(travel, front, stepper->def.lead);
     return (rw_foothold){
         rw_add_scaled(rw_add(root->position, travel), left, sign * stepper->pace.half_width),
         rw_unit_axis(2), rw_facing(root->heading + turn + sign * splay)};
@@ -107,7 +108,8 @@ static rw_foothold wanted_landing(rw_stepper *stepper, const moment *now, int si
     const rw_pace *pace = &stepper->pace;
     foot->time_left =
         rw_max((1.0f - foot->swing.progress) * pace->swing_time / now->hurry - now->dt, 0.0f);
-    rw_foothold hold = home_after(stepper, now->root, side, foot->time_left + pace->lead_time);
+    rw_foothold hold = home_after(stepper, now->root, side,
+                                  foot->time_left + pace->lead_time / rw_max(stepper->tempo, 0.8f));
     if (foot->swing.progress > 0.0f) {
         rw_vec3 change = rw_horizontal(rw_sub(hold.point, foot->wanted.point));
         hold.point =

@@ -23,6 +23,7 @@ typedef struct rw_stepper_def {
     float scale;      // the legs' length over the reference person's
     float half_width; // from the root to each ankle, standing
     float splay;      // how far each foot points out, standing
+    float lead;       // how far ahead of the root their places are
     // A foot that is no further than this from its place, or turned no more, is left there.
     float slack, turn_slack;
     rw_vec3 ankle_to_toes;

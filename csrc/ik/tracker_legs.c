@@ -27,8 +27,12 @@
 
 // A cue of this many metres is half believed, and a believed one changes the tempo by this much.
 #define FAINT_CUE 0.1f
-#define CUE_GAIN 1.0f
+#define CUE_GAIN 1.2f
 #define SLOWEST_TEMPO 0.5f
+#define FASTEST_TEMPO 2.0f
+
+// A leg cannot wait for long, so steps that are far ahead of the cue hurry round to meet it.
+#define CATCH_UP 1.0f
 
 // Hips this far above their standing height are off the ground, at the reference height.
 #define TAKE_OFF 0.08f
@@ -96,9 +100,11 @@ static void keep_time(rw_tracker_legs *legs, const rw_tracker_fit *fit, float wa
     rw_stepper *stepper = &legs->stepper;
     float angle = RW_PI * (stepper->phase + (float)(stepper->last == RW_LEFT)) + fit->cue_phase;
     float cosine = legs->cue.value, sine = -legs->cue.rate * stepper->pace.period / RW_PI;
-    float behind = (sine * cosf(angle) - cosine * sinf(angle)) /
-                   (hypotf(cosine, sine) + FAINT_CUE * stepper->def.scale);
-    stepper->tempo = rw_max(1.0f + CUE_GAIN * walking * behind, SLOWEST_TEMPO);
+    float strength = hypotf(cosine, sine);
+    float late = sine * cosf(angle) - cosine * sinf(angle);
+    float astray = strength - cosine * cosf(angle) - sine * sinf(angle);
+    float behind = (late + CATCH_UP * astray) / (strength + FAINT_CUE * stepper->def.scale);
+    stepper->tempo = rw_clamp(1.0f + CUE_GAIN * walking * behind, SLOWEST_TEMPO, FASTEST_TEMPO);
     stepper->favour = -4.0f * walking * legs->cue.value;
 }
 
@@ -115,14 +121,12 @@ static float fly(rw_tracker_legs *legs, const rw_ik_rig *rig, const rw_trunk *tr
     return flight;
 }
 
-// What the steps are aimed by.
-static rw_root aimed_root(const rw_tracker_legs *legs, const rw_tracker_fit *fit, float walking) {
+// What the steps are aimed by. In the air they only gather the feet under the body.
+static rw_root aimed_root(const rw_tracker_legs *legs, float flight) {
     rw_root root = legs->root;
-    float lead = fit->stride_lead * walking * legs->stepper.def.scale;
     float going = rw_ease(rw_length(root.velocity), 0.2f, 0.7f);
-    root.position = rw_add_scaled(root.position, rw_facing(root.heading), lead);
-    root.velocity = rw_scale(root.velocity, rw_mix(SWAY_SHARE, 1.0f, going));
-    root.turn_rate *= TURN_SHARE;
+    root.velocity = rw_scale(root.velocity, (1.0f - flight) * rw_mix(SWAY_SHARE, 1.0f, going));
+    root.turn_rate *= (1.0f - flight) * TURN_SHARE;
     return root;
 }
 
@@ -142,11 +146,10 @@ void rw_tracker_legs_update(rw_tracker_legs *legs, const rw_tracker_fit *fit, co
     float drop = rig->skeleton.joints[RW_BONE_HEAD].z + input->floor - input->head.position.z;
     def->half_width = stance_width(rig, walking);
     def->slack = SLACK * def->scale * (1.0f + rw_ease(drop / def->scale, 0.05f, 0.3f));
-    if (flight < 1.0f) {
-        rw_terrain terrain = floor_under(trunk);
-        rw_root root = aimed_root(legs, fit, walking);
-        rw_stepper_update(&legs->stepper, &terrain, &root, (1.0f - flight) * dt);
-    }
+    def->lead = fit->stride_lead * def->scale * walking;
+    rw_terrain terrain = floor_under(trunk);
+    rw_root root = aimed_root(legs, flight);
+    rw_stepper_update(&legs->stepper, &terrain, &root, dt);
 }
 
 void rw_tracker_legs_move(rw_tracker_legs *legs, rw_pose move) {
