@@ -229,7 +229,9 @@ def test_each_foot_finds_its_own_ground_in_a_world():
 
     pose = rw.ik.solve(h.ADULT, (0, 0, 1.55), hips=(0, 0, 0.93), ground=ground)
     h.assert_near(h.where(pose, "right_foot"), (0, -0.09, 0.08), 1e-3)
-    h.assert_near(h.where(pose, "left_foot"), (0, 0.09, 0.2) + slope.apply((0, 0, 0.08)), 1e-3)
+    h.assert_near(
+        h.where(pose, "left_foot"), slope.apply((0, 0, 0.08)) + np.array([0, 0.09, 0.2]), 1e-3
+    )
     assert h.degrees_between(h.turn(pose, "left_foot"), slope) < 0.1
 
 

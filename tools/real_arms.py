@@ -6,6 +6,7 @@ EIA-0196217. The tracked arm is Tooling/Training/Data/000_tracker_data_record.cs
 """
 
 import argparse
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,27 +14,14 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from rollwalk.clips.bvh_reader import read_bvh
-from rollwalk.clips.kinematics import Figure
 
-METRES_PER_CMU_UNIT = 0.0254 / 0.45
-SIDES = ("left", "right")
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-# Takes CMU's axes to rollwalk's. Unity's are left-handed, so it also mirrors their right arm into a
-# left one.
-FROM_Y_UP = np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]])
-
-_TRUNK = {"hips": "Hips", "spine": "Spine", "chest": "Spine1"}
-_TRUNK |= {"upper_chest": "Neck", "neck": "Neck1", "head": "Head"}
-_LIMBS = {"shoulder": "Shoulder", "upper_arm": "Arm", "lower_arm": "ForeArm", "hand": "Hand"}
-_LIMBS |= {"upper_leg": "UpLeg", "lower_leg": "Leg", "foot": "Foot", "toes": "ToeBase"}
-_JOINT_OF = _TRUNK | {
-    f"{side}_{bone}": side.title() + joint for side in SIDES for bone, joint in _LIMBS.items()
-}
+from benchmarks.score_ik import FROM_Y_UP, JOINT_OF, SIDES, read_bvh
 
 # CMU's shoulders hang from Spine1. Its Hand joint only twists about the forearm, so that rotation
 # would give the elbow away.
-_TURNS_WITH = _JOINT_OF | {"upper_chest": "Spine1"}
+_TURNS_WITH = JOINT_OF | {"upper_chest": "Spine1"}
 _TURNS_WITH |= {f"{side}_hand": f"{side.title()}FingerBase" for side in SIDES}
 
 
@@ -49,15 +37,13 @@ class Recording:
 
 def read_cmu(path: Path) -> Recording:
     """A clip whose first frame is a T-pose, and whose name starts with the subject's number."""
-    bvh = read_bvh(path)
-    figure, joints = Figure(bvh), {joint.name: joint for joint in bvh.joints()}
-    positions = np.stack([figure.position(joints[name]) for name in _JOINT_OF.values()], axis=1)
-    positions = positions @ FROM_Y_UP.T * METRES_PER_CMU_UNIT
-    turns = np.stack([figure.rotation(joints[name]) for name in _TURNS_WITH.values()], axis=1)
-    turns = FROM_Y_UP @ turns[1::2] @ turns[0].swapaxes(-1, -2) @ FROM_Y_UP.T
+    places, frames = read_bvh(path)
+    positions = np.stack([places[joint] for joint in JOINT_OF.values()], axis=1)
+    turns = np.stack([frames[joint] for joint in _TURNS_WITH.values()], axis=1)
+    turns = turns[1::2] @ turns[0].swapaxes(-1, -2)
     rotations = Rotation.from_matrix(turns.reshape(-1, 3, 3)).as_quat().reshape(len(turns), -1, 4)
     floor = np.array([*positions[0, 0, :2], positions[0, :, 2].min() - 0.03])
-    skeleton = rw.ik.Skeleton.from_tpose(dict(zip(_JOINT_OF, positions[0] - floor, strict=True)))
+    skeleton = rw.ik.Skeleton.from_tpose(dict(zip(JOINT_OF, positions[0] - floor, strict=True)))
     truth = rw.ik.Pose(skeleton, positions[1::2], rotations)
     return Recording(path.stem, f"CMU {path.stem.partition('_')[0]}", SIDES, truth)
 
@@ -65,6 +51,7 @@ def read_cmu(path: Path) -> Recording:
 def read_tracked_arm(path: Path) -> Recording:
     """The file has no scale, so its arm is put on the default body and given that arm's length."""
     rows = np.loadtxt(path, delimiter=",")
+    # Unity's axes are CMU's but left-handed, so this also mirrors the right arm into a left one.
     elbows, wrists = rows[:, :3] @ FROM_Y_UP.T, rows[:, 3:6] @ FROM_Y_UP.T
     bones = np.median(np.linalg.norm([elbows, wrists - elbows], axis=-1), axis=1)
     skeleton = rw.ik.Skeleton.default()
