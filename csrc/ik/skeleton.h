@@ -34,9 +34,12 @@ typedef enum rw_bone {
     RW_BONE_UPPER_CHEST,
     RW_BONE_NECK,
     RW_BONE_HEAD,
-    RW_BONE_FIRST_SIDED, // the left side's bones, then the right side's
-    RW_BONE_COUNT = RW_BONE_FIRST_SIDED + RW_SIDE_COUNT * RW_SIDE_BONE_COUNT
+    RW_BONE_FIRST_SIDED // the left side's bones, then the right side's
 } rw_bone;
+
+enum {
+    RW_BONE_COUNT = RW_BONE_FIRST_SIDED + RW_SIDE_COUNT * RW_SIDE_BONE_COUNT
+};
 
 static inline int rw_bone_of(int side, int bone) {
     return RW_BONE_FIRST_SIDED + side * RW_SIDE_BONE_COUNT + bone;
