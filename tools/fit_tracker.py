@@ -34,7 +34,7 @@ NUMBERS = {
     "chest_roll": (0, 0.3, "the chest's roll for each arm's length that one hand is higher"),
     "balance": (0, 0.6, "how far from the hips to the head the point over the feet is"),
     "stride_lead": (0, 0.2, "how far ahead of that point a walk's steps are centred, in metres"),
-    "cue_phase": (-1, 1, "how far arm swing and sway run ahead of the steps, in radians"),
+    "cue_lead": (-0.1, 0.2, "how far arm swing and sway run ahead of the steps, in seconds"),
 }
 LOW, HIGH = np.array([entry[:2] for entry in NUMBERS.values()], float).T
 

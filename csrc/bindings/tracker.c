@@ -36,7 +36,7 @@ static bool read_state(PyObject *state, rw_tracker *tracker) {
     }
     int last = tracker->legs.stepper.last;
     return ((PyBytes_GET_SIZE(state) == 0 || PyBytes_GET_SIZE(state) == sizeof *tracker) &&
-            (last == RW_LEFT || last == RW_RIGHT)) ||
+            (last == RW_LEFT || last == RW_RIGHT) && fabsf(tracker->since_tick) < 1.0f) ||
            refuse("the tracker's state is damaged, or from another version of rollwalk");
 }
 

@@ -4,8 +4,10 @@
 
 #include "ik/turns.h"
 
-// Longer frames are cut up, so that steps fall at the same times at any frame rate.
-#define LONGEST_SLICE (1.0f / 119.0f)
+// The state advances on a clock of its own, so that steps fall at the same times at any frame rate.
+// A frame that is within the slack of a tick is taken to be on it.
+#define TICK (1.0f / 180.0f)
+#define TICK_SLACK 2e-5f
 
 // After a pause of this many seconds the past says nothing.
 #define LONGEST_PAUSE 1.0f
@@ -103,19 +105,16 @@ static void approach(rw_tracker *tracker, const rw_tracker_input *input, float s
     }
 }
 
+// By `dt`, when the input is `ahead` seconds away.
 static void advance(rw_tracker *tracker, const rw_tracker_fit *fit, const rw_ik_rig *rig,
-                    const rw_tracker_input *input, float dt) {
-    // A seat takes no steps, and may itself have moved since the last frame.
-    int slices = input->seat != NULL ? 1 : 1 + (int)(dt / LONGEST_SLICE);
-    dt /= (float)slices;
-    for (int left = slices; left > 0; left--) {
-        approach(tracker, input, 1.0f / (float)left, dt);
-        rw_trunk_input slice = trunk_input(tracker, input->seat);
-        rw_trunk_update_with(&tracker->trunk, fit, rig, &slice, dt);
-        if (input->seat == NULL) {
-            rw_tracker_legs_update(&tracker->legs, fit, rig, &tracker->trunk, &slice, dt);
-        }
+                    const rw_tracker_input *input, float ahead, float dt) {
+    approach(tracker, input, ahead < dt + TICK_SLACK ? 1.0f : dt / ahead, dt);
+    rw_trunk_input now = trunk_input(tracker, input->seat);
+    rw_trunk_update_with(&tracker->trunk, fit, rig, &now, dt);
+    if (input->seat == NULL) {
+        rw_tracker_legs_update(&tracker->legs, fit, rig, &tracker->trunk, &now, dt);
     }
+    tracker->since_tick = ahead < dt + TICK_SLACK ? 0.0f : ahead - dt;
 }
 
 // The trunk's targets already make a spine, which the solver is to leave as it is.
@@ -158,10 +157,20 @@ void rw_tracker_update(rw_tracker *tracker, const rw_tracker_fit *fit, const rw_
                        const rw_tracker_input *input, float dt, rw_posture *posture) {
     bool goes_on = tracker->trunk.started && tracker->trunk.seated == (input->seat != NULL) &&
                    dt <= LONGEST_PAUSE;
-    if (goes_on && follow_jumps(tracker, input, dt)) {
-        advance(tracker, fit, rig, input, dt);
-    } else {
+    tracker->since_tick += dt;
+    if (!goes_on || !follow_jumps(tracker, input, tracker->since_tick)) {
         start(tracker, fit, rig, input, dt);
+    } else if (input->seat != NULL) {
+        // A seat takes no steps, and may itself have moved since the last frame.
+        advance(tracker, fit, rig, input, dt, dt);
     }
-    pose_body(tracker, rig, input->seat, posture);
+    while (tracker->since_tick > TICK - TICK_SLACK) {
+        advance(tracker, fit, rig, input, tracker->since_tick, TICK);
+    }
+    // What is left of the frame is tracked on a copy, and again as part of the next tick.
+    rw_tracker present = *tracker;
+    if (present.since_tick > 0.0f) {
+        advance(&present, fit, rig, input, present.since_tick, present.since_tick);
+    }
+    pose_body(&present, rig, input->seat, posture);
 }

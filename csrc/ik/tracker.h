@@ -21,16 +21,17 @@ typedef struct rw_tracker_input {
 typedef struct rw_tracker {
     rw_trunk trunk;
     rw_tracker_legs legs;
-    // The latest input. A hand that is lost stays with the head while its weight fades.
+    // The input as of the latest tick. A lost hand goes with the head while its weight fades.
     rw_pose head;
     rw_ik_target hands[RW_SIDE_COUNT];
     float floor;
+    float since_tick;
 } rw_tracker;
 
 // Forgets the past.
 void rw_tracker_reset(rw_tracker *tracker);
 
-// The input must be finite, with unit rotations, and `dt` positive. `fit` is usually
+// The input must be finite, with unit rotations, and `dt` at least 0.1 ms. `fit` is usually
 // &rw_tracker_fitted.
 void rw_tracker_update(rw_tracker *tracker, const rw_tracker_fit *fit, const rw_ik_rig *rig,
                        const rw_tracker_input *input, float dt, rw_posture *posture);

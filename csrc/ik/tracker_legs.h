@@ -11,6 +11,7 @@ typedef struct rw_tracker_legs {
     rw_root root;
     rw_vec3 head;   // as of the latest update
     float age;      // since the start, for as long as that matters
+    float stirred;  // from 0 after a rest to 1 in motion
     rw_spring cue;  // rises as the real left foot gets ahead of the right
     float cue_bias; // its mean over a stride or so
 } rw_tracker_legs;

@@ -7,6 +7,7 @@
 
 #define CHEST_LAG 0.04f
 #define HIPS_LAG 0.25f
+#define SITTING_HIPS_LAG 3.0f
 
 // A hanging wrist, from the head and in arm lengths; and the furthest that any is believed.
 #define HANG_OUT 0.4f
@@ -14,7 +15,7 @@
 #define FURTHEST_HAND 1.7f
 
 // Hands that hang beside a standing body show its heading this much better, so it can look about.
-#define HANGING_TRUST 2.0f
+#define HANGING_TRUST 5.0f
 
 #define VALUE_OF(name, value) .name = (value),
 const rw_tracker_fit rw_tracker_fitted = {RW_TRACKER_FIT(VALUE_OF)};
@@ -52,8 +53,8 @@ static float gaze_heading(const rw_trunk *trunk, rw_quat head) {
 
 // The gaze, drawn square to the line between the hands, towards their middle, and along the way of
 // travel. It is never drawn as far as a right angle, whatever they do.
-static float drawn_heading(const rw_trunk *trunk, const rw_trunk_moment *now, float heading) {
-    rw_vec3 left = now->hands[RW_LEFT], right = now->hands[RW_RIGHT], gaze = rw_facing(heading);
+static float drawn_heading(const rw_trunk *trunk, const rw_trunk_moment *now) {
+    rw_vec3 left = now->hands[RW_LEFT], right = now->hands[RW_RIGHT], gaze = rw_facing(now->gaze);
     rw_vec3 travel = rw_limit_length(trunk->travel, 1.0f);
     float hanging = rw_ease(-rw_max(left.z, right.z), 0.95f, 1.15f) * (1.0f - rw_length(travel)) *
                     now->input->hands[RW_LEFT].weight * now->input->hands[RW_RIGHT].weight;
@@ -61,7 +62,7 @@ static float drawn_heading(const rw_trunk *trunk, const rw_trunk_moment *now, fl
     rw_vec3 pull = rw_add_scaled(rw_scale(rw_left_of(rw_sub(right, left)), line),
                                  rw_horizontal(rw_add(left, right)), now->fit->hands_middle);
     pull = rw_add_scaled(pull, travel, rw_dot(travel, gaze)); // so that backwards will do as well
-    return heading + atan2f(rw_cross(gaze, pull).z, 1.0f + rw_max(rw_dot(gaze, pull), 0.0f));
+    return now->gaze + atan2f(rw_cross(gaze, pull).z, 1.0f + rw_max(rw_dot(gaze, pull), 0.0f));
 }
 
 static float turn_towards(rw_spring *heading, float goal, float lag, float dt) {
@@ -75,7 +76,7 @@ static float within_twist(float heading, float other) {
 }
 
 static void face(rw_trunk *trunk, const rw_trunk_moment *now) {
-    float goal = drawn_heading(trunk, now, gaze_heading(trunk, now->input->head.rotation));
+    float goal = drawn_heading(trunk, now);
     if (now->input->seat != NULL) {
         trunk->heading = heading_of(now->input->seat->rotation);
         // A chair holds the back, so the neck does half of the turning.
@@ -84,7 +85,8 @@ static void face(rw_trunk *trunk, const rw_trunk_moment *now) {
         return;
     }
     float chest = turn_towards(&trunk->chest_heading, goal, CHEST_LAG, now->dt);
-    float hips = turn_towards(&trunk->hips_heading, goal, HIPS_LAG, now->dt);
+    float lag = rw_mix(HIPS_LAG, SITTING_HIPS_LAG, trunk->sitting * trunk->sitting);
+    float hips = turn_towards(&trunk->hips_heading, goal, lag, now->dt);
     trunk->heading = trunk->hips_heading.value = rw_wrap_angle(within_twist(hips, chest));
 }
 
@@ -113,6 +115,7 @@ void rw_trunk_update_with(rw_trunk *trunk, const rw_tracker_fit *fit, const rw_i
                            .rig = rig,
                            .input = input,
                            .head_lean = lean_of(input->head.rotation),
+                           .gaze = gaze_heading(trunk, input->head.rotation),
                            .dt = dt};
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         now.hands[side] = hand_from_head(trunk, &now, side);

@@ -29,6 +29,7 @@ typedef struct rw_trunk {
 
     // What it remembers. A lean is a level vector: which way, and as long as the angle.
     int32_t started, seated;
+    float dragged;      // how far a low body has lately drawn its feet after it, backwards
     rw_vec3 travel;     // the support's velocity, over about a step
     rw_vec3 usual_lean; // for the head's height and tilt
     rw_vec3 kept_lean;  // beyond that, from the head moving while the feet or the hips stay

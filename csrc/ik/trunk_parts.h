@@ -16,7 +16,8 @@ typedef struct rw_trunk_moment {
     const rw_trunk_input *input;
     rw_vec3 hands[RW_SIDE_COUNT]; // from the head, in arm lengths; a missing one hangs
     rw_vec3 head_lean;
-    float dt; // 0 in the first update
+    float gaze; // the head's heading
+    float dt;   // 0 in the first update
 } rw_trunk_moment;
 
 // In the first update a filter starts at its goal.

@@ -2,7 +2,7 @@
 #include "ik/trunk_parts.h"
 
 // The furthest that it leans, in radians.
-#define MOST_FORWARD 1.25f
+#define MOST_LEAN 1.6f
 #define MOST_BACK 0.35f
 #define MOST_SIDEWAYS 0.7f
 
@@ -15,11 +15,15 @@
 
 // The trunk leans once an arm is this straight, with this much of its shoulder's help.
 #define STRAIGHTEST 0.98f
-#define SHOULDER_HELP 0.5f
+#define SHOULDER_HELP 0.8f
 
-// The search for a lean that reaches: its steps, and the longest, in spine lengths.
-#define REACH_STEPS 12
+// The search takes the back to be straight. Its curve costs this many arm lengths for each radian.
+#define CURVE_ALLOWANCE 0.04f
+
+// The search for a lean that reaches: its steps, the longest in spine lengths, and their damping.
+#define REACH_STEPS 20
 #define REACH_STEP 0.3f
+#define REACH_DAMPING 0.7f
 #define REACH_LAG 0.12f
 
 // The spine's base, and the way that the seat faces.
@@ -28,10 +32,10 @@ typedef struct pivot {
 } pivot;
 
 static rw_vec3 limit_lean(const pivot *seat, rw_vec3 lean) {
-    float forward = rw_dot(lean, seat->front);
-    float excess = hypotf(forward / (forward > 0.0f ? MOST_FORWARD : MOST_BACK),
-                          rw_dot(lean, seat->left) / MOST_SIDEWAYS);
-    return rw_scale(lean, 1.0f / rw_max(excess, 1.0f));
+    float forward = rw_max(rw_dot(lean, seat->front), -MOST_BACK);
+    float sideways = rw_clamp(rw_dot(lean, seat->left), -MOST_SIDEWAYS, MOST_SIDEWAYS);
+    return rw_limit_length(rw_add_scaled(rw_scale(seat->front, forward), seat->left, sideways),
+                           MOST_LEAN);
 }
 
 // The lean that tips +Z over to `direction`.
@@ -43,14 +47,14 @@ static rw_vec3 lean_towards(rw_vec3 direction, rw_vec3 fallback) {
 // A step down the slope of the distance by which a hand falls short. It is 0 for one that does
 // not, and for one that no lean brings nearer, as on a high shelf.
 static rw_vec3 lean_for_hand(const rw_trunk_moment *now, const pivot *seat, rw_quat chest,
-                             int side) {
+                             float straightest, int side) {
     const rw_ik_rig *rig = now->rig;
     const rw_ik_target *hand = &now->input->hands[side];
     rw_vec3 lever = rw_joint_on(&rig->skeleton, rw_bone_of(side, RW_UPPER_ARM), RW_BONE_SPINE,
                                 rw_make_pose((rw_vec3){0}, chest));
     rw_vec3 way = rw_sub(hand->pose.position, rw_add(seat->base, lever));
     float distance = rw_length(way);
-    if (hand->weight <= 0.0f || distance <= STRAIGHTEST * rig->arms[side].length) {
+    if (hand->weight <= 0.0f || distance <= straightest * rig->arms[side].length) {
         return (rw_vec3){0};
     }
     way = rw_scale(way, 1.0f / distance);
@@ -58,7 +62,7 @@ static rw_vec3 lean_for_hand(const rw_trunk_moment *now, const pivot *seat, rw_q
     options.shoulders = SHOULDER_HELP;
     rw_posture posture;
     posture.bones[RW_BONE_UPPER_CHEST].rotation = chest;
-    float reach = STRAIGHTEST * rw_ik_arm_reach(rig, side, way, &options, &posture);
+    float reach = straightest * rw_ik_arm_reach(rig, side, way, &options, &posture);
     float shortfall = rw_clamp(distance - reach, 0.0f, REACH_STEP * rig->spine.rest);
     rw_vec3 torque = rw_cross(lever, way);
     return rw_scale(rw_v3(torque.y, -torque.x, 0.0f),
@@ -71,12 +75,13 @@ static rw_vec3 lean_for_hands(const rw_trunk_moment *now, const pivot *seat, rw_
     rw_vec3 reaching = lean;
     for (int step = 0; step < REACH_STEPS; step++) {
         rw_quat chest = rw_trunk_tip(upright, reaching);
-        rw_vec3 change = rw_add(lean_for_hand(now, seat, chest, RW_LEFT),
-                                lean_for_hand(now, seat, chest, RW_RIGHT));
+        float straightest = STRAIGHTEST - CURVE_ALLOWANCE * rw_length(reaching);
+        rw_vec3 change = rw_add(lean_for_hand(now, seat, chest, straightest, RW_LEFT),
+                                lean_for_hand(now, seat, chest, straightest, RW_RIGHT));
         if (rw_dot(change, change) == 0.0f) {
             break;
         }
-        reaching = limit_lean(seat, rw_add_scaled(reaching, change, 0.7f));
+        reaching = limit_lean(seat, rw_add_scaled(reaching, change, REACH_DAMPING));
     }
     return rw_sub(reaching, lean);
 }
@@ -100,7 +105,10 @@ void rw_trunk_sit(rw_trunk *trunk, const rw_trunk_moment *now) {
     rw_vec3 axis = rw_quat_axes(rw_trunk_tip(rw_quat_identity(), rw_add(lean, rest))).z;
     float longest = rig->spine.longest * (1.0f - CURL * (1.0f - cosf(rw_length(lean))));
     float length = rw_clamp(rw_length(span), SLOUCH * rig->spine.rest, longest);
-    rw_pose spine = {seat.base, rw_trunk_tip(facing, rw_scale(lean, SPINE_SHARE))};
+    // A spine that is shortened bows backwards. This is about the angle of its lowest bone.
+    float bow = sqrtf(3.0f * rw_max(rw_min(longest, rig->spine.rest) / length - 1.0f, 0.0f));
+    rw_pose spine = {seat.base,
+                     rw_trunk_tip(facing, rw_add_scaled(rw_scale(lean, SPINE_SHARE), front, -bow))};
     trunk->hips = hips;
     trunk->chest = rw_make_pose(rw_joint_on(&rig->skeleton, RW_BONE_CHEST, RW_BONE_SPINE, spine),
                                 rw_trunk_tip(upright, lean));

@@ -22,8 +22,10 @@
 #define SPARE_HEIGHT 0.015f
 #define STRAIGHTENING_PASSES 2
 
-// The hips stay this many trunk lengths above the floor.
-#define LOWEST_HIPS 0.25f
+// The hips stay this many trunk lengths above the floor. The neck and the pelvis, which are this
+// share of the trunk, may stay upright as it leans.
+#define LOWEST_HIPS 0.2f
+#define UPRIGHT_SHARE 0.28f
 
 // A kept lean is forgotten in these times when upright or sideways, and over this distance.
 #define UPRIGHT_MEMORY 0.3f
@@ -46,7 +48,13 @@
 #define FURTHEST_BACK 0.5f
 
 // Feet that were left ahead of a body which did not sit down come back in this time.
-#define RECOVERY 1.5f
+#define RECOVERY 3.0f
+
+// A body that draws its feet this many leg lengths after it in about this time is backing away, and
+// they catch up with it sooner.
+#define RETREAT 0.25f
+#define RETREAT_TIME 1.5f
+#define RETREAT_RECOVERY 0.3f
 
 // How far a joint is below its standing height.
 static float drop_of(const rw_trunk_moment *now, int bone, rw_pose pose) {
@@ -71,7 +79,10 @@ static float full_bend(const rw_trunk *trunk, const rw_trunk_moment *now) {
 static rw_vec3 usual_lean(const rw_trunk *trunk, const rw_trunk_moment *now, float bend) {
     const rw_tracker_fit *fit = now->fit;
     rw_vec3 front = rw_facing(trunk->heading), left = rw_left_of(front);
-    float pitch = rw_dot(now->head_lean, front), roll = rw_dot(now->head_lean, left);
+    // An upright person nods in the plane of their gaze, and one who bends in that of their hips.
+    float turn = rw_wrap_angle(now->gaze - trunk->heading) * (1.0f - rw_ease(bend, 0.2f, 0.8f));
+    rw_vec3 nod = rw_facing(trunk->heading + turn);
+    float pitch = rw_dot(now->head_lean, nod), roll = rw_dot(now->head_lean, rw_left_of(nod));
     // The head's line leans less than the back, so a share above 1 is still possible.
     float share = rw_clamp(fit->bend_share + fit->bend_pitch * pitch, 0.0f, 1.2f);
     float running = rw_clamp(rw_dot(trunk->travel, front) - WALKING_SPEED, 0.0f, 3.0f);
@@ -105,7 +116,8 @@ static void keep_lean(rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 usual
 // A head that is near the floor leaves no room for an upright trunk.
 static rw_vec3 clear_of_floor(const rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 lean) {
     float height = (now->input->head.position.z - now->input->floor) / now->rig->trunk_length;
-    float least = acosf(rw_clamp(height - LOWEST_HIPS, -0.3f, 1.0f));
+    float least = acosf(
+        rw_clamp((height - LOWEST_HIPS - UPRIGHT_SHARE) / (1.0f - UPRIGHT_SHARE), -0.3f, 1.0f));
     return rw_length(lean) >= least
                ? lean
                : rw_scale(rw_normalize_or(lean, rw_facing(trunk->heading)), least);
@@ -169,28 +181,35 @@ static rw_vec3 balance_point(const rw_trunk *trunk, const rw_trunk_moment *now, 
     return rw_v3(point.x, point.y, now->input->floor);
 }
 
-// The support follows the weight, except backwards when the body is low: that is sitting down,
-// unless it goes on for further than a thigh is long.
-static void find_support(rw_trunk *trunk, const rw_trunk_moment *now) {
-    float leg = now->rig->legs[RW_LEFT].length, dt = now->dt;
-    rw_vec3 front = rw_facing(trunk->heading), support = balance_point(trunk, now, front);
-    if (dt > 0.0f) {
-        float retreating = rw_ease(-rw_dot(trunk->travel, front), 0.15f, 0.5f);
-        float most =
-            FURTHEST_BACK * leg * lowness(now, RW_BONE_HEAD, trunk->head) * (1.0f - retreating);
-        float left_ahead = rw_dot(rw_sub(trunk->support, support), front) *
-                           (1.0f - (1.0f - trunk->sitting) * rw_lag_share(RECOVERY, dt));
-        support = rw_add_scaled(support, front, rw_clamp(left_ahead, 0.0f, most));
+// How far the feet stay ahead of the weight, when they were `ahead` of it. A low body that moves
+// back is sitting down, unless it goes on for further than a thigh is long.
+static float leave_feet(rw_trunk *trunk, const rw_trunk_moment *now, float ahead) {
+    float leg = now->rig->legs[RW_LEFT].length, low = lowness(now, RW_BONE_HEAD, trunk->head);
+    float retreating = rw_ease(trunk->dragged / leg, 0.7f * RETREAT, 1.3f * RETREAT);
+    float caught_up = rw_max(ahead, 0.0f) * retreating * rw_lag_share(RETREAT_RECOVERY, now->dt);
+    float pulled = rw_max(ahead - caught_up - FURTHEST_BACK * leg, 0.0f);
+    trunk->dragged = rw_follow(trunk->dragged, 0.0f, RETREAT_TIME, now->dt) + caught_up + pulled;
+    float kept = 1.0f - (1.0f - trunk->sitting) * rw_lag_share(RECOVERY, now->dt);
+    return rw_clamp(kept * (ahead - caught_up), 0.0f, FURTHEST_BACK * leg * low);
+}
 
-        rw_vec3 velocity = rw_scale(rw_horizontal(rw_sub(support, trunk->support)), 1.0f / dt);
-        trunk->travel = rw_follow_each(trunk->travel, velocity, TRAVEL_LAG, dt);
-        float back = rw_dot(rw_sub(support, trunk->hips.position), front) / leg;
-        // Once sitting, it takes more to get up than it took to sit down.
-        float sitting = rw_ease(back / SITTING_BACK + 0.5f * trunk->sitting, 0.8f, 1.2f) *
-                        lowness(now, RW_BONE_HIPS, trunk->hips);
-        trunk->sitting = rw_follow(trunk->sitting, sitting, SITTING_LAG, dt);
+static void find_support(rw_trunk *trunk, const rw_trunk_moment *now) {
+    rw_vec3 front = rw_facing(trunk->heading), before = trunk->support;
+    trunk->support = balance_point(trunk, now, front);
+    if (now->dt == 0.0f) {
+        return;
     }
-    trunk->support = support;
+    float ahead = leave_feet(trunk, now, rw_dot(rw_sub(before, trunk->support), front));
+    trunk->support = rw_add_scaled(trunk->support, front, ahead);
+    rw_vec3 velocity = rw_scale(rw_horizontal(rw_sub(trunk->support, before)), 1.0f / now->dt);
+    trunk->travel = rw_follow_each(trunk->travel, velocity, TRAVEL_LAG, now->dt);
+
+    float back = rw_dot(rw_sub(trunk->support, trunk->hips.position), front) /
+                 (SITTING_BACK * now->rig->legs[RW_LEFT].length);
+    // Once sitting, it takes more to get up than it took to sit down.
+    float sitting =
+        rw_ease(back + 0.5f * trunk->sitting, 0.8f, 1.2f) * lowness(now, RW_BONE_HIPS, trunk->hips);
+    trunk->sitting = rw_follow(trunk->sitting, sitting, SITTING_LAG, now->dt);
 }
 
 void rw_trunk_stand(rw_trunk *trunk, const rw_trunk_moment *now) {
