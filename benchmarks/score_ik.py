@@ -9,6 +9,7 @@ That database was created with funding from NSF EIA-0196217.
 """
 
 import argparse
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -157,6 +158,12 @@ def score(take: Take) -> dict[str, float]:
     return measure(take, rw.ik.Tracker(take.skeleton).run(*take.tracked, dt=take.dt))
 
 
+def microseconds_per_frame(takes: list[Take]) -> float:
+    start = time.process_time()
+    frames = sum(len(rw.ik.Tracker(take.skeleton).run(*take.tracked, dt=take.dt)) for take in takes)
+    return 1e6 * (time.process_time() - start) / frames
+
+
 def mean_of(rows: list[dict[str, float]]) -> dict[str, float]:
     return {column: float(np.mean([row[column] for row in rows])) for column in rows[0]}
 
@@ -182,6 +189,8 @@ def main() -> None:
     takes = read_folder(arguments.folder, read_any if arguments.any else read_cmu)
     rows = {name: score(take) for name, take in takes.items()}
     print_table(rows | {"mean": mean_of(list(rows.values()))})
+    cost = min(microseconds_per_frame(list(takes.values())) for _ in range(5))
+    print(f"{cost:.1f} µs of processor time a frame")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def ease(t, start, end):
 
 
 def person(t, x=0, y=0, drop=0, heading=0, pitch=0, look=0, swing=0):
-    """The hands hang under the shoulders, the right one `swing` ahead and the left as far behind."""
+    """The hands hang under the shoulders: the right `swing` ahead, and the left as far behind."""
     x, y, drop, heading, pitch, look, swing, _ = np.broadcast_arrays(
         x, y, drop, heading, pitch, look, swing, t
     )
