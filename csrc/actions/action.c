@@ -3,6 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const char *rw_hand_name(int side) {
+    return side == RW_LEFT ? "the left hand" : "the right hand";
+}
+
 void rw_action_succeed(rw_action *action) {
     action->outcome.status = RW_SUCCESS;
 }

@@ -2,7 +2,8 @@
 #ifndef RW_ACTIONS_ACTION_H
 #define RW_ACTIONS_ACTION_H
 
-#include "replicant/replicant.h"
+#include "actions/definition.h"
+#include "actions/route.h"
 
 // The numbers up to RW_CANNOT_GRASP are ThreeDWorld's.
 typedef enum rw_status {
@@ -22,49 +23,20 @@ typedef enum rw_status {
     RW_CANCELLED
 } rw_status;
 
-typedef enum rw_action_kind {
-    RW_MOVE_BY,
-    RW_MOVE_TO,
-    RW_TURN_BY,
-    RW_TURN_TO,
-    RW_REACH_FOR,
-    RW_RESET_ARM,
-    RW_GRASP,
-    RW_DROP,
-    RW_ACTION_KIND_COUNT
-} rw_action_kind;
+// The parts of the control record, as bits. Each has one action at a time. A limb's is 1 << limb.
+#define RW_CHANNEL_HEAD (1U << RW_LIMB_HEAD)
+#define RW_CHANNEL_LIMBS ((1U << RW_LIMB_COUNT) - 1U)
+#define RW_CHANNEL_BASE (1U << RW_LIMB_COUNT)
+#define RW_CHANNEL_CLIP (RW_CHANNEL_BASE << 1)
+#define RW_CHANNEL_ARMS (rw_arm_channels(RW_LEFT) | rw_arm_channels(RW_RIGHT))
 
-// Points on a target's own bounding box.
-typedef enum rw_bounds_point {
-    RW_BOUNDS_CENTRE,
-    RW_BOUNDS_FRONT,
-    RW_BOUNDS_BACK,
-    RW_BOUNDS_LEFT,
-    RW_BOUNDS_RIGHT,
-    RW_BOUNDS_TOP,
-    RW_BOUNDS_BOTTOM,
-    RW_BOUNDS_POINT_COUNT
-} rw_bounds_point;
+static inline unsigned rw_arm_channels(int side) {
+    return 1U << rw_hand_limb(side) | 1U << rw_elbow_limb(side);
+}
 
-// Each kind reads only the fields that name it.
-typedef struct rw_action_def {
-    int32_t kind;   // an rw_action_kind
-    int32_t has_id; // whether the target is `id` or `position`
-    rw_id id;
-    rw_vec3 position;
-    int32_t bounds_point; // move_to
-    int32_t relative;     // reach_for: the position is in the replicant's frame
-    int32_t side;         // arms and hands
-    float amount;         // move_by's distance, turn_by's angle
-    float speed;          // moves
-    float turn_rate;      // turns, and move_to
-    float arrived_at;     // metres: moves and reach_for
-    float aligned_at;     // radians: turns, and move_to
-    int32_t reset_arms;   // moves and turns
-    float duration;       // of an arm's motion, also for reset_arms
-    float max_distance;   // reach_for
-    int32_t max_steps;    // drop
-} rw_action_def;
+static inline unsigned rw_grip_channel(int side) {
+    return RW_CHANNEL_CLIP << (1 + side);
+}
 
 typedef struct rw_outcome {
     uint32_t serial; // counts a driver's actions, from 1
@@ -88,19 +60,59 @@ typedef struct rw_drive {
     rw_progress progress;
 } rw_drive;
 
-typedef struct rw_reach {
-    rw_pose start; // in the replicant's frame
-    float lift;    // how far the route rises above both of its ends; 0 goes straight
-    float inward;  // 1 if it passes over `waypoint`, a point in front of the chest; else 0
-    rw_vec3 waypoint;
+typedef enum rw_anchor_kind {
+    RW_ANCHOR_OWN,   // in the replicant's frame
+    RW_ANCHOR_WORLD, // in the world, and from a body's position if there is an id
+    RW_ANCHOR_REST
+} rw_anchor_kind;
+
+// Where a wrist is going. A rotation of four zeros leaves that to the hand.
+typedef struct rw_anchor {
+    rw_anchor_kind kind;
+    rw_id id;
+    rw_pose pose;
+} rw_anchor;
+
+// One hand or both, on the way.
+typedef struct rw_arm_motion {
+    int32_t sides;
+    rw_anchor goals[RW_SIDE_COUNT];
+    rw_route routes[RW_SIDE_COUNT];
+    float clock, duration;
+    float delay;                   // how long the clock has waited for the body
+    rw_pose wrists[RW_SIDE_COUNT]; // as they were before the latest step
     rw_progress progress;
-} rw_reach;
+} rw_arm_motion;
 
 typedef struct rw_release {
     rw_id body;
     float still_time;
 } rw_release;
 
+typedef enum rw_stage {
+    RW_STAGE_PREPARE,
+    RW_STAGE_GO,
+    RW_STAGE_HANDLE, // the hand closes or opens
+    RW_STAGE_RETURN
+} rw_stage;
+
+// An action of the arms or hands.
+typedef struct rw_errand {
+    rw_stage stage;
+    float time; // in this stage
+    int side;
+    rw_arm_motion motion;
+    rw_release release;
+    float height;     // of a load, as it was set down
+    rw_pose offset;   // of a load in the hand, before the latest step
+    uint32_t partner; // the serial of the receiver's action
+} rw_errand;
+
+typedef struct rw_gaze {
+    rw_quat start, goal, last;
+} rw_gaze;
+
+#define RW_MAX_IGNORED 2
 #define RW_MAX_OLD_CONTACTS 32
 
 // Something that was already touched when an action began.
@@ -113,20 +125,26 @@ typedef struct rw_action {
     rw_action_def def;
     rw_outcome outcome;
     int steps;
-    bool incidental; // started by another action, whose collision rules cover it
-    rw_id culprit;   // what it collided with
+    bool stepped; // false until its first step begins; another replicant may start it within one
+    unsigned channels;
+    rw_id ignored[RW_MAX_IGNORED]; // what it is meant to touch, or zeros
+    bool incidental;               // started by another action, whose collision rules cover it
+    rw_id culprit;                 // what it collided with
     rw_old_contact old_contacts[RW_MAX_OLD_CONTACTS];
     int old_contact_count;
     union {
         rw_drive drive;
-        rw_reach reach;
-        rw_release release;
+        rw_errand errand;
+        rw_gaze gaze;
     };
 } rw_action;
 
 static inline bool rw_action_is_running(const rw_action *action) {
     return action->outcome.serial != 0 && action->outcome.status == RW_ONGOING;
 }
+
+// Such as "the left hand".
+const char *rw_hand_name(int side);
 
 void rw_action_succeed(rw_action *action);
 void rw_action_fail(rw_action *action, rw_status status, const char *format, ...) RW_PRINTF(3);

@@ -26,7 +26,8 @@ static bool is_turn(const rw_action_def *def) {
     return def->kind == RW_TURN_BY || def->kind == RW_TURN_TO;
 }
 
-static bool check(const rw_action_def *def, rw_error *error) {
+static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    (void)driver;
     bool turns = def->kind != RW_MOVE_BY;
     const char *tolerance = is_turn(def) ? "arrived_at" : "aligned_at";
     const char *rate = is_turn(def) ? "speed" : "turn_speed";
@@ -90,15 +91,20 @@ static void begin_phase(const rw_replicant *replicant, rw_drive *drive, bool tur
     drive->progress = rw_progress_start();
 }
 
+static rw_vec3 destination(const rw_driver *driver, const rw_action_def *def) {
+    return rw_target_point(driver, &def->target, (rw_bounds_point)def->bounds_point);
+}
+
 // The table or shelf that a target body stands on.
 static rw_id find_support(const rw_driver *driver, const rw_action_def *def) {
     const rw_replicant *replicant = driver->replicant;
-    rw_vec3 centre = rw_collider_centre_of_mass(rw_find_collider(driver, def->id));
+    rw_vec3 centre = rw_collider_centre_of_mass(rw_find_collider(driver, def->target.id));
     float above_ground = centre.z - replicant->base.position.z - replicant->physique.step_height;
     rw_ray down = {centre, rw_v3(0, 0, -1), above_ground};
     rw_hit hit;
-    return above_ground > 0.0f && rw_physics_raycast(replicant->scene->physics, down,
-                                                     rw_filter_for(RW_LAYERS_BODIES, def->id), &hit)
+    return above_ground > 0.0f &&
+                   rw_physics_raycast(replicant->scene->physics, down,
+                                      rw_filter_for(RW_LAYERS_BODIES, def->target.id), &hit)
                ? hit.other.id
                : 0;
 }
@@ -111,8 +117,8 @@ static float stopping_radius(const rw_action_def *def) {
 static void plan_move_to(const rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_drive *drive = &action->drive;
-    drive->goal = rw_target_point(driver, &action->def);
-    drive->support = action->def.has_id ? find_support(driver, &action->def) : 0;
+    drive->goal = destination(driver, &action->def);
+    drive->support = action->def.target.has_id ? find_support(driver, &action->def) : 0;
     rw_vec3 offset = offset_to(replicant, drive->goal);
     drive->direction = rw_normalize_or(offset, heading_vector(replicant));
     float turn = bearing(replicant, offset);
@@ -129,10 +135,11 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     const rw_replicant *replicant = driver->replicant;
     const rw_action_def *def = &action->def;
     rw_drive *drive = &action->drive;
+    action->channels = RW_CHANNEL_BASE;
     if (def->kind == RW_MOVE_TO) {
         plan_move_to(driver, action);
     } else if (def->kind == RW_TURN_TO) {
-        rw_vec3 offset = offset_to(replicant, rw_target_point(driver, def));
+        rw_vec3 offset = offset_to(replicant, destination(driver, def));
         begin_phase(replicant, drive, true, bearing(replicant, offset));
     } else {
         begin_phase(replicant, drive, def->kind == RW_TURN_BY, def->amount);
@@ -169,8 +176,8 @@ static float remaining(const rw_driver *driver, const rw_action *action) {
     }
     float ahead = rw_dot(offset_to(driver->replicant, drive->goal), drive->direction) -
                   stopping_radius(&action->def);
-    if (action->def.has_id) {
-        ahead = rw_min(ahead, room_before(driver, action->def.id, drive->direction));
+    if (action->def.target.has_id) {
+        ahead = rw_min(ahead, room_before(driver, action->def.target.id, drive->direction));
         ahead = rw_min(ahead, room_before(driver, drive->support, drive->direction));
     }
     // move_to is content anywhere inside its radius, and does not back out to the rim.
@@ -218,7 +225,7 @@ static float next_command(const rw_replicant *replicant, const rw_action *action
 
 static void follow_target(const rw_driver *driver, rw_action *action) {
     rw_drive *drive = &action->drive;
-    rw_vec3 goal = rw_target_point(driver, &action->def);
+    rw_vec3 goal = destination(driver, &action->def);
     rw_vec3 offset = offset_to(driver->replicant, goal);
     if (rw_length(offset) > action->def.arrived_at) {
         drive->goal = goal;
@@ -228,7 +235,7 @@ static void follow_target(const rw_driver *driver, rw_action *action) {
     }
 }
 
-static void before_step(const rw_driver *driver, rw_action *action) {
+static void before_step(rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_drive *drive = &action->drive;
     if (action->def.kind == RW_MOVE_TO && !drive->turning) {
@@ -267,7 +274,7 @@ static void end_turn(const rw_driver *driver, rw_action *action, float left) {
 static void end_run(const rw_driver *driver, rw_action *action, float left) {
     const rw_drive *drive = &action->drive;
     rw_vec3 offset = offset_to(driver->replicant, drive->goal);
-    bool beside_body = action->def.has_id && left < STAND_OFF &&
+    bool beside_body = action->def.target.has_id && left < STAND_OFF &&
                        rw_dot(offset, drive->direction) > stopping_radius(&action->def) + STAND_OFF;
     if (beside_body || rw_length(offset) <= action->def.arrived_at + 1e-3f) {
         rw_action_succeed(action);
@@ -277,11 +284,11 @@ static void end_run(const rw_driver *driver, rw_action *action, float left) {
     }
 }
 
-static void after_step(const rw_driver *driver, rw_action *action) {
+static void after_step(rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_drive *drive = &action->drive;
     bool ignores_contacts = drive->turning && !rw_has_wheels(replicant);
-    if (!ignores_contacts && rw_end_on_collision(driver, action, 0)) {
+    if (!ignores_contacts && rw_end_on_collision(driver, action)) {
         return;
     }
     drive->turn_left -= rw_wrap_angle(replicant->heading - drive->last_heading);
@@ -301,7 +308,7 @@ static void after_step(const rw_driver *driver, rw_action *action) {
     }
 }
 
-static void finish(const rw_driver *driver, const rw_action *action) {
+static void finish(rw_driver *driver, const rw_action *action) {
     (void)action;
     driver->replicant->control->base_mode = RW_BASE_VELOCITY;
     driver->replicant->control->velocity = (rw_planar){0};

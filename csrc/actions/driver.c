@@ -1,6 +1,7 @@
 #include "actions/driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "actions/controllers.h"
 #include "actions/rules.h"
@@ -8,31 +9,22 @@
 #include "base/memory.h"
 
 static const rw_controller *controller_of(const rw_action_def *def) {
-    switch (def->kind) {
-    case RW_REACH_FOR:
-    case RW_RESET_ARM:
-        return &rw_reach_controller;
-    case RW_GRASP:
-        return &rw_grasp_controller;
-    case RW_DROP:
-        return &rw_drop_controller;
-    default:
-        return &rw_drive_controller;
-    }
+    static const rw_controller *const controllers[RW_ACTION_KIND_COUNT] = {
+        [RW_MOVE_BY] = &rw_drive_controller,   [RW_MOVE_TO] = &rw_drive_controller,
+        [RW_TURN_BY] = &rw_drive_controller,   [RW_TURN_TO] = &rw_drive_controller,
+        [RW_REACH_FOR] = &rw_reach_controller, [RW_RESET_ARM] = &rw_reach_controller,
+        [RW_GRASP] = &rw_grasp_controller,     [RW_DROP] = &rw_drop_controller,
+        [RW_PICK_UP] = &rw_pick_up_controller, [RW_PLACE] = &rw_place_controller,
+        [RW_PUT_IN] = &rw_place_controller,    [RW_GIVE] = &rw_give_controller,
+        [RW_LOOK_AT] = &rw_gaze_controller,    [RW_ROTATE_HEAD] = &rw_gaze_controller,
+        [RW_RESET_HEAD] = &rw_gaze_controller, [RW_ANIMATE] = &rw_animate_controller};
+    return controllers[def->kind];
 }
 
-static rw_channel channel_of(const rw_action_def *def) {
-    const rw_controller *controller = controller_of(def);
-    if (controller == &rw_drive_controller) {
-        return RW_CHANNEL_BASE;
-    }
-    int left = controller == &rw_reach_controller ? RW_CHANNEL_LEFT_ARM : RW_CHANNEL_LEFT_GRIP;
-    return (rw_channel)(left + def->side);
-}
-
-void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd) {
-    *driver =
-        (rw_driver){.replicant = replicant, .crowd = crowd, .rules = {true, true, true, true}};
+void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd,
+                    rw_driver *const *peers) {
+    *driver = (rw_driver){
+        .replicant = replicant, .crowd = crowd, .peers = peers, .rules = {true, true, true, true}};
 }
 
 void rw_driver_free(rw_driver *driver) {
@@ -63,9 +55,9 @@ static void retire(rw_driver *driver, const rw_outcome *outcome) {
 }
 
 const rw_outcome *rw_driver_outcome(const rw_driver *driver, uint32_t serial) {
-    for (int i = 0; i < RW_CHANNEL_COUNT + RW_RETIRED_OUTCOMES; i++) {
-        const rw_outcome *outcome = i < RW_CHANNEL_COUNT ? &driver->actions[i].outcome
-                                                         : &driver->retired[i - RW_CHANNEL_COUNT];
+    for (int i = 0; i < RW_ACTION_SLOTS + RW_RETIRED_OUTCOMES; i++) {
+        const rw_outcome *outcome = i < RW_ACTION_SLOTS ? &driver->actions[i].outcome
+                                                        : &driver->retired[i - RW_ACTION_SLOTS];
         if (outcome->serial == serial && serial != 0) {
             return outcome;
         }
@@ -73,8 +65,16 @@ const rw_outcome *rw_driver_outcome(const rw_driver *driver, uint32_t serial) {
     return NULL;
 }
 
-void rw_driver_cancel(rw_driver *driver, rw_channel channel, const char *reason) {
-    rw_action *action = &driver->actions[channel];
+unsigned rw_driver_busy(const rw_driver *driver) {
+    unsigned channels = 0;
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        const rw_action *action = &driver->actions[slot];
+        channels |= rw_action_is_running(action) ? action->channels : 0;
+    }
+    return channels;
+}
+
+static void cancel(rw_driver *driver, rw_action *action, const char *reason) {
     action->culprit = 0;
     if (rw_action_is_running(action)) {
         rw_action_fail(action, RW_CANCELLED, "%s", reason);
@@ -82,86 +82,179 @@ void rw_driver_cancel(rw_driver *driver, rw_channel channel, const char *reason)
     }
 }
 
+void rw_driver_cancel(rw_driver *driver, unsigned channels, const char *reason) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        if ((driver->actions[slot].channels & channels) != 0) {
+            cancel(driver, &driver->actions[slot], reason);
+        }
+    }
+}
+
+void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        rw_action *action = &driver->actions[slot];
+        if (action->outcome.serial == serial && rw_action_is_running(action)) {
+            cancel(driver, action, reason);
+        }
+    }
+}
+
+static void copy_hand(rw_control *to, const rw_control *from, int side) {
+    memcpy(to->fingers[side], from->fingers[side], sizeof to->fingers[side]);
+    to->grip_closed[side] = from->grip_closed[side];
+    to->grip_body[side] = from->grip_body[side];
+    to->grip_pose[side] = from->grip_pose[side];
+    to->grip_level[side] = from->grip_level[side];
+    to->release_given[side] = from->release_given[side];
+    to->release_velocity[side] = from->release_velocity[side];
+}
+
+static void copy_channels(rw_control *to, const rw_control *from, unsigned channels) {
+    if ((channels & RW_CHANNEL_BASE) != 0) {
+        memcpy(to, from, offsetof(rw_control, limb_modes));
+    }
+    for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
+        if ((channels >> limb & 1U) != 0) {
+            to->limb_modes[limb] = from->limb_modes[limb];
+            to->limb_targets[limb] = from->limb_targets[limb];
+        }
+    }
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if ((channels & rw_grip_channel(side)) != 0) {
+            copy_hand(to, from, side);
+        }
+    }
+    if ((channels & RW_CHANNEL_CLIP) != 0) {
+        to->clip = from->clip;
+        to->clip_phase = from->clip_phase;
+        to->clip_weight = from->clip_weight;
+    }
+}
+
 bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned channels,
                          rw_error *error) {
-    if (!rw_control_check(control, rw_has_wheels(driver->replicant), error)) {
+    if (!rw_replicant_check_control(driver->replicant, control, error)) {
         return false;
     }
     rw_control taken = *control; // it may be the replicant's own, which cancelling writes to
-    for (int channel = 0; channel < RW_CHANNEL_COUNT; channel++) {
-        if ((channels >> channel & 1U) != 0) {
-            rw_driver_cancel(driver, (rw_channel)channel, "replaced by direct control");
+    rw_driver_cancel(driver, channels, "replaced by direct control");
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        // An elbow that was lifted for one place of the hand would be wrong for the next.
+        if ((channels & rw_arm_channels(side)) != 0 &&
+            (driver->lifted_elbows & rw_arm_channels(side)) != 0) {
+            driver->lifted_elbows &= ~rw_arm_channels(side);
+            driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
         }
     }
-    *driver->replicant->control = taken;
+    copy_channels(driver->replicant->control, &taken, channels);
     return true;
 }
 
-// Returns its serial.
-static uint32_t begin(rw_driver *driver, const rw_action_def *def, bool incidental) {
-    rw_channel channel = channel_of(def);
-    rw_action *slot = &driver->actions[channel];
+static const rw_action *forbidden_repeat(const rw_driver *driver, const rw_action_def *def) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        const rw_action *action = &driver->actions[slot];
+        if (rw_may_not_repeat(driver, action) &&
+            controller_of(&action->def) == controller_of(def)) {
+            return action;
+        }
+    }
+    return NULL;
+}
+
+static rw_action *oldest_idle_slot(rw_driver *driver) {
+    rw_action *oldest = &driver->actions[0];
+    for (int slot = 1; slot < RW_ACTION_SLOTS; slot++) {
+        rw_action *action = &driver->actions[slot];
+        if (!rw_action_is_running(action) &&
+            (rw_action_is_running(oldest) || action->outcome.serial < oldest->outcome.serial)) {
+            oldest = action;
+        }
+    }
+    return oldest;
+}
+
+// Returns whether it is running. Its serial is the driver's last.
+static bool begin(rw_driver *driver, const rw_action_def *def, bool incidental) {
     rw_action action = {
         .def = *def, .outcome = {.serial = ++driver->last_serial}, .incidental = incidental};
     rw_note_old_contacts(driver, &action);
-    bool forbidden = !incidental && rw_may_not_repeat(driver, slot);
-    controller_of(def)->start(driver, &action, forbidden ? slot : NULL);
+    controller_of(def)->start(driver, &action, incidental ? NULL : forbidden_repeat(driver, def));
     if (!rw_action_is_running(&action)) {
         retire(driver, &action.outcome);
-        return action.outcome.serial;
+        return false;
     }
-    rw_driver_cancel(driver, channel, "replaced by a later action");
-    retire(driver, &slot->outcome);
-    *slot = action;
+    rw_driver_cancel(driver, action.channels, "replaced by a later action");
     // Whatever collided before is no longer the previous action.
-    for (int other = 0; other < RW_CHANNEL_COUNT; other++) {
+    for (int other = 0; other < RW_ACTION_SLOTS; other++) {
         driver->actions[other].culprit = 0;
     }
-    return action.outcome.serial;
+    rw_action *slot = oldest_idle_slot(driver);
+    retire(driver, &slot->outcome);
+    *slot = action;
+    return true;
 }
 
-// An arm with an action of its own is left to it.
-static void reset_idle_arms(rw_driver *driver, float duration) {
+// A limb with an action of its own is left to it.
+static void reset_idle_limbs(rw_driver *driver, float duration) {
+    const int32_t *modes = driver->replicant->control->limb_modes;
+    unsigned busy = rw_driver_busy(driver);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        if (!rw_action_is_running(&driver->actions[RW_CHANNEL_LEFT_ARM + side]) &&
-            driver->replicant->control->limb_modes[rw_hand_limb(side)] != RW_LIMB_REST) {
-            rw_action_def def = {.kind = RW_RESET_ARM, .side = side, .duration = duration};
+        if ((busy & rw_arm_channels(side)) == 0 && modes[rw_hand_limb(side)] != RW_LIMB_REST) {
+            rw_action_def def = {.kind = RW_RESET_ARM, .sides = 1 << side, .duration = duration};
             begin(driver, &def, true);
         }
     }
+    if ((busy & RW_CHANNEL_HEAD) == 0 && modes[RW_LIMB_HEAD] == RW_LIMB_ORIENT) {
+        begin(driver, &(rw_action_def){.kind = RW_RESET_HEAD, .duration = duration}, true);
+    }
+}
+
+static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    if (def->kind < 0 || def->kind >= RW_ACTION_KIND_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of action %d", def->kind);
+    }
+    if (def->bounds_point < 0 || def->bounds_point >= RW_BOUNDS_POINT_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no bounds point %d", def->bounds_point);
+    }
+    return rw_check_target(driver, &def->target, error) &&
+           rw_check_target(driver, &def->right_target, error) &&
+           controller_of(def)->check(driver, def, error);
 }
 
 bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *serial,
                      rw_error *error) {
-    if (def->kind < 0 || def->kind >= RW_ACTION_KIND_COUNT) {
-        return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of action %d", def->kind);
-    }
-    if (def->side != RW_LEFT && def->side != RW_RIGHT) {
-        return RW_FAIL(error, RW_ERROR_INVALID, "side must be 0 or 1, not %d", def->side);
-    }
-    if (!rw_check_target(driver, def, error) || !controller_of(def)->check(def, error)) {
+    if (!check(driver, def, error)) {
         return false;
     }
-    *serial = begin(driver, def, false);
-    if (def->reset_arms && driver->actions[RW_CHANNEL_BASE].outcome.serial == *serial) {
-        reset_idle_arms(driver, def->duration);
+    bool running = begin(driver, def, false);
+    *serial = driver->last_serial;
+    if (running && def->reset_arms) {
+        reset_idle_limbs(driver, def->duration);
     }
     return true;
 }
 
+static bool has_lost(const rw_driver *driver, rw_action *action, const rw_target *target) {
+    bool lost = target->has_id && rw_find_collider(driver, target->id) == NULL;
+    if (lost) {
+        rw_action_fail(action, RW_CANCELLED, "its target, id %d, was removed", target->id);
+    }
+    return lost;
+}
+
 void rw_driver_before_step(rw_driver *driver) {
-    for (int channel = 0; channel < RW_CHANNEL_COUNT; channel++) {
-        rw_action *action = &driver->actions[channel];
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        rw_action *action = &driver->actions[slot];
         if (!rw_action_is_running(action)) {
             continue;
         }
         const rw_controller *controller = controller_of(&action->def);
         // Edits come between steps, so a target that is here now is here after the step too.
-        if (action->def.has_id && rw_find_collider(driver, action->def.id) == NULL) {
-            rw_action_fail(action, RW_CANCELLED, "its target, id %d, was removed", action->def.id);
-        } else {
+        if (!has_lost(driver, action, &action->def.target) &&
+            !has_lost(driver, action, &action->def.right_target)) {
             controller->before_step(driver, action);
         }
+        action->stepped = true;
         if (!rw_action_is_running(action)) {
             controller->finish(driver, action);
         }
@@ -169,9 +262,9 @@ void rw_driver_before_step(rw_driver *driver) {
 }
 
 void rw_driver_after_step(rw_driver *driver) {
-    for (int channel = 0; channel < RW_CHANNEL_COUNT; channel++) {
-        rw_action *action = &driver->actions[channel];
-        if (!rw_action_is_running(action)) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        rw_action *action = &driver->actions[slot];
+        if (!rw_action_is_running(action) || !action->stepped) {
             continue;
         }
         const rw_controller *controller = controller_of(&action->def);

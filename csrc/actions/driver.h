@@ -1,4 +1,4 @@
-// Runs a replicant's actions. The base, each arm and each grip run one action at a time.
+// Runs a replicant's actions. Any that need different channels run at once.
 //
 // A driver only reads the world and writes the control record, so a run can be replayed from the
 // records alone.
@@ -7,15 +7,6 @@
 
 #include "actions/action.h"
 
-typedef enum rw_channel {
-    RW_CHANNEL_BASE,
-    RW_CHANNEL_LEFT_ARM,
-    RW_CHANNEL_RIGHT_ARM,
-    RW_CHANNEL_LEFT_GRIP,
-    RW_CHANNEL_RIGHT_GRIP,
-    RW_CHANNEL_COUNT
-} rw_channel;
-
 // When a contact ends an action. See docs/collisions.md.
 typedef struct rw_rules {
     bool objects, avoid, held, previous_was_same;
@@ -23,19 +14,24 @@ typedef struct rw_rules {
     int excluded_count;
 } rw_rules;
 
-// More than any one call can push out of the channels.
-#define RW_RETIRED_OUTCOMES 8
+// One more than can run at once: on the base, the head, the clip, each arm and each grip.
+#define RW_ACTION_SLOTS 8
+
+#define RW_RETIRED_OUTCOMES 16
 
 typedef struct rw_driver {
     rw_replicant *replicant;
     const rw_crowd *crowd;
+    struct rw_driver *const *peers; // points to the array of the crowd's drivers, which may move
     rw_rules rules;
-    rw_action actions[RW_CHANNEL_COUNT]; // the latest on each, running or not
+    rw_action actions[RW_ACTION_SLOTS]; // the latest, running or not
     rw_outcome retired[RW_RETIRED_OUTCOMES];
     uint32_t last_serial, retired_count;
+    unsigned lifted_elbows; // the channels of those whose targets an action has left behind
 } rw_driver;
 
-void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd);
+void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd,
+                    rw_driver *const *peers);
 void rw_driver_free(rw_driver *driver);
 
 // Copies the rules. Each excluded id must exist, or have existed.
@@ -46,14 +42,18 @@ bool rw_driver_set_rules(rw_driver *driver, rw_rules rules, rw_error *error);
 bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *serial,
                      rw_error *error);
 
-// NULL once the action has left its channel and RW_RETIRED_OUTCOMES more have followed it.
+// NULL once the action has left its slot and RW_RETIRED_OUTCOMES more have followed it.
 const rw_outcome *rw_driver_outcome(const rw_driver *driver, uint32_t serial);
 
-// Ends the channel's action, if one is running, and leaves its limb still.
-void rw_driver_cancel(rw_driver *driver, rw_channel channel, const char *reason);
+// The channels that have a running action.
+unsigned rw_driver_busy(const rw_driver *driver);
 
-// Direct control: checks a new record, cancels the actions on `channels` (a bit for each), and
-// takes it.
+// These end the running actions on any of the channels, or the one with a serial, and leave their
+// limbs still.
+void rw_driver_cancel(rw_driver *driver, unsigned channels, const char *reason);
+void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason);
+
+// Direct control: checks a record, cancels the actions on `channels`, and takes those parts of it.
 bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned channels,
                          rw_error *error);
 

@@ -1,134 +1,161 @@
-// grasp and drop.
+// grasp and drop. Neither moves the arm.
 #include "actions/controllers.h"
-#include "replicant/grip.h"
+#include "actions/errand.h"
+#include "base/check.h"
 
-// A dropped body has landed when it has been slower than this for this long. It is as slow just
-// after it is let go, and at the top of a bounce.
-#define LANDED_SPEED 0.1f
-#define LANDED_TIME 0.08f
+// The furthest that either shifts a load within the hand, in metres.
+#define FURTHEST_SHIFT 0.25f
 
-static const char *hand_name(int side) {
-    return side == RW_LEFT ? "the left hand" : "the right hand";
+static bool check_offset(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    return rw_check_errand(driver, def, error) &&
+           rw_check_range(def->offset, -FURTHEST_SHIFT, FURTHEST_SHIFT, "offset", "m", error);
 }
 
-static bool check_grasp(const rw_action_def *def, rw_error *error) {
-    return def->has_id || RW_FAIL(error, RW_ERROR_INVALID, "grasp needs a body, not a position");
+// After a step: whether the load has got to its place in the hand, or been stopped on the way.
+static bool has_stopped_shifting(const rw_replicant *replicant, const rw_errand *errand) {
+    rw_pose offset = replicant->grips[errand->side].offset;
+    return rw_distance(offset.position, errand->offset.position) < 1e-5f &&
+           rw_length(rw_rotation_vector(offset.rotation, errand->offset.rotation)) < 1e-3f;
 }
 
-// Fails the action if the hand cannot take the body as things stand.
-static void judge_grasp(const rw_replicant *replicant, rw_action *action) {
-    const char *hand = hand_name(action->def.side);
-    const rw_body *body = rw_scene_find(replicant->scene, action->def.id);
-    char label[RW_LABEL_SIZE];
-    rw_scene_label(replicant->scene, action->def.id, label);
-    float distance = 0.0f;
-    switch (body != NULL ? rw_grasp_verdict_on(replicant, action->def.side, body, &distance)
-                         : RW_GRASP_IMMOVABLE) {
-    case RW_GRASP_IMMOVABLE:
-        rw_action_fail(action, RW_CANNOT_GRASP, "%s is not a dynamic body", label);
-        break;
-    case RW_GRASP_TAKEN:
-        rw_action_fail(action, RW_CANNOT_GRASP, "%s is already held by replicant %d", label,
-                       body->holder);
-        break;
-    case RW_GRASP_TOO_FAR:
-        rw_action_fail(action, RW_CANNOT_REACH,
-                       "%s is %.2f m from %s, which takes only within %g m", label, distance, hand,
-                       RW_GRASP_DISTANCE);
-        break;
-    case RW_GRASP_WALLED_OFF:
-        rw_action_fail(action, RW_CANNOT_REACH, "something solid is between %s and %s", hand,
-                       label);
-        break;
-    case RW_GRASP_POSSIBLE:
-        break;
+static bool check_grasp(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    if (!def->target.has_id || def->sides == RW_BOTH_SIDES) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "grasp needs a body and one arm");
     }
+    return check_offset(driver, def, error) && rw_check_angle(def->amount, "angle", error) &&
+           rw_check_range((float)def->axis, -1.0f, 2.0f, "axis", "", error);
+}
+
+static bool can_grasp(const rw_replicant *replicant, rw_action *action) {
+    int side = action->errand.side;
+    const rw_body *body = rw_scene_find(replicant->scene, action->def.target.id);
+    float distance = 0.0f;
+    rw_grasp_verdict verdict =
+        body != NULL ? rw_grasp_verdict_on(replicant, side, body, &distance) : RW_GRASP_IMMOVABLE;
+    return rw_require_grasp(replicant, action, side, action->def.target.id, verdict, distance);
 }
 
 static void start_grasp(const rw_driver *driver, rw_action *action, const rw_action *previous) {
     (void)previous;
+    action->errand = (rw_errand){.stage = RW_STAGE_HANDLE, .side = action->def.sides - 1};
+    action->channels = rw_grip_channel(action->errand.side);
+    can_grasp(driver->replicant, action);
+}
+
+static void before_grasp(rw_driver *driver, rw_action *action) {
+    rw_errand *errand = &action->errand;
+    errand->offset = driver->replicant->grips[errand->side].offset;
+    if (errand->stage == RW_STAGE_HANDLE) {
+        rw_close_hand(driver->replicant->control, errand->side, action->def.target.id);
+    }
+}
+
+// The load turns about its own middle, which stays where it is but for the offset.
+static void turn_load(const rw_replicant *replicant, const rw_action_def *def, int side) {
+    const rw_grip *grip = &replicant->grips[side];
+    rw_pose held = grip->offset, recorded = held;
+    rw_vec3 middle = rw_bounds_centre(rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0})));
+    bool level = def->axis >= 0 && def->level;
+    if (def->axis >= 0) {
+        recorded.rotation = rw_quat_about(rw_unit_axis(def->axis), def->amount);
+    }
+    rw_quat from_body = rw_quat_inverse(rw_wrist(replicant, side).rotation);
+    rw_quat turned = level ? rw_quat_multiply(from_body, recorded.rotation) : recorded.rotation;
+    recorded.position = rw_sub(rw_transform(held, middle), rw_rotate(turned, middle));
+    recorded.position.z += def->offset;
+    replicant->control->grip_pose[side] = recorded;
+    replicant->control->grip_level[side] = level;
+}
+
+static void after_grasp(rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
-    const rw_body *load = replicant->grips[action->def.side].load;
-    if (load == NULL) {
-        judge_grasp(replicant, action);
-        return;
-    }
-    char label[RW_LABEL_SIZE];
-    rw_action_fail(action, RW_ALREADY_HOLDING, "%s already holds %s", hand_name(action->def.side),
-                   rw_scene_label(replicant->scene, load->id, label));
-}
-
-static void close_hand(const rw_driver *driver, rw_action *action) {
-    rw_control *control = driver->replicant->control;
-    control->grip_closed[action->def.side] = 1;
-    control->grip_body[action->def.side] = action->def.id;
-    control->grip_pose[action->def.side] = (rw_pose){0};
-}
-
-static void after_grasp(const rw_driver *driver, rw_action *action) {
-    const rw_body *load = driver->replicant->grips[action->def.side].load;
-    if (load != NULL && load->id == action->def.id) {
+    const rw_action_def *def = &action->def;
+    rw_errand *errand = &action->errand;
+    const rw_body *load = replicant->grips[errand->side].load;
+    errand->time += replicant->scene->dt;
+    if (load == NULL || load->id != def->target.id) {
+        if (can_grasp(replicant, action)) {
+            rw_action_fail(action, RW_CANNOT_REACH, "the body was out of reach as the hand closed");
+        }
+    } else if (errand->stage == RW_STAGE_HANDLE && (def->axis >= 0 || def->offset != 0.0f)) {
+        errand->stage = RW_STAGE_RETURN;
+        turn_load(replicant, def, errand->side);
+    } else if (errand->stage == RW_STAGE_HANDLE || has_stopped_shifting(replicant, errand) ||
+               errand->time > 3.0f) {
+        // A load that the table stops from turning goes on as it is lifted.
         rw_action_succeed(action);
-        return;
-    }
-    judge_grasp(driver->replicant, action);
-    if (rw_action_is_running(action)) {
-        rw_action_fail(action, RW_CANNOT_REACH, "the body was out of reach as the hand closed");
     }
 }
 
-// Leaves the grip as set_grip would, with no body named and no velocity given.
-static void finish(const rw_driver *driver, const rw_action *action) {
-    rw_control *control = driver->replicant->control;
-    int side = action->def.side;
-    control->grip_closed[side] = driver->replicant->grips[side].load != NULL;
-    control->grip_body[side] = 0;
-    control->release_given[side] = 0;
+static void finish(rw_driver *driver, const rw_action *action) {
+    rw_settle_grip(driver->replicant, action->errand.side);
 }
 
-static bool check_drop(const rw_action_def *def, rw_error *error) {
-    return def->max_steps >= 1 ||
-           RW_FAIL(error, RW_ERROR_INVALID, "max_num_frames must be at least 1, not %d",
-                   def->max_steps);
+static bool check_drop(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    if (def->max_steps < 1) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "max_num_frames must be at least 1, not %d",
+                       def->max_steps);
+    }
+    // Half, so that it is within the record's limit along any axis.
+    return check_offset(driver, def, error) &&
+           rw_check_vector(def->velocity, 0.5f * RW_MAX_SPEED, "velocity", "m/s", error);
 }
 
 static void start_drop(const rw_driver *driver, rw_action *action, const rw_action *previous) {
     (void)previous;
-    const rw_body *load = driver->replicant->grips[action->def.side].load;
-    if (load == NULL) {
-        rw_action_fail(action, RW_NOT_HOLDING, "%s is empty", hand_name(action->def.side));
-    } else {
-        action->release = (rw_release){load->id, 0.0f};
-    }
-}
-
-static void open_hand(const rw_driver *driver, rw_action *action) {
-    rw_control *control = driver->replicant->control;
-    control->grip_closed[action->def.side] = 0;
-    control->release_given[action->def.side] = 1;
-    control->release_velocity[action->def.side] = (rw_vec3){0};
-}
-
-static void after_drop(const rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
-    rw_release *release = &action->release;
-    const rw_body *body = rw_scene_find(replicant->scene, release->body);
-    if (body == NULL || body->holder != 0) {
-        rw_action_succeed(action); // it is no longer this hand's concern
+    const rw_action_def *def = &action->def;
+    rw_errand *errand = &action->errand;
+    if (!rw_require_load(replicant, action)) {
         return;
     }
-    float speed = rw_length(rw_collider_velocity(body->collider).linear);
-    release->still_time = speed < LANDED_SPEED ? release->still_time + replicant->scene->dt : 0.0f;
-    float abyss = rw_min(replicant->base.position.z, 0.0f) - 0.1f;
-    if (release->still_time >= LANDED_TIME || rw_collider_pose(body->collider).position.z < abyss) {
+    action->channels = rw_grip_channel(errand->side);
+    errand->stage = def->at_target || def->offset != 0.0f ? RW_STAGE_PREPARE : RW_STAGE_HANDLE;
+    rw_pose load = rw_collider_pose(replicant->grips[errand->side].load->collider);
+    rw_vec3 place = def->at_target ? def->target.pose.position
+                                   : rw_transform(load, rw_v3(def->offset, 0.0f, 0.0f));
+    action->def.target.pose.position = place;
+    if (rw_distance(place, load.position) > FURTHEST_SHIFT + 1e-3f) {
+        rw_action_fail(action, RW_CANNOT_REACH,
+                       "offset is %.2f m from the load, which a hand shifts by %g m at most",
+                       rw_distance(place, load.position), FURTHEST_SHIFT);
+    }
+}
+
+static void before_drop(rw_driver *driver, rw_action *action) {
+    const rw_replicant *replicant = driver->replicant;
+    rw_errand *errand = &action->errand;
+    int side = errand->side;
+    if (errand->stage == RW_STAGE_HANDLE) {
+        rw_open_hand(replicant, side, action->def.velocity);
+        return;
+    }
+    rw_pose wrist = rw_compose(replicant->base, rw_wrist(replicant, side));
+    errand->offset = replicant->grips[side].offset;
+    replicant->control->grip_level[side] = 0;
+    replicant->control->grip_pose[side] = rw_make_pose(
+        rw_untransform(wrist, action->def.target.pose.position), errand->offset.rotation);
+}
+
+static void after_drop(rw_driver *driver, rw_action *action) {
+    const rw_replicant *replicant = driver->replicant;
+    rw_errand *errand = &action->errand;
+    if (errand->stage == RW_STAGE_PREPARE) {
+        errand->time += replicant->scene->dt;
+        if (has_stopped_shifting(replicant, errand) || errand->time > 2.0f) {
+            errand->stage = RW_STAGE_HANDLE;
+            action->steps = 0;
+        }
+    } else if (rw_has_landed(replicant, &errand->release)) {
         rw_action_succeed(action);
     } else if (action->steps >= action->def.max_steps) {
         char label[RW_LABEL_SIZE];
         rw_action_fail(action, RW_STILL_DROPPING, "%s has not come to rest after %d steps",
-                       rw_scene_label(replicant->scene, body->id, label), action->steps);
+                       rw_scene_label(replicant->scene, errand->release.body, label),
+                       action->steps);
     }
 }
 
-const rw_controller rw_grasp_controller = {check_grasp, start_grasp, close_hand, after_grasp,
+const rw_controller rw_grasp_controller = {check_grasp, start_grasp, before_grasp, after_grasp,
                                            finish};
-const rw_controller rw_drop_controller = {check_drop, start_drop, open_hand, after_drop, finish};
+const rw_controller rw_drop_controller = {check_drop, start_drop, before_drop, after_drop, finish};

@@ -1,247 +1,220 @@
 // reach_for and reset_arm. Poses here are in the replicant's frame.
+#include "actions/approach.h"
 #include "actions/controllers.h"
-#include "actions/rules.h"
+#include "actions/errand.h"
 #include "actions/target.h"
 #include "base/check.h"
-#include "base/memory.h"
-#include "ik/two_bone.h"
-#include "replicant/limbs.h"
-#include "replicant/stops.h"
-#include "replicant/touch.h"
 
-// The hand stops this far short of a body, and keeps this clear of what is around it.
-#define CLEARANCE 0.015f
+// How near its rest, or the end of a plan's first stage, a hand must come, in metres.
+#define NEAR_ENOUGH 0.05f
 
-// Seconds past its duration that a hand may get no nearer before the action ends.
-#define STALL_TIME 0.2f
+// Two hands that are sent to one point stop this far to each side of it, at the reference height.
+#define HALF_APART 0.037f
 
-// How near its rest a hand must come, in metres.
-#define RESTED_AT 0.05f
-
-#define ROUTE_SAMPLES 24
-
-static bool check(const rw_action_def *def, rw_error *error) {
-    return rw_check_range(def->duration, 0.0f, 600.0f, "duration", "s", error) &&
+static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    if (def->plan < 0 || def->plan >= RW_PLAN_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no plan %d", def->plan);
+    }
+    if (def->offhand_follows && def->sides == RW_BOTH_SIDES) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "offhand_follows needs one arm, not both");
+    }
+    return rw_check_errand(driver, def, error) &&
            (def->kind == RW_RESET_ARM ||
             (rw_check_range(def->arrived_at, 1e-4f, 10.0f, "arrived_at", "m", error) &&
              rw_check_range(def->max_distance, 1e-4f, 1e6f, "max_distance", "m", error)));
 }
 
-static rw_pose wrist_of(const rw_replicant *replicant, int side) {
-    return replicant->effectors[rw_hand_limb(side)].pose;
+static const rw_target *target_of(const rw_action_def *def, int side) {
+    return def->sides == RW_BOTH_SIDES && side == RW_RIGHT ? &def->right_target : &def->target;
 }
 
-static rw_vec3 shoulder_of(const rw_replicant *replicant, int side) {
-    return replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)].position;
+static bool shares_target(const rw_action_def *def) {
+    return def->sides == RW_BOTH_SIDES && rw_is_same_target(&def->target, &def->right_target);
 }
 
-// The wrist pose that points the fingers at the body's nearest point and stops just short of it.
-static rw_pose goal_at_body(const rw_driver *driver, const rw_action_def *def) {
+// The offhand moves too, if it follows.
+static int32_t moving_sides(const rw_action_def *def) {
+    return def->offhand_follows ? RW_BOTH_SIDES : def->sides;
+}
+
+static bool leads_with_load(const rw_replicant *replicant, const rw_action_def *def, int side) {
+    return def->from_held && replicant->grips[side].load != NULL;
+}
+
+// From the wrist to the load's held point, in the hand's frame.
+static rw_vec3 held_point(const rw_replicant *replicant, const rw_action_def *def, int side) {
+    const rw_grip *grip = &replicant->grips[side];
+    return rw_transform(grip->offset,
+                        rw_body_point(grip->load, (rw_bounds_point)def->bounds_point));
+}
+
+// For a body, that is its point nearest to the load's.
+static rw_pose target_pose(const rw_driver *driver, const rw_action_def *def, int side) {
     const rw_replicant *replicant = driver->replicant;
-    const rw_shape *hand = &replicant->physique.shapes[rw_part_of(def->side, RW_HAND)];
-    rw_shape shoulder =
-        rw_sphere(rw_transform(replicant->base, shoulder_of(replicant, def->side)), 0.0f);
-    rw_gap nearest = {.point = rw_target_point(driver, def)};
-    rw_collider_gap(rw_find_collider(driver, def->id), &shoulder, INFINITY, &nearest);
-    // Coming from below would put the wrist through the shelf that the body stands on.
-    rw_vec3 approach = rw_sub(nearest.point, shoulder.pose.position);
-    approach.z = rw_min(approach.z, 0.0f);
-    approach = rw_normalize_or(approach, rw_unit_axis(2));
-    float length = rw_length(hand->pose.position) + hand->half.z;
-    rw_vec3 wrist = rw_add_scaled(nearest.point, approach, -(length + CLEARANCE));
-    const rw_body *body = rw_scene_find(replicant->scene, def->id);
-    if (body != NULL && body->motion == RW_MOTION_DYNAMIC) {
-        float bottom = rw_body_bounds(body, rw_collider_pose(body->collider)).low.z;
-        float fingertips = wrist.z + approach.z * (length - hand->half.x) - hand->half.x;
-        wrist.z += rw_max(bottom + CLEARANCE - fingertips, 0.0f);
+    const rw_target *target = target_of(def, side);
+    if (!target->has_id) {
+        return def->relative ? target->pose : rw_relative(replicant->base, target->pose);
     }
-    wrist = rw_untransform(replicant->base, wrist);
-    rw_quat natural = rw_hand_free_rotation(replicant, def->side, wrist);
-    if (replicant->grips[def->side].load != NULL) {
-        return rw_make_pose(wrist, natural);
-    }
-    rw_vec3 fingers = rw_rotate(natural, rw_v3(0, rw_side_sign(def->side), 0));
-    rw_quat aim = rw_quat_between(fingers, rw_unrotate(replicant->base.rotation, approach));
-    return rw_make_pose(wrist, rw_quat_multiply(aim, natural));
+    rw_pose wrist = rw_compose(replicant->base, rw_wrist(replicant, side));
+    rw_shape probe = rw_sphere(rw_transform(wrist, held_point(replicant, def, side)), 0.0f);
+    rw_gap gap = {.point = rw_target_point(driver, target, RW_BOUNDS_CENTRE)};
+    rw_collider_gap(rw_find_collider(driver, target->id), &probe, INFINITY, &gap);
+    return rw_make_pose(rw_untransform(replicant->base, gap.point), (rw_quat){0});
 }
 
-static rw_pose goal_of(const rw_driver *driver, const rw_action_def *def) {
+// A reach for a position is taken at its word, and goes straight there.
+static rw_anchor find_goal(const rw_driver *driver, const rw_action_def *def, int side,
+                           rw_route *route) {
     const rw_replicant *replicant = driver->replicant;
-    if (def->kind == RW_RESET_ARM) {
-        return rw_hand_rest(replicant, def->side);
+    const rw_target *target = target_of(def, side);
+    if (target->has_id && !leads_with_load(replicant, def, side)) {
+        rw_choice choice = rw_choose_approach(replicant, side, rw_find_collider(driver, target->id),
+                                              shares_target(def));
+        *route = choice.route;
+        return rw_anchor_to(driver, target->id, choice.goal);
     }
-    if (def->has_id) {
-        return goal_at_body(driver, def);
+    rw_pose wrist = target_pose(driver, def, side);
+    if (leads_with_load(replicant, def, side)) {
+        wrist.rotation = rw_rotation_is_given(wrist.rotation) ? rw_quat_normalize(wrist.rotation)
+                                                              : rw_wrist(replicant, side).rotation;
+        wrist.position =
+            rw_sub(wrist.position, rw_rotate(wrist.rotation, held_point(replicant, def, side)));
+    } else if (shares_target(def)) {
+        wrist.position.y += rw_side_sign(side) * HALF_APART * replicant->physique.scale;
     }
-    rw_vec3 wrist = rw_untransform(replicant->base, rw_target_point(driver, def));
-    return rw_make_pose(wrist, rw_hand_free_rotation(replicant, def->side, wrist));
-}
-
-// A straight line; or with a lift, up, across and down. The hand turns only on the way across.
-static rw_pose along_route(const rw_reach *reach, rw_pose goal, float fraction) {
-    rw_vec3 start = reach->start.position;
-    rw_vec3 corners[4] = {start, start, goal.position, goal.position};
-    if (reach->lift > 0.0f) {
-        // The lower end may be beside or under something, so that is the one drawn inwards.
-        rw_vec3 *lower = &corners[start.z < goal.position.z ? 1 : 2];
-        *lower = rw_lerp(*lower, reach->waypoint, reach->inward);
-        corners[1].z = corners[2].z = rw_max(start.z, goal.position.z) + reach->lift;
-    }
-    float legs[3], ahead = 0.0f;
-    for (int leg = 0; leg < 3; leg++) {
-        legs[leg] = rw_distance(corners[leg], corners[leg + 1]);
-        ahead += fraction * legs[leg];
-    }
-    for (int leg = 0; leg < 3; ahead -= legs[leg++]) {
-        if (ahead < legs[leg]) {
-            float part = ahead / legs[leg], turned = leg == 0 ? 0.0f : leg == 1 ? part : 1.0f;
-            return rw_make_pose(rw_lerp(corners[leg], corners[leg + 1], part),
-                                rw_quat_blend(reach->start.rotation, goal.rotation, turned));
-        }
-    }
+    rw_anchor goal = def->relative && !target->has_id
+                         ? (rw_anchor){RW_ANCHOR_OWN, 0, wrist}
+                         : rw_anchor_to(driver, target->has_id ? target->id : 0, wrist);
+    rw_plan_route(replicant, side, rw_anchor_pose(driver, side, &goal), !target->has_id, route);
     return goal;
 }
 
-typedef struct route_trial {
-    const rw_action *action;
-    bool blocked;
-} route_trial;
-
-static void note_blockage(void *context, const rw_contact *contact) {
-    route_trial *trial = context;
-    const rw_action *action = trial->action;
-    const rw_old_contact *old = rw_find_old_contact(action, contact->other.id);
-    bool is_target = action->def.has_id && contact->other.id == action->def.id;
-    float least = is_target     ? 0.0f
-                  : old != NULL ? old->distance - 0.001f
-                                : 2.0f * RW_TOUCH_DISTANCE;
-    trial->blocked = trial->blocked || contact->gap.distance < least;
-}
-
-static bool is_route_clear(const rw_replicant *replicant, const rw_action *action, rw_pose goal) {
-    const rw_physique *physique = &replicant->physique;
-    const unsigned layers = RW_LAYERS_BODIES | RW_LAYER_BASE;
-    int side = action->def.side;
-    route_trial trial = {action, false};
-    for (int sample = 1; sample < ROUTE_SAMPLES && !trial.blocked; sample++) {
-        rw_pose wrist = along_route(&action->reach, goal, (float)sample / ROUTE_SAMPLES), arm[3];
-        rw_two_bone_arm(&physique->skeleton, &replicant->posture, side, wrist, arm);
-        rw_shape shapes[3];
-        for (int bone = 0; bone < 3; bone++) {
-            shapes[bone] = rw_shape_placed(rw_compose(replicant->base, arm[bone]),
-                                           physique->shapes[rw_part_of(side, RW_UPPER_ARM + bone)]);
-        }
-        rw_physics_contacts(replicant->scene->physics, shapes, 3, CLEARANCE,
-                            rw_filter_for(layers, replicant->id), note_blockage, &trial);
-        rw_load_contacts(replicant, side, rw_compose(replicant->base, arm[2]), CLEARANCE, layers,
-                         note_blockage, &trial);
+// The offhand takes the same route, as far from the leading hand as it is now.
+static void add_offhand(const rw_driver *driver, rw_arm_motion *motion, int leader) {
+    const rw_replicant *replicant = driver->replicant;
+    rw_waypoint start = rw_present_waypoint(replicant, 1 - leader);
+    rw_vec3 apart = rw_sub(start.wrist.position, rw_wrist(replicant, leader).position);
+    rw_route route = motion->routes[leader];
+    for (int i = 0; i < route.count; i++) {
+        route.points[i].wrist.position = rw_add(route.points[i].wrist.position, apart);
+        route.points[i].wrist.rotation = start.wrist.rotation;
     }
-    return !trial.blocked;
+    const rw_anchor *led = &motion->goals[leader];
+    rw_pose last = route.points[route.count - 1].wrist;
+    rw_motion_follow(driver, motion, 1 - leader,
+                     led->kind == RW_ANCHOR_WORLD ? rw_anchor_to(driver, led->id, last)
+                                                  : (rw_anchor){RW_ANCHOR_OWN, 0, last},
+                     &route);
 }
 
-// A straight line from the side to a table top passes through the table's edge. Take the lowest
-// route that is clear; if none is, go straight and let the collision rules decide.
-static void choose_route(const rw_replicant *replicant, rw_action *action, rw_pose goal) {
-    static const float lifts[] = {0.0f, 0.02f, 0.08f, 0.16f, 0.28f};
-    rw_reach *reach = &action->reach;
-    rw_vec3 shoulder = shoulder_of(replicant, action->def.side);
-    reach->waypoint =
-        rw_v3(shoulder.x + 0.22f * replicant->physique.scale, 0.5f * shoulder.y, 0.0f);
-    for (int i = 0; i < 2 * RW_COUNT_OF(lifts); i++) {
-        reach->lift = lifts[i / 2];
-        reach->inward = (float)(i % 2);
-        if (is_route_clear(replicant, action, goal)) {
-            return;
+static float stage_duration(const rw_action_def *def) {
+    return def->plan == RW_PLAN_VERTICAL_HORIZONTAL ? 0.5f * def->duration : def->duration;
+}
+
+static rw_arm_motion motion_to_targets(const rw_driver *driver, const rw_action_def *def) {
+    rw_arm_motion motion = rw_motion_lasting(stage_duration(def));
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(def->sides, side)) {
+            rw_route route;
+            rw_anchor goal = find_goal(driver, def, side, &route);
+            rw_motion_follow(driver, &motion, side, goal, &route);
         }
     }
-    reach->lift = 0.0f;
+    if (def->offhand_follows) {
+        add_offhand(driver, &motion, def->sides - 1);
+    }
+    return motion;
 }
 
-static bool is_same_motion(const rw_action_def *a, const rw_action_def *b) {
-    return a->kind == b->kind && a->has_id == b->has_id && a->relative == b->relative &&
-           (a->has_id ? a->id == b->id : rw_distance(a->position, b->position) < 0.01f);
+static rw_arm_motion motion_to_rest(const rw_driver *driver, const rw_action_def *def) {
+    rw_arm_motion motion = rw_motion_lasting(def->duration);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(moving_sides(def), side)) {
+            rw_motion_go(driver, &motion, side, (rw_anchor){.kind = RW_ANCHOR_REST}, false);
+        }
+    }
+    return motion;
 }
 
-static void refuse_if_out_of_reach(const rw_replicant *replicant, rw_action *action, rw_vec3 goal) {
+// Straight up or down to the heights at which `whole` ends.
+static rw_arm_motion vertical_part(const rw_driver *driver, const rw_action_def *def,
+                                   const rw_arm_motion *whole) {
+    rw_arm_motion motion = rw_motion_lasting(stage_duration(def));
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(whole->sides, side)) {
+            rw_pose wrist = {.position = rw_wrist(driver->replicant, side).position};
+            wrist.position.z = rw_anchor_pose(driver, side, &whole->goals[side]).position.z;
+            rw_motion_go(driver, &motion, side, (rw_anchor){RW_ANCHOR_OWN, 0, wrist}, true);
+        }
+    }
+    return motion;
+}
+
+static bool require_goal(const rw_driver *driver, rw_action *action, int side) {
+    const rw_replicant *replicant = driver->replicant;
     const rw_action_def *def = &action->def;
-    float arm = rw_limb_length(&replicant->physique.skeleton, rw_bone_of(def->side, RW_UPPER_ARM));
-    float beyond = rw_distance(goal, shoulder_of(replicant, def->side)) - arm;
-    float from_hand = rw_distance(goal, wrist_of(replicant, def->side).position);
-    if (beyond > def->arrived_at) {
-        rw_action_fail(action, RW_CANNOT_REACH, "the target is %.2f m beyond the arm's reach",
-                       beyond);
-    } else if (from_hand > def->max_distance) {
+    rw_vec3 goal = rw_anchor_pose(driver, side, &action->errand.motion.goals[side]).position;
+    float from_hand = rw_distance(goal, rw_wrist(replicant, side).position);
+    char label[RW_LABEL_SIZE];
+    const char *what = rw_has_side(def->sides, side)
+                           ? rw_target_label(driver, target_of(def, side), label)
+                           : "the offhand's place";
+    if (rw_require_usable_arm(replicant, action, side) &&
+        rw_require_reach(replicant, action, side, goal, def->arrived_at, what) &&
+        from_hand > def->max_distance) {
         rw_action_fail(action, RW_CANNOT_REACH,
-                       "the target is %.2f m from the hand, and max_distance is %g m", from_hand,
+                       "%s is %.2f m from the hand, and max_distance is %g m", what, from_hand,
                        def->max_distance);
     }
+    return rw_action_is_running(action);
 }
 
 static void start(const rw_driver *driver, rw_action *action, const rw_action *previous) {
-    const rw_replicant *replicant = driver->replicant;
     const rw_action_def *def = &action->def;
-    rw_pose goal = goal_of(driver, def);
-    action->reach =
-        (rw_reach){.start = wrist_of(replicant, def->side), .progress = rw_progress_start()};
-    if (previous != NULL && is_same_motion(def, &previous->def)) {
-        rw_refuse_repeat(driver, action, previous);
-    } else if (def->kind == RW_REACH_FOR) {
-        refuse_if_out_of_reach(replicant, action, goal.position);
-    }
-    // A reach for a position is taken at its word, and goes straight there.
-    if (rw_action_is_running(action) && (def->has_id || def->kind == RW_RESET_ARM)) {
-        choose_route(replicant, action, goal);
-    }
-}
-
-static void set_target(const rw_replicant *replicant, int side, rw_pose wrist) {
-    wrist.position =
-        rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side, wrist.position);
-    replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_TARGET;
-    replicant->control->limb_targets[rw_hand_limb(side)] = wrist;
-}
-
-static float time_fraction(const rw_driver *driver, const rw_action *action, int steps) {
-    float elapsed = (float)steps * driver->replicant->scene->dt;
-    return elapsed + 1e-6f < action->def.duration ? elapsed / action->def.duration : 1.0f;
-}
-
-static void before_step(const rw_driver *driver, rw_action *action) {
-    float time = time_fraction(driver, action, action->steps + 1);
-    float eased = time * time * (3.0f - 2.0f * time);
-    set_target(driver->replicant, action->def.side,
-               along_route(&action->reach, goal_of(driver, &action->def), eased));
-}
-
-static void after_step(const rw_driver *driver, rw_action *action) {
-    const rw_replicant *replicant = driver->replicant;
-    const rw_action_def *def = &action->def;
-    if (rw_end_on_collision(driver, action, def->has_id ? def->id : 0) ||
-        time_fraction(driver, action, action->steps) < 1.0f) {
+    rw_errand *errand = &action->errand;
+    bool resets = def->kind == RW_RESET_ARM;
+    if (!rw_require_new_motion(driver, action, previous)) {
         return;
     }
-    float left =
-        rw_distance(goal_of(driver, def).position, wrist_of(replicant, def->side).position);
-    float waited = rw_progress_update(&action->reach.progress, left, 0.002f, replicant->scene->dt);
-    bool resetting = def->kind == RW_RESET_ARM;
-    if (left > (resetting ? RESTED_AT : 0.001f) && waited < STALL_TIME) {
+    errand->stage = resets ? RW_STAGE_RETURN : def->plan ? RW_STAGE_PREPARE : RW_STAGE_GO;
+    errand->motion = resets ? motion_to_rest(driver, def) : motion_to_targets(driver, def);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(moving_sides(def), side) &&
+            (resets || require_goal(driver, action, side))) {
+            action->channels |= rw_arm_channels(side);
+            action->ignored[side] = target_of(def, side)->has_id ? target_of(def, side)->id : 0;
+        }
+    }
+    if (errand->stage == RW_STAGE_PREPARE) {
+        errand->motion = def->plan == RW_PLAN_RESET ? motion_to_rest(driver, def)
+                                                    : vertical_part(driver, def, &errand->motion);
+    }
+}
+
+static void before_step(rw_driver *driver, rw_action *action) {
+    rw_motion_drive(driver, &action->errand.motion);
+}
+
+static void after_step(rw_driver *driver, rw_action *action) {
+    rw_errand *errand = &action->errand;
+    if (!rw_has_arrived(driver, action,
+                        errand->stage == RW_STAGE_GO ? action->def.arrived_at : NEAR_ENOUGH)) {
         return;
     }
-    if (left <= (resetting ? RESTED_AT : def->arrived_at)) {
-        rw_action_succeed(action);
+    if (errand->stage == RW_STAGE_PREPARE) {
+        rw_begin_stage(driver, action, RW_STAGE_GO);
+        errand->motion = motion_to_targets(driver, &action->def);
     } else {
-        rw_action_fail(action, RW_FAILED_TO_REACH, "the hand stopped %.2f m short", left);
+        rw_action_succeed(action);
     }
 }
 
-static void finish(const rw_driver *driver, const rw_action *action) {
-    const rw_replicant *replicant = driver->replicant;
-    int side = action->def.side;
+static void finish(rw_driver *driver, const rw_action *action) {
     bool succeeded = action->outcome.status == RW_SUCCESS;
     if (action->def.kind == RW_RESET_ARM && (succeeded || action->incidental)) {
-        replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_REST;
-    } else if (!succeeded && action->steps > 0) {
-        set_target(replicant, side, wrist_of(replicant, side));
+        rw_motion_rest(driver, &action->errand.motion);
+    } else if (!succeeded) {
+        rw_motion_halt(driver, &action->errand.motion);
     }
 }
 

@@ -26,13 +26,9 @@ static int place_of_old_contact(const rw_action *action, rw_id id) {
     return place;
 }
 
-const rw_old_contact *rw_find_old_contact(const rw_action *action, rw_id id) {
-    int place = place_of_old_contact(action, id);
-    return place < action->old_contact_count ? &action->old_contacts[place] : NULL;
-}
-
 void rw_note_old_contacts(const rw_driver *driver, rw_action *action) {
     const rw_touches *touches = rw_replicant_touches(driver->replicant);
+    action->old_contact_count = 0;
     for (int i = 0; i < touches->count; i++) {
         const rw_touch *touch = &touches->items[i];
         int place = place_of_old_contact(action, touch->id);
@@ -51,13 +47,26 @@ static bool is_own_load(const rw_replicant *replicant, rw_id id) {
     return body != NULL && body->holder == replicant->id;
 }
 
+// What travels in a body that the action is meant to touch may be touched too.
+static bool is_meant(const rw_driver *driver, const rw_action *action, rw_id id) {
+    const rw_body *body = rw_scene_find(driver->replicant->scene, id);
+    rw_id container = body != NULL && body->container != NULL ? body->container->id : id;
+    for (int i = 0; i < RW_MAX_IGNORED; i++) {
+        if (action->ignored[i] == id || action->ignored[i] == container) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool counts(const rw_driver *driver, const rw_action *action, const rw_touch *touch) {
     if (rw_is_excluded(driver, touch->id) ||
         (driver->rules.held && is_own_load(driver->replicant, touch->id))) {
         return false;
     }
-    const rw_old_contact *old = rw_find_old_contact(action, touch->id);
-    if (old != NULL) {
+    int place = place_of_old_contact(action, touch->id);
+    if (place < action->old_contact_count) {
+        const rw_old_contact *old = &action->old_contacts[place];
         // What resists cannot be entered any deeper, so there it is enough to be pressing on it.
         return touch->pressing > PRESSING &&
                (touch->resists || touch->distance < old->distance - DEEPENING);
@@ -67,14 +76,14 @@ static bool counts(const rw_driver *driver, const rw_action *action, const rw_to
              !rw_has_wheels(driver->replicant));
 }
 
-bool rw_end_on_collision(const rw_driver *driver, rw_action *action, rw_id ignored) {
+bool rw_end_on_collision(const rw_driver *driver, rw_action *action) {
     if (!driver->rules.objects || action->incidental) {
         return false;
     }
     const rw_touches *touches = rw_replicant_touches(driver->replicant);
     for (int i = 0; i < touches->count; i++) {
         const rw_touch *touch = &touches->items[i];
-        if (touch->id != ignored && counts(driver, action, touch)) {
+        if (!is_meant(driver, action, touch->id) && counts(driver, action, touch)) {
             char label[RW_LABEL_SIZE];
             rw_action_fail(action, RW_COLLISION, "%s touched %s", rw_part_name((int)touch->part),
                            rw_scene_label(driver->replicant->scene, touch->id, label));

@@ -6,13 +6,11 @@
 
 bool rw_is_excluded(const rw_driver *driver, rw_id id);
 
+// From here on, what is touched now counts only if the action presses further into it.
 void rw_note_old_contacts(const rw_driver *driver, rw_action *action);
 
-// NULL unless the action began in contact with this id.
-const rw_old_contact *rw_find_old_contact(const rw_action *action, rw_id id);
-
-// Ends the action if a contact counts, and returns whether it did. `ignored` may be 0.
-bool rw_end_on_collision(const rw_driver *driver, rw_action *action, rw_id ignored);
+// Ends the action if a contact counts, and returns whether it did.
+bool rw_end_on_collision(const rw_driver *driver, rw_action *action);
 
 // Whether the action has just collided with something that would still count.
 bool rw_may_not_repeat(const rw_driver *driver, const rw_action *previous);

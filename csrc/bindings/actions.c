@@ -1,6 +1,8 @@
 // The methods that start and follow actions.
 #include "bindings/convert.h"
 
+#include "base/memory.h"
+
 PyObject *rw_py_set_rules(rw_py_world *self, PyObject *args) {
     int id = 0, objects = 0, avoid = 0, held = 0, previous_was_same = 0;
     PyObject *ids = NULL;
@@ -25,28 +27,81 @@ PyObject *rw_py_set_rules(rw_py_world *self, PyObject *args) {
     return rw_none_or_raise(self, taken, &error);
 }
 
-// The entries go by the names that the Python methods give them, so that errors do too.
-static bool read_numbers(PyObject *numbers, rw_action_def *def) {
+// An id, a position or a pose.
+static bool read_target(PyObject *object, const char *name, bool takes_pose, rw_target *target) {
+    if (PyLong_Check(object)) {
+        target->has_id = true;
+        return PyArg_Parse(object, "i", &target->id) != 0;
+    }
+    return takes_pose ? rw_read_target(object, name, &target->pose)
+                      : rw_read_vec3(object, name, &target->pose.position);
+}
+
+typedef struct field {
+    const char *name;
+    size_t offset;
+} field;
+
+// Entries go by the names that the Python methods give them, so that errors do too.
+static bool read_numbers(PyObject *entries, rw_action_def *def) {
+    static const field fields[] = {{"distance", offsetof(rw_action_def, amount)},
+                                   {"angle", offsetof(rw_action_def, amount)},
+                                   {"turn_speed", offsetof(rw_action_def, turn_rate)},
+                                   {"aligned_at", offsetof(rw_action_def, aligned_at)},
+                                   {"reset_arms_duration", offsetof(rw_action_def, duration)},
+                                   {"blend", offsetof(rw_action_def, duration)},
+                                   {"max_distance", offsetof(rw_action_def, max_distance)},
+                                   {"offset", offsetof(rw_action_def, offset)}};
+    for (int i = 0; i < RW_COUNT_OF(fields); i++) {
+        if (!rw_read_float_entry(entries, fields[i].name,
+                                 (float *)(void *)((char *)def + fields[i].offset))) {
+            return false;
+        }
+    }
     bool is_turn = def->kind == RW_TURN_BY || def->kind == RW_TURN_TO;
-    return rw_read_float_entry(numbers, is_turn ? "angle" : "distance", &def->amount) &&
-           rw_read_float_entry(numbers, "speed", is_turn ? &def->turn_rate : &def->speed) &&
-           rw_read_float_entry(numbers, "arrived_at",
+    return rw_read_float_entry(entries, "speed", is_turn ? &def->turn_rate : &def->speed) &&
+           rw_read_float_entry(entries, "arrived_at",
                                is_turn ? &def->aligned_at : &def->arrived_at) &&
-           rw_read_float_entry(numbers, "turn_speed", &def->turn_rate) &&
-           rw_read_float_entry(numbers, "aligned_at", &def->aligned_at) &&
-           rw_read_float_entry(numbers, "duration", &def->duration) &&
-           rw_read_float_entry(numbers, "reset_arms_duration", &def->duration) &&
-           rw_read_float_entry(numbers, "max_distance", &def->max_distance);
+           rw_read_float_entry(entries, "duration",
+                               def->kind == RW_ANIMATE ? &def->amount : &def->duration);
+}
+
+#define SWITCH(name) {#name, offsetof(rw_action_def, name)}
+
+static bool read_switches(PyObject *entries, rw_action_def *def) {
+    static const field fields[] = {
+        SWITCH(bounds_point),    SWITCH(reset_arms), SWITCH(sides),       SWITCH(relative),
+        SWITCH(offhand_follows), SWITCH(from_held),  SWITCH(plan),        SWITCH(axis),
+        SWITCH(level),           SWITCH(max_steps),  SWITCH(other_sides), SWITCH(clip),
+        SWITCH(upper_body)};
+    for (int i = 0; i < RW_COUNT_OF(fields); i++) {
+        PyObject *entry = PyDict_GetItemString(entries, fields[i].name);
+        if (entry != NULL && !PyArg_Parse(entry, "i", (char *)def + fields[i].offset)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_places(PyObject *entries, rw_action_def *def) {
+    PyObject *target = PyDict_GetItemString(entries, "target");
+    PyObject *right = PyDict_GetItemString(entries, "right_target");
+    PyObject *velocity = PyDict_GetItemString(entries, "velocity");
+    bool reaches = def->kind == RW_REACH_FOR;
+    def->at_target = def->kind == RW_DROP && target != NULL;
+    return (target == NULL ||
+            read_target(target, def->at_target ? "offset" : "target", reaches, &def->target)) &&
+           (right == NULL || read_target(right, "target", reaches, &def->right_target)) &&
+           (velocity == NULL || rw_read_vec3(velocity, "velocity", &def->velocity));
 }
 
 PyObject *rw_py_start_action(rw_py_world *self, PyObject *args) {
     int id = 0;
     rw_action_def def = {0};
-    PyObject *position = NULL, *numbers = NULL;
-    if (!PyArg_ParseTuple(args, "iipiOipipiO!", &id, &def.kind, &def.has_id, &def.id, &position,
-                          &def.bounds_point, &def.relative, &def.side, &def.reset_arms,
-                          &def.max_steps, &PyDict_Type, &numbers) ||
-        !rw_read_vec3(position, "target", &def.position) || !read_numbers(numbers, &def)) {
+    PyObject *entries = NULL;
+    if (!PyArg_ParseTuple(args, "iiO!", &id, &def.kind, &PyDict_Type, &entries) ||
+        !read_places(entries, &def) || !read_numbers(entries, &def) ||
+        !read_switches(entries, &def)) {
         return NULL;
     }
     rw_driver *driver = rw_read_driver(self, id);
@@ -57,6 +112,19 @@ PyObject *rw_py_start_action(rw_py_world *self, PyObject *args) {
     rw_error error;
     return rw_driver_start(driver, &def, &serial, &error) ? PyLong_FromUnsignedLong(serial)
                                                           : rw_raise(self->module, &error);
+}
+
+PyObject *rw_py_cancel_action(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    unsigned serial = 0;
+    const char *reason = NULL;
+    rw_driver *driver =
+        PyArg_ParseTuple(args, "iIs", &id, &serial, &reason) ? rw_read_driver(self, id) : NULL;
+    if (driver == NULL) {
+        return NULL;
+    }
+    rw_driver_cancel_one(driver, serial, reason);
+    Py_RETURN_NONE;
 }
 
 PyObject *rw_py_outcome(rw_py_world *self, PyObject *args) {

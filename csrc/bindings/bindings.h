@@ -52,6 +52,7 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(step_count)                                                                             \
     METHOD(add_body)                                                                               \
     METHOD(add_replicant)                                                                          \
+    METHOD(add_clip)                                                                               \
     METHOD(remove)                                                                                 \
     METHOD(set_property)                                                                           \
     METHOD(push)                                                                                   \
@@ -59,6 +60,7 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(describe)                                                                               \
     METHOD(motion)                                                                                 \
     METHOD(bounds)                                                                                 \
+    METHOD(contents)                                                                               \
     METHOD(raycast)                                                                                \
     METHOD(overlap)                                                                                \
     METHOD(observe)                                                                                \
@@ -72,6 +74,7 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(set_grip)                                                                               \
     METHOD(set_rules)                                                                              \
     METHOD(start_action)                                                                           \
+    METHOD(cancel_action)                                                                          \
     METHOD(outcome)                                                                                \
     METHOD(check_camera)                                                                           \
     METHOD(render)

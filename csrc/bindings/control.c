@@ -19,13 +19,14 @@ PyArray_Descr *rw_py_make_control_dtype(void) {
         {"grip_closed", "(2,)i4"},
         {"grip_body", "(2,)i4"},
         {"grip_pose", "(2,7)f4"},
+        {"grip_level", "(2,)i4"},
         {"release_given", "(2,)i4"},
         {"release_velocity", "(2,3)f4"},
         {"clip", "i4"},
         {"clip_phase", "f4"},
         {"clip_weight", "f4"},
     };
-    _Static_assert(sizeof(rw_control) == 167 * sizeof(float), "update the fields with the record");
+    _Static_assert(sizeof(rw_control) == 169 * sizeof(float), "update the fields with the record");
     PyObject *list = PyList_New(RW_COUNT_OF(fields));
     for (int i = 0; list != NULL && i < RW_COUNT_OF(fields); i++) {
         PyObject *field = Py_BuildValue("ss", fields[i][0], fields[i][1]);
@@ -134,7 +135,7 @@ PyObject *rw_py_drive(rw_py_world *self, PyObject *args) {
     rw_control control = *driver->replicant->control;
     control.base_mode = RW_BASE_VELOCITY;
     control.velocity = (rw_planar){values[0], values[1], values[2]};
-    return take_over(self, driver, &control, 1U << RW_CHANNEL_BASE);
+    return take_over(self, driver, &control, RW_CHANNEL_BASE);
 }
 
 PyObject *rw_py_set_wheel_torques(rw_py_world *self, PyObject *args) {
@@ -149,14 +150,27 @@ PyObject *rw_py_set_wheel_torques(rw_py_world *self, PyObject *args) {
     control.torques[RW_LEFT] = values[0];
     control.torques[RW_RIGHT] = values[1];
     control.brake = values[2];
-    return take_over(self, driver, &control, 1U << RW_CHANNEL_BASE);
+    return take_over(self, driver, &control, RW_CHANNEL_BASE);
+}
+
+// "rest", a rotation alone, a position or a pose.
+static bool read_limb(PyObject *target, int limb, rw_control *control) {
+    rw_pose *pose = &control->limb_targets[limb];
+    if (PyUnicode_Check(target) && PyUnicode_CompareWithASCIIString(target, "rest") == 0) {
+        control->limb_modes[limb] = RW_LIMB_REST;
+        return true;
+    }
+    Py_ssize_t length = PyUnicode_Check(target) ? 0 : PyObject_Length(target);
+    PyErr_Clear(); // the reader says what is wrong with a thing that has no length
+    control->limb_modes[limb] = length == 4 ? RW_LIMB_ORIENT : RW_LIMB_TARGET;
+    return length == 4 ? rw_read_quat(target, rw_limb_name(limb), &pose->rotation)
+                       : rw_read_target(target, rw_limb_name(limb), pose);
 }
 
 PyObject *rw_py_set_targets(rw_py_world *self, PyObject *args) {
-    static const char *const names[RW_DRIVEN_LIMB_COUNT] = {"head", "left_hand", "right_hand"};
     int id = 0;
-    PyObject *targets[RW_DRIVEN_LIMB_COUNT];
-    rw_driver *driver = PyArg_ParseTuple(args, "iOOO", &id, &targets[0], &targets[1], &targets[2])
+    PyObject *targets = NULL;
+    rw_driver *driver = PyArg_ParseTuple(args, "iO!", &id, &PyTuple_Type, &targets)
                             ? rw_read_driver(self, id)
                             : NULL;
     if (driver == NULL) {
@@ -164,20 +178,12 @@ PyObject *rw_py_set_targets(rw_py_world *self, PyObject *args) {
     }
     rw_control control = *driver->replicant->control;
     unsigned channels = 0;
-    for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
-        PyObject *target = targets[limb];
-        if (target == Py_None) {
-            continue;
-        }
-        bool rests =
-            PyUnicode_Check(target) && PyUnicode_CompareWithASCIIString(target, "rest") == 0;
-        if (!rests && !rw_read_target(target, names[limb], &control.limb_targets[limb])) {
+    for (int limb = 0; limb < RW_LIMB_COUNT && limb < PyTuple_GET_SIZE(targets); limb++) {
+        PyObject *target = PyTuple_GET_ITEM(targets, limb);
+        if (target != Py_None && !read_limb(target, limb, &control)) {
             return NULL;
         }
-        control.limb_modes[limb] = rests ? RW_LIMB_REST : RW_LIMB_TARGET;
-        if (limb != RW_LIMB_HEAD) {
-            channels |= 1U << (RW_CHANNEL_LEFT_ARM + limb - RW_LIMB_LEFT_HAND);
-        }
+        channels |= (unsigned)(target != Py_None) << limb;
     }
     return take_over(self, driver, &control, channels);
 }
@@ -194,6 +200,7 @@ PyObject *rw_py_set_grip(rw_py_world *self, PyObject *args) {
     control.grip_closed[side] = closed;
     control.grip_body[side] = 0;
     control.grip_pose[side] = (rw_pose){0};
+    control.grip_level[side] = 0;
     control.release_given[side] = 0;
-    return take_over(self, driver, &control, 1U << (RW_CHANNEL_LEFT_GRIP + side));
+    return take_over(self, driver, &control, rw_grip_channel(side));
 }

@@ -30,7 +30,7 @@ static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *piec
         return PyErr_NoMemory();
     }
     edit->piece_count = (int32_t)count;
-    edit->text_size = (int32_t)(name_size + category_size);
+    edit->byte_count = (int32_t)(name_size + category_size);
     rw_piece *payload = PyMem_Calloc(1, rw_edit_payload_size(edit));
     if (payload == NULL) {
         return PyErr_NoMemory();
@@ -76,19 +76,33 @@ PyObject *rw_py_add_replicant(rw_py_world *self, PyObject *args) {
     rw_edit edit = {.kind = RW_EDIT_ADD_REPLICANT};
     rw_replicant_def *def = &edit.replicant;
     rw_physique_def *physique = &def->physique;
+    rw_ability *ability = &physique->ability;
     PyObject *position = NULL, *color = NULL, *numbers = NULL;
     const char *name = NULL;
-    if (!PyArg_ParseTuple(args, "ppOOsO!", &physique->has_wheels, &physique->solid, &position,
-                          &color, &name, &PyDict_Type, &numbers) ||
+    if (!PyArg_ParseTuple(args, "pp(pp)OOsO!", &physique->has_wheels, &physique->solid,
+                          &ability->usable_arms[RW_LEFT], &ability->usable_arms[RW_RIGHT],
+                          &position, &color, &name, &PyDict_Type, &numbers) ||
         !rw_read_vec3(position, "position", &def->position) ||
         !rw_read_color(color, &physique->color) ||
         !rw_read_float_entry(numbers, "heading", &def->heading) ||
         !rw_read_float_entry(numbers, "height", &physique->height) ||
         !rw_read_float_entry(numbers, "max_speed", &physique->max_speed) ||
+        !rw_read_float_entry(numbers, "max_lift", &ability->max_lift) ||
+        !rw_read_float_entry(numbers, "max_reach", &ability->max_reach) ||
         !read_chair(numbers, &physique->chair)) {
         return NULL;
     }
     return apply_addition(self, &edit, NULL, name, "");
+}
+
+PyObject *rw_py_add_clip(rw_py_world *self, PyObject *args) {
+    const char *block = NULL;
+    Py_ssize_t size = 0;
+    if (!PyArg_ParseTuple(args, "y#", &block, &size)) {
+        return NULL;
+    }
+    rw_edit edit = {.kind = RW_EDIT_ADD_CLIP, .byte_count = (int32_t)size};
+    return size <= INT32_MAX ? apply(self, &edit, block) : PyErr_NoMemory();
 }
 
 PyObject *rw_py_remove(rw_py_world *self, PyObject *args) {

@@ -3,6 +3,7 @@
 
 #include "replicant/observe.h"
 #include "replicant/touch.h"
+#include "scene/contents.h"
 #include "world/query.h"
 
 static const rw_replicant *find_replicant(const rw_world *world, rw_id id) {
@@ -122,6 +123,21 @@ static void append(PyObject **list, PyObject *item) {
 
 static void append_id(void *list, rw_id id) {
     append((PyObject **)list, PyLong_FromLong(id));
+}
+
+PyObject *rw_py_contents(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    const rw_body *body = PyArg_ParseTuple(args, "i", &id) ? read_body(self, id) : NULL;
+    if (body == NULL) {
+        return NULL;
+    }
+    rw_contents contents;
+    rw_find_contents(&self->world->scene, body, &contents);
+    PyObject *ids = PyList_New(0);
+    for (int i = 0; i < contents.count; i++) {
+        append_id((void *)&ids, contents.items[i]->id);
+    }
+    return ids;
 }
 
 PyObject *rw_py_overlap(rw_py_world *self, PyObject *args) {

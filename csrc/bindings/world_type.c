@@ -33,19 +33,33 @@ static void destroy(PyObject *self) {
     Py_DECREF(type);
 }
 
-static bool is_over(const rw_driver *driver, uint32_t serial) {
-    const rw_outcome *outcome = rw_driver_outcome(driver, serial);
-    return outcome == NULL || outcome->status != RW_ONGOING;
+// Pairs of a replicant's id and the serial of one of its actions.
+typedef struct awaited {
+    const int64_t (*pairs)[2];
+    npy_intp count;
+} awaited;
+
+static bool is_any_over(const rw_world *world, awaited actions) {
+    for (npy_intp i = 0; i < actions.count; i++) {
+        int place = rw_crowd_find(&world->crowd, (rw_id)actions.pairs[i][0]);
+        const rw_outcome *outcome =
+            place >= 0 ? rw_driver_outcome(&world->drivers[place], (uint32_t)actions.pairs[i][1])
+                       : NULL;
+        if (outcome == NULL || outcome->status != RW_ONGOING) {
+            return true;
+        }
+    }
+    return false;
 }
 
-// Takes `count` steps, or fewer if there is a driver and its action ends.
-static PyObject *run(rw_py_world *self, long long count, const rw_driver *driver, uint32_t serial) {
+// Takes `count` steps, or fewer if one of the actions ends.
+static PyObject *run(rw_py_world *self, long long count, awaited actions) {
     while (count > 0) {
         rw_error error;
         bool stepped = true;
         PyThreadState *thread = PyEval_SaveThread();
         for (int i = 0; i < STEPS_BETWEEN_SIGNALS && count > 0 && stepped; i++) {
-            if (driver != NULL && is_over(driver, serial)) {
+            if (is_any_over(self->world, actions)) {
                 count = 0;
             } else {
                 stepped = rw_world_step(self->world, &error);
@@ -78,17 +92,24 @@ PyObject *rw_py_step(rw_py_world *self, PyObject *args) {
                    ? NULL
                    : PyErr_Format(PyExc_ValueError, "n must be 0 or more, not %zd", count);
     }
-    return run(self, count, NULL, 0);
+    return run(self, count, (awaited){0});
 }
 
 PyObject *rw_py_wait(rw_py_world *self, PyObject *args) {
-    int id = 0;
-    unsigned serial = 0;
-    if (!PyArg_ParseTuple(args, "iI", &id, &serial)) {
+    long long count = 0;
+    PyObject *list = NULL;
+    PyArrayObject *pairs =
+        PyArg_ParseTuple(args, "LO", &count, &list)
+            ? (PyArrayObject *)PyArray_FROMANY(list, NPY_INT64, 2, 2,
+                                               NPY_ARRAY_IN_ARRAY | NPY_ARRAY_ENSURECOPY)
+            : NULL;
+    if (pairs == NULL) {
         return NULL;
     }
-    const rw_driver *driver = rw_read_driver(self, id);
-    return driver != NULL ? run(self, LLONG_MAX, driver, serial) : NULL;
+    const int64_t (*items)[2] = PyArray_DATA(pairs);
+    PyObject *result = run(self, count, (awaited){items, PyArray_SIZE(pairs) / 2});
+    Py_DECREF(pairs);
+    return result;
 }
 
 PyObject *rw_py_step_count(rw_py_world *self, PyObject *args) {

@@ -188,3 +188,8 @@ void rw_collider_set_holder(rw_collider *collider, rw_id holder) {
     rw::forget_contacts(*collider);
     rw::wake(*collider);
 }
+
+void rw_collider_pass_limbs(rw_collider *collider, rw_id owner, float duration) {
+    collider->thrower = owner;
+    collider->thrown_time = duration;
+}

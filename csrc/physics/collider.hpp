@@ -27,6 +27,8 @@ struct rw_collider {
     rw_vec3 force{}, torque{};
     bool awake = false; // for a kinematic collider: moving
     float still_time = 0;
+    rw_id thrower = 0; // whose arms and loads it passes through, until `thrown_time` runs out
+    float thrown_time = 0;
 
     std::vector<rw_shape> local_shapes, shapes;
     std::vector<rw_bounds> shape_bounds;
@@ -85,10 +87,16 @@ inline bool in_key_order(const rw_collider *a, const rw_collider *b) {
     return a->key < b->key;
 }
 
+inline bool is_leaving(const rw_collider &body, const rw_collider &limb) {
+    return body.thrown_time > 0 && limb.layer == RW_LAYER_LIMB && limb.owner == body.thrower;
+}
+
 // Whether the step makes contacts between them.
 inline bool meet(const rw_collider &a, const rw_collider &b) {
-    return a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC ||
-           (a.is_dynamic() && b.layer != RW_LAYER_LIMB) ||
+    if (a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC) {
+        return !is_leaving(a, b) && !is_leaving(b, a);
+    }
+    return (a.is_dynamic() && b.layer != RW_LAYER_LIMB) ||
            (b.is_dynamic() && a.layer != RW_LAYER_LIMB);
 }
 

@@ -16,6 +16,7 @@ constexpr float steepest_support = 0.2f;
 
 void look_ahead(rw_collider &collider) {
     const float dt = collider.physics->dt;
+    collider.thrown_time = rw_max(collider.thrown_time - dt, 0);
     const float limit = collider.layer == RW_LAYER_DYNAMIC ? furthest_lookahead : INFINITY;
     collider.lookahead = rw_min(collider.top_speed() * dt, limit);
     collider.foreseen = rw_limit_length(rw_scale(collider.velocity.linear, dt), limit);

@@ -63,33 +63,53 @@ static bool check_base(const rw_control *control, bool has_wheels, rw_error *err
                            MAX_DISPLACEMENT, "displacement", "m", error);
 }
 
+const char *rw_limb_name(int limb) {
+    static const char *const names[RW_LIMB_COUNT] = {
+        "head",        "left_hand", "right_hand", "hips",      "chest",     "left_elbow",
+        "right_elbow", "left_knee", "right_knee", "left_foot", "right_foot"};
+    return names[limb];
+}
+
 static bool check_target(rw_pose target, const char *name, rw_error *error) {
     return rw_check_position(target.position, name, error) &&
            (!rw_rotation_is_given(target.rotation) ||
             rw_check_rotation(target.rotation, name, error));
 }
 
-static bool check_limbs(const rw_control *control, rw_error *error) {
-    static const char *const names[RW_DRIVEN_LIMB_COUNT] = {
-        "the head target", "the left_hand target", "the right_hand target"};
+static bool check_limb(const rw_control *control, int limb, rw_error *error) {
+    const char *name = rw_limb_name(limb);
+    int mode = control->limb_modes[limb];
+    switch (mode) {
+    case RW_LIMB_REST:
+        return true;
+    case RW_LIMB_TARGET:
+        return check_target(control->limb_targets[limb], name, error);
+    case RW_LIMB_CLIP:
+        return control->clip != 0 ||
+               RW_FAIL(error, RW_ERROR_INVALID, "%s follows a clip, but clip is 0", name);
+    case RW_LIMB_ORIENT:
+        return limb >= RW_LIMB_LEFT_ELBOW && limb <= RW_LIMB_RIGHT_KNEE
+                   ? RW_FAIL(error, RW_ERROR_INVALID, "%s takes a position, not a rotation", name)
+                   : rw_check_rotation(control->limb_targets[limb].rotation, name, error);
+    default:
+        return RW_FAIL(error, RW_ERROR_INVALID,
+                       "limb_modes[%d] is %d, not 0 (rest), 1 (target), 2 (clip) or 3 (orient)",
+                       limb, mode);
+    }
+}
+
+static bool check_limbs(const rw_control *control, int clip_count, rw_error *error) {
     for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
-        int mode = control->limb_modes[limb];
-        if (mode == RW_LIMB_REST) {
-            continue;
-        }
-        if (mode != RW_LIMB_TARGET || limb >= RW_DRIVEN_LIMB_COUNT) {
-            return RW_FAIL(error, RW_ERROR_INVALID,
-                           "limb_modes[%d] is %d, but the head and hands can only be 0 (rest) or "
-                           "1 (target), and other limbs only 0",
-                           limb, mode);
-        }
-        if (!check_target(control->limb_targets[limb], names[limb], error)) {
+        if (!check_limb(control, limb, error)) {
             return false;
         }
     }
-    return (control->clip == 0 && control->clip_phase == 0.0f && control->clip_weight == 0.0f) ||
-           RW_FAIL(error, RW_ERROR_INVALID,
-                   "clip, clip_phase and clip_weight must be 0: there are no clips to play");
+    if (control->clip < 0 || control->clip > clip_count) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "clip is %d, but the world has %d clips",
+                       control->clip, clip_count);
+    }
+    return rw_check_range(control->clip_phase, 0.0f, 1.0f, "clip_phase", "", error) &&
+           rw_check_range(control->clip_weight, 0.0f, 1.0f, "clip_weight", "", error);
 }
 
 static bool check_hand(const rw_control *control, int side, rw_error *error) {
@@ -107,7 +127,7 @@ static bool check_hand(const rw_control *control, int side, rw_error *error) {
                            error);
 }
 
-bool rw_control_check(const rw_control *control, bool has_wheels, rw_error *error) {
-    return check_base(control, has_wheels, error) && check_limbs(control, error) &&
+bool rw_control_check(const rw_control *control, bool has_wheels, int clip_count, rw_error *error) {
+    return check_base(control, has_wheels, error) && check_limbs(control, clip_count, error) &&
            check_hand(control, RW_LEFT, error) && check_hand(control, RW_RIGHT, error);
 }

@@ -30,17 +30,31 @@ typedef enum rw_limb {
     RW_LIMB_COUNT
 } rw_limb;
 
-// The head and hands are the limbs that follow targets.
-#define RW_DRIVEN_LIMB_COUNT 3
+// The head, hands and hips come first. They are the limbs that something solid can block.
+#define RW_EFFECTOR_COUNT 4
+
+// Such as "left_hand".
+const char *rw_limb_name(int limb);
 
 static inline int rw_hand_limb(int side) {
     return RW_LIMB_LEFT_HAND + side;
 }
 
+static inline int rw_elbow_limb(int side) {
+    return RW_LIMB_LEFT_ELBOW + side;
+}
+
+// The side of a hand; -1 for any other limb.
+static inline int rw_hand_side(int limb) {
+    return limb == RW_LIMB_LEFT_HAND || limb == RW_LIMB_RIGHT_HAND ? limb - RW_LIMB_LEFT_HAND : -1;
+}
+
 typedef enum rw_limb_mode {
     RW_LIMB_REST,
     RW_LIMB_TARGET,
-    RW_LIMB_CLIP
+    RW_LIMB_CLIP,
+    RW_LIMB_ORIENT, // takes its target's rotation, and stays where the body carries it
+    RW_LIMB_MODE_COUNT
 } rw_limb_mode;
 
 // A movement over the ground, or its rate, in the replicant's frame.
@@ -64,11 +78,12 @@ typedef struct rw_control {
     rw_id grip_body[RW_SIDE_COUNT]; // 0 takes whatever is nearest at the moment of closing
     // Where the body goes, in the hand's frame. A rotation of four zeros takes it as it lies.
     rw_pose grip_pose[RW_SIDE_COUNT];
-    int32_t release_given[RW_SIDE_COUNT];    // 0 lets a released body keep the hand's velocity
+    int32_t grip_level[RW_SIDE_COUNT];    // 1 if that rotation is in the replicant's axes instead
+    int32_t release_given[RW_SIDE_COUNT]; // 0 lets a released body keep the hand's velocity
     rw_vec3 release_velocity[RW_SIDE_COUNT]; // in the replicant's axes
 
-    int32_t clip;
-    float clip_phase, clip_weight;
+    int32_t clip;                  // one of the scene's, for the limbs whose mode is clip; or 0
+    float clip_phase, clip_weight; // each from 0 to 1
 } rw_control;
 
 static inline bool rw_rotation_is_given(rw_quat rotation) {
@@ -81,6 +96,6 @@ void rw_control_retain(rw_control *control);
 void rw_control_release(rw_control *control);
 
 // Refuses values that are not finite, and any field that this body would have to ignore.
-bool rw_control_check(const rw_control *control, bool has_wheels, rw_error *error);
+bool rw_control_check(const rw_control *control, bool has_wheels, int clip_count, rw_error *error);
 
 #endif

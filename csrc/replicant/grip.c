@@ -1,6 +1,11 @@
 #include "replicant/grip.h"
 
 #include "replicant/stops.h"
+#include "scene/contents.h"
+
+// A body that is let go faster than this, in m/s, has this many seconds to get clear of the hand.
+#define THROWING_SPEED 0.3f
+#define THROWING_TIME 0.25f
 
 static rw_shape palm_of(const rw_replicant *replicant, int side) {
     return rw_sphere(replicant->shapes[rw_part_of(side, RW_HAND)].pose.position, 0.0f);
@@ -15,13 +20,37 @@ static bool is_walled_off(const rw_replicant *replicant, rw_vec3 from, rw_vec3 t
     return ray.length > 0.0f && rw_physics_raycast(replicant->scene->physics, ray, filter, &hit);
 }
 
-rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
-                                     float *distance) {
+float rw_burden_with(const rw_replicant *replicant, const rw_body *body) {
+    // What is taken out of its own basket is already counted.
+    float mass = body->holder == replicant->id ? 0.0f : rw_laden_mass(replicant->scene, body);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_body *load = replicant->grips[side].load;
+        mass += load != NULL ? rw_laden_mass(replicant->scene, load) : 0.0f;
+    }
+    return mass;
+}
+
+rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
+                                       const rw_body *body) {
+    float limit = replicant->physique.def.ability.max_lift;
     if (body->motion != RW_MOTION_DYNAMIC) {
         return RW_GRASP_IMMOVABLE;
     }
-    if (body->holder != 0) {
+    if (!rw_can_use_arm(replicant, side)) {
+        return RW_GRASP_UNUSABLE_ARM;
+    }
+    bool too_heavy = isfinite(limit) && rw_burden_with(replicant, body) > 1.00001f * limit;
+    return too_heavy ? RW_GRASP_TOO_HEAVY : RW_GRASP_POSSIBLE;
+}
+
+rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
+                                     float *distance) {
+    if (rw_is_in_hand(body)) {
         return RW_GRASP_TAKEN;
+    }
+    rw_grasp_verdict verdict = rw_lifting_verdict_on(replicant, side, body);
+    if (verdict != RW_GRASP_POSSIBLE) {
+        return verdict;
     }
     rw_shape palm = palm_of(replicant, side);
     rw_gap gap = {.distance = INFINITY};
@@ -55,7 +84,8 @@ static rw_body *choose(const rw_replicant *replicant, int side, rw_id named) {
     if (named == 0) {
         rw_shape palm = palm_of(replicant, side);
         rw_physics_contacts(replicant->scene->physics, &palm, 1, RW_GRASP_DISTANCE,
-                            rw_filter_for(RW_LAYER_DYNAMIC, 0), add_candidate, &list);
+                            rw_filter_for(RW_LAYER_DYNAMIC | RW_LAYER_LIMB, 0), add_candidate,
+                            &list);
     }
     rw_body *nearest = NULL;
     float least = INFINITY, distance = INFINITY;
@@ -73,41 +103,67 @@ static rw_body *choose(const rw_replicant *replicant, int side, rw_id named) {
 
 static void hold_at(rw_grip *grip, rw_pose offset) {
     grip->offset = offset;
-    grip->reach = rw_length(offset.position) + grip->load->radius;
+    grip->reach = 0.0f;
+    for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
+        grip->reach =
+            rw_max(grip->reach, rw_length(rw_carried_pose(body, offset).position) + body->radius);
+    }
 }
 
 static void take(rw_replicant *replicant, int side, rw_body *body) {
+    if (body->container != NULL) {
+        rw_let_go(body);
+    }
     rw_pose wrist = rw_replicant_part_pose(replicant, rw_part_of(side, RW_HAND));
     replicant->grips[side].load = body;
-    hold_at(&replicant->grips[side], rw_relative(wrist, rw_collider_pose(body->collider)));
-    replicant->effectors[rw_hand_limb(side)].tucked = false;
+    replicant->grips[side].offset = rw_relative(wrist, rw_collider_pose(body->collider));
+    replicant->poise.effectors[rw_hand_limb(side)].tucked = false;
     body->holder = replicant->id;
     rw_collider_set_holder(body->collider, replicant->id);
 }
 
 void rw_grip_release(rw_replicant *replicant, int side) {
-    rw_body *body = replicant->grips[side].load;
-    if (body != NULL) {
-        body->holder = 0;
-        rw_collider_set_holder(body->collider, 0);
+    if (replicant->grips[side].load != NULL) {
+        rw_let_go(replicant->grips[side].load);
         replicant->grips[side].load = NULL;
     }
 }
 
+static void release(rw_replicant *replicant, const rw_control *control, int side) {
+    rw_vec3 given = rw_rotate(replicant->base.rotation, control->release_velocity[side]);
+    for (rw_body *body = replicant->grips[side].load; body != NULL; body = body->next_carried) {
+        if (control->release_given[side] != 0) {
+            rw_collider_set_velocity(body->collider, (rw_twist){.linear = given});
+        }
+        if (rw_length(rw_collider_velocity(body->collider).linear) > THROWING_SPEED) {
+            rw_collider_pass_limbs(body->collider, replicant->id, THROWING_TIME);
+        }
+    }
+    rw_grip_release(replicant, side);
+}
+
+rw_pose rw_grip_goal(const rw_replicant *replicant, const rw_control *control, int side) {
+    rw_pose goal = rw_pose_normalize(control->grip_pose[side]);
+    goal.position =
+        rw_limit_length(goal.position, replicant->grips[side].load->radius + RW_LONGEST_GRIP);
+    if (control->grip_level[side] != 0) {
+        goal.rotation =
+            rw_quat_multiply(rw_quat_inverse(rw_wrist(replicant, side).rotation), goal.rotation);
+    }
+    return goal;
+}
+
 // The load goes to its place in the hand a little each step, and waits rather than enter a wall.
 static void shift_load(rw_replicant *replicant, int side, rw_pose goal) {
-    const float most = 0.005f;
     rw_grip *grip = &replicant->grips[side];
-    rw_pose from = grip->offset;
-    goal.position = rw_limit_length(goal.position, grip->load->radius + 2.0f * RW_GRASP_DISTANCE);
-    rw_vec3 shift = rw_limit_length(rw_sub(goal.position, from.position), most);
+    rw_pose from = grip->offset, wrist = rw_wrist(replicant, side);
+    float size = grip->reach - rw_length(from.position);
+    rw_vec3 shift = rw_limit_length(rw_sub(goal.position, from.position), 0.5f * RW_LOAD_SWING);
+    rw_quat turned = rw_quat_approach(from.rotation, goal.rotation, RW_LOAD_SWING / size);
     int limb = rw_hand_limb(side);
-    rw_overlap before = rw_limb_overlap(replicant, limb, replicant->effectors[limb].pose);
-    hold_at(grip, rw_make_pose(rw_add(from.position, shift),
-                               rw_quat_approach(from.rotation, rw_quat_normalize(goal.rotation),
-                                                most / grip->load->radius)));
-    if (rw_deepens(before, rw_limb_overlap(replicant, limb, replicant->effectors[limb].pose),
-                   0.0f)) {
+    rw_overlap before = rw_limb_overlap(replicant, limb, wrist);
+    hold_at(grip, rw_make_pose(rw_add(from.position, shift), turned));
+    if (rw_deepens(before, rw_limb_overlap(replicant, limb, wrist), 0.0005f)) {
         hold_at(grip, from);
     }
 }
@@ -116,23 +172,21 @@ static void update_grip(rw_replicant *replicant, const rw_control *control, int 
     rw_grip *grip = &replicant->grips[side];
     bool closed = control->grip_closed[side] != 0;
     rw_id named = control->grip_body[side];
-    rw_body *load = grip->load;
-    if (load != NULL && (!closed || (named != 0 && named != load->id))) {
-        rw_grip_release(replicant, side);
-        if (control->release_given[side] != 0) {
-            rw_vec3 velocity = rw_rotate(replicant->base.rotation, control->release_velocity[side]);
-            rw_collider_set_velocity(load->collider, (rw_twist){.linear = velocity});
-        }
+    if (grip->load != NULL && (!closed || (named != 0 && named != grip->load->id))) {
+        release(replicant, control, side);
     }
     // A fist that is already closed does not gather up whatever it passes.
-    if (closed && grip->load == NULL && (named != 0 || !grip->was_closed)) {
-        rw_body *body = choose(replicant, side, named);
-        if (body != NULL) {
-            take(replicant, side, body);
-        }
+    bool takes = closed && grip->load == NULL && (named != 0 || !grip->was_closed);
+    rw_body *chosen = takes ? choose(replicant, side, named) : NULL;
+    if (chosen != NULL) {
+        take(replicant, side, chosen);
     }
-    if (grip->load != NULL && rw_rotation_is_given(control->grip_pose[side].rotation)) {
-        shift_load(replicant, side, control->grip_pose[side]);
+    if (grip->load != NULL) {
+        rw_pack_contents(replicant->scene, grip->load);
+        hold_at(grip, grip->offset);
+        if (rw_rotation_is_given(control->grip_pose[side].rotation)) {
+            shift_load(replicant, side, rw_grip_goal(replicant, control, side));
+        }
     }
     grip->was_closed = closed;
 }

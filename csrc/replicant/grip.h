@@ -7,17 +7,32 @@
 // A hand takes what is within this distance of the middle of its palm, in metres.
 #define RW_GRASP_DISTANCE 0.15f
 
+// A load is held no further than this from the wrist, beyond its own radius.
+#define RW_LONGEST_GRIP 0.45f
+
 typedef enum rw_grasp_verdict {
     RW_GRASP_POSSIBLE,
     RW_GRASP_IMMOVABLE,
     RW_GRASP_TAKEN,
+    RW_GRASP_UNUSABLE_ARM,
+    RW_GRASP_TOO_HEAVY,
     RW_GRASP_TOO_FAR,
     RW_GRASP_WALLED_OFF
 } rw_grasp_verdict;
 
+// What it would hold in all if it took this body too, in kilograms.
+float rw_burden_with(const rw_replicant *replicant, const rw_body *body);
+
+// Whether the hand could take the body, were it near enough and not in another hand.
+rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
+                                       const rw_body *body);
+
 // `distance` is set from the palm to the body, if it is free to be moved.
 rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
                                      float *distance);
+
+// Where the record's grip_pose, which must be given, would have the load in the hand's frame.
+rw_pose rw_grip_goal(const rw_replicant *replicant, const rw_control *control, int side);
 
 void rw_grips_update(rw_replicant *replicant, const rw_control *control);
 

@@ -1,62 +1,43 @@
 #include "replicant/limbs.h"
 
-#include <string.h>
-
-#include "ik/two_bone.h"
-#include "replicant/gait.h"
+#include "ik/smoothing.h"
+#include "replicant/arms.h"
+#include "replicant/goals.h"
+#include "replicant/legs.h"
+#include "replicant/rest.h"
+#include "replicant/rims.h"
 #include "replicant/stops.h"
 
 // Top speeds, in metres and radians a second. A jump in a target becomes a quick move.
-#define HAND_SPEED 8.0f
-#define HAND_TURN_RATE 20.0f
-#define RESTING_SPEED 1.5f
-#define HEAD_SPEED 2.0f
-#define HEAD_TURN_RATE 8.0f
+#define LIMB_SPEED 8.0f
+#define LIMB_TURN_RATE 20.0f
+#define TRUNK_SPEED 4.0f
+#define TRUNK_TURN_RATE 12.0f
+#define RESTING_SPEED 2.2f
 
-// Stops allow only for straight moves, so a turning load's far end goes no further in a step.
-#define LOAD_SWING 0.015f
+// Seconds for an elbow, knee or foot to go back to rest.
+#define RELEASE_TIME 0.25f
 
 // An overlap no deeper than this is left to be backed out of in the next step.
 #define SHALLOW 0.001f
 
-#define NECK_RANGE 1.4f
-#define MOST_LEAN 0.75f      // a sine
-#define DEEPEST_CROUCH 0.45f // of the hips' height
-
-static rw_vec3 resting_hips(const rw_replicant *replicant) {
-    return rw_has_wheels(replicant) ? replicant->physique.seated_hips
-                                    : rw_v3(0, 0, replicant->gait.hips_height);
-}
-
-static float trunk_length(const rw_replicant *replicant) {
-    const rw_vec3 *joints = replicant->physique.skeleton.joints;
-    return rw_distance(joints[RW_BONE_HEAD], joints[RW_BONE_HIPS]);
-}
-
-static rw_vec3 head_above(const rw_replicant *replicant, rw_pose hips) {
-    return rw_transform(hips, rw_v3(0, 0, trunk_length(replicant)));
-}
-
-// The hips that bring the head nearest to `head`: the trunk leans, and a walker crouches.
-static rw_pose hips_under(const rw_replicant *replicant, rw_vec3 head) {
-    rw_vec3 hips = resting_hips(replicant);
-    float length = trunk_length(replicant);
-    rw_vec3 lean = rw_scale(rw_horizontal(rw_sub(head, hips)), 1.0f / length);
-    lean.x = rw_max(lean.x, rw_has_wheels(replicant) ? 0.0f : -0.25f);
-    lean = rw_limit_length(lean, MOST_LEAN);
-    lean.z = sqrtf(1.0f - rw_dot(lean, lean));
-    if (!rw_has_wheels(replicant)) {
-        hips.z = rw_clamp(head.z - length * lean.z, DEEPEST_CROUCH * hips.z, hips.z);
+static rw_pose approach(rw_pose from, rw_pose to, float distance, float angle) {
+    rw_vec3 move = rw_sub(to.position, from.position);
+    if (rw_dot(move, move) > distance * distance) {
+        to.position = rw_add(from.position, rw_limit_length(move, distance));
     }
-    return rw_make_pose(hips, rw_quat_between(rw_unit_axis(2), lean));
+    return rw_make_pose(to.position, rw_quat_approach(from.rotation, to.rotation, angle));
 }
 
-// The nearest place that the body can put the head or a wrist.
-static rw_vec3 within_reach(const rw_replicant *replicant, int limb, rw_vec3 position) {
-    return limb == RW_LIMB_HEAD
-               ? head_above(replicant, hips_under(replicant, position))
-               : rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture,
-                                   limb - RW_LIMB_LEFT_HAND, position);
+static bool is_same(rw_pose a, rw_pose b) {
+    return rw_distance(a.position, b.position) == 0.0f && a.rotation.x == b.rotation.x &&
+           a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z &&
+           a.rotation.w == b.rotation.w;
+}
+
+static bool gets_deeper(const rw_replicant *replicant, int limb, rw_pose from, rw_pose to) {
+    return rw_deepens(rw_limb_overlap(replicant, limb, from), rw_limb_overlap(replicant, limb, to),
+                      SHALLOW);
 }
 
 // Slides `pose` by `move`. Returns false if nothing was near enough to matter.
@@ -70,7 +51,9 @@ static bool slide(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec
         move = rw_unrotate(axes, rw_stops_slide(&stops, rw_rotate(axes, move)));
     }
     rw_vec3 slid = rw_add(pose->position, move);
-    pose->position = within_reach(replicant, limb, slid);
+    int side = rw_hand_side(limb);
+    pose->position =
+        side >= 0 ? rw_within_arms_reach(replicant, &replicant->posture, side, slid) : slid;
     return stops.count > 0 || rw_distance(slid, pose->position) > rw_length(move);
 }
 
@@ -78,8 +61,9 @@ static bool slide(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec
 // deeper in something, it tries without the turn. Returns false if that fails too, and stays put.
 static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float distance,
                           float angle) {
-    rw_effector *effector = &replicant->effectors[limb];
+    rw_effector *effector = &replicant->poise.effectors[limb];
     rw_pose from = effector->pose;
+    effector->tucked = false;
     effector->wanted = rw_limit_length(rw_sub(goal.position, from.position), distance);
     for (int attempt = 0; attempt < 2; attempt++) {
         rw_pose to = from;
@@ -87,8 +71,7 @@ static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float
             to.rotation = rw_quat_approach(from.rotation, goal.rotation, angle);
         }
         if (!slide(replicant, limb, &to, effector->wanted) ||
-            !rw_deepens(rw_limb_overlap(replicant, limb, from),
-                        rw_limb_overlap(replicant, limb, to), SHALLOW)) {
+            !gets_deeper(replicant, limb, from, to)) {
             effector->pose = to;
             return true;
         }
@@ -100,144 +83,198 @@ static void tuck(rw_effector *effector, rw_pose rest) {
     *effector = (rw_effector){.pose = rest, .tucked = true};
 }
 
-static void move_head(rw_replicant *replicant, const rw_control *control) {
-    rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
-    float dt = replicant->scene->dt;
-    rw_pose goal = rw_pose_at(head_above(replicant, rw_pose_at(resting_hips(replicant))));
-    if (control->limb_modes[RW_LIMB_HEAD] == RW_LIMB_TARGET) {
-        rw_pose target = control->limb_targets[RW_LIMB_HEAD];
-        rw_pose hips = hips_under(replicant, target.position);
-        goal = rw_make_pose(head_above(replicant, hips), hips.rotation);
-        if (rw_rotation_is_given(target.rotation)) {
-            goal.rotation =
-                rw_quat_approach(hips.rotation, rw_quat_normalize(target.rotation), NECK_RANGE);
-        }
-    } else if (head->tucked || (rw_distance(head->pose.position, goal.position) < HEAD_SPEED * dt &&
-                                fabsf(head->pose.rotation.w) > 0.9995f)) {
-        tuck(head, goal);
-        return;
-    }
-    head->tucked = false;
-    move_effector(replicant, RW_LIMB_HEAD, goal, HEAD_SPEED * dt, HEAD_TURN_RATE * dt);
-}
-
+// The hips are met exactly, and the head as nearly as the spine allows.
 static void pose_trunk(rw_replicant *replicant) {
-    const rw_effector *head = &replicant->effectors[RW_LIMB_HEAD];
-    rw_pose hips = head->tucked ? rw_pose_at(resting_hips(replicant))
-                                : hips_under(replicant, head->pose.position);
-    rw_two_bone_trunk(&replicant->physique.skeleton, hips, head->pose.rotation,
+    const rw_poise *poise = &replicant->poise;
+    rw_ik_targets targets;
+    targets.head = rw_ik_at(poise->effectors[RW_LIMB_HEAD].pose);
+    targets.hips = rw_ik_at(poise->effectors[RW_LIMB_HIPS].pose);
+    targets.chest = rw_ik_at(poise->chest);
+    rw_ik_solve_trunk(&replicant->physique.rig, &targets, &replicant->physique.ik, NULL,
                       &replicant->posture);
 }
 
-rw_quat rw_hand_free_rotation(const rw_replicant *replicant, int side, rw_vec3 wrist) {
-    if (replicant->grips[side].load != NULL) {
-        return replicant->effectors[rw_hand_limb(side)].pose.rotation;
+// Returns false if the spine would carry the head into something.
+static bool move_head(rw_replicant *replicant, rw_pose goal, float distance, float angle) {
+    rw_effector *head = &replicant->poise.effectors[RW_LIMB_HEAD];
+    rw_pose from = head->pose;
+    move_effector(replicant, RW_LIMB_HEAD, goal, distance, angle);
+    pose_trunk(replicant);
+    rw_pose solved = replicant->posture.bones[RW_BONE_HEAD];
+    float miss = rw_distance(solved.position, head->pose.position);
+    if (miss > 1e-4f && gets_deeper(replicant, RW_LIMB_HEAD, from, solved)) {
+        head->pose = from;
+        return false;
     }
-    rw_pose arm[3];
-    rw_two_bone_arm(&replicant->physique.skeleton, &replicant->posture, side, rw_pose_at(wrist),
-                    arm);
-    return arm[1].rotation;
+    head->pose = solved;
+    return true;
 }
 
-static rw_vec3 resting_wrist(const rw_replicant *replicant, int side) {
-    const rw_physique *physique = &replicant->physique;
-    rw_vec3 shoulder = replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)].position;
-    float sign = rw_side_sign(side), scale = physique->scale;
-    if (replicant->grips[side].load != NULL) {
-        float drop = rw_has_wheels(replicant) ? 0.19f : 0.3f;
-        return rw_add_scaled(shoulder, rw_v3(0.24f, -0.04f * sign, -drop), scale);
+static bool is_near(const rw_effector *effector, rw_pose goal, float distance) {
+    return effector->tucked || rw_distance(effector->pose.position, goal.position) < distance;
+}
+
+// Returns whether it moved.
+static bool keep_upright(rw_replicant *replicant, const rw_goals *goals, float angle) {
+    rw_poise *poise = &replicant->poise;
+    rw_effector *head = &poise->effectors[RW_LIMB_HEAD], *hips = &poise->effectors[RW_LIMB_HIPS];
+    const rw_ik_target *limbs = goals->limbs;
+    if (head->tucked && is_same(head->pose, limbs[RW_LIMB_HEAD].pose) &&
+        is_same(hips->pose, limbs[RW_LIMB_HIPS].pose) &&
+        is_same(poise->chest, limbs[RW_LIMB_CHEST].pose)) {
+        return false;
     }
+    tuck(head, approach(head->pose, limbs[RW_LIMB_HEAD].pose, INFINITY, angle));
+    tuck(hips, approach(hips->pose, limbs[RW_LIMB_HIPS].pose, INFINITY, angle));
+    poise->chest = approach(poise->chest, limbs[RW_LIMB_CHEST].pose, INFINITY, angle);
+    pose_trunk(replicant);
+    return true;
+}
+
+// Returns whether it may have moved.
+static bool move_trunk(rw_replicant *replicant, const rw_goals *goals) {
+    rw_poise *poise = &replicant->poise;
+    rw_effector *hips = &poise->effectors[RW_LIMB_HIPS];
+    rw_pose head_goal = goals->limbs[RW_LIMB_HEAD].pose,
+            hips_goal = goals->limbs[RW_LIMB_HIPS].pose;
+    float dt = replicant->scene->dt, angle = TRUNK_TURN_RATE * dt;
+    float distance = rw_mix(RESTING_SPEED, TRUNK_SPEED, goals->limbs[RW_LIMB_HEAD].weight) * dt;
+    if (goals->upright && is_near(&poise->effectors[RW_LIMB_HEAD], head_goal, distance) &&
+        is_near(hips, hips_goal, distance)) {
+        return keep_upright(replicant, goals, angle);
+    }
+    rw_pose hips_before = hips->pose, chest_before = poise->chest;
     if (rw_has_wheels(replicant)) {
-        rw_vec3 wheel = physique->wheels[side];
-        return rw_v3(0.1f, wheel.y - 0.025f * sign,
-                     2.0f * physique->def.chair.wheel_radius + 0.075f);
+        tuck(hips, approach(hips->pose, hips_goal, INFINITY, angle));
+    } else {
+        move_effector(replicant, RW_LIMB_HIPS, hips_goal, distance, angle);
     }
-    float forward = 0.03f * scale + rw_gait_arm_swing(replicant, side), arm = 0.572f * scale;
-    float drop = sqrtf(arm * arm - forward * forward);
-    return rw_add(shoulder, rw_v3(forward, 0.018f * scale * sign, -drop));
+    poise->chest = approach(poise->chest, goals->limbs[RW_LIMB_CHEST].pose, distance, angle);
+    if (!move_head(replicant, head_goal, distance, angle)) {
+        // A blocked head holds the hips back, and may still slide free by itself.
+        hips->pose = hips_before;
+        poise->chest = chest_before;
+        if (!move_head(replicant, head_goal, distance, angle)) {
+            pose_trunk(replicant);
+        }
+    }
+    return true;
 }
 
-rw_pose rw_hand_rest(const rw_replicant *replicant, int side) {
-    rw_vec3 wrist = rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side,
-                                      resting_wrist(replicant, side));
-    return rw_make_pose(wrist, rw_hand_free_rotation(replicant, side, wrist));
-}
-
-static rw_pose hand_goal(const rw_replicant *replicant, int side, rw_pose target) {
-    rw_vec3 wrist = rw_two_bone_reach(&replicant->physique.skeleton, &replicant->posture, side,
-                                      target.position);
-    return rw_make_pose(wrist, rw_rotation_is_given(target.rotation)
-                                   ? rw_quat_normalize(target.rotation)
-                                   : rw_hand_free_rotation(replicant, side, wrist));
-}
-
-static void pose_arm(rw_replicant *replicant, int side) {
-    rw_pose *wrist = &replicant->effectors[rw_hand_limb(side)].pose;
-    rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)];
-    rw_two_bone_arm(&replicant->physique.skeleton, &replicant->posture, side, *wrist, arm);
-    *wrist = arm[2];
+static rw_pose hand_goal(const rw_replicant *replicant, int side, rw_ik_target goal) {
+    const rw_posture *trunk = &replicant->posture;
+    if (goal.weight == 0.0f) {
+        return rw_hand_rest(replicant, trunk, side);
+    }
+    rw_vec3 wrist = rw_within_arms_reach(replicant, trunk, side, goal.pose.position);
+    return rw_make_pose(wrist, rw_rotation_is_given(goal.pose.rotation)
+                                   ? goal.pose.rotation
+                                   : rw_hand_free_rotation(replicant, trunk, side, wrist));
 }
 
 // Returns false if the hand is caught on something, and its shoulder has moved out of reach of it.
-static bool move_hand(rw_replicant *replicant, const rw_control *control, int side) {
+static bool move_hand(rw_replicant *replicant, const rw_goals *goals, int side) {
     int limb = rw_hand_limb(side);
-    rw_effector *hand = &replicant->effectors[limb];
+    rw_effector *hand = &replicant->poise.effectors[limb];
     const rw_grip *grip = &replicant->grips[side];
-    float dt = replicant->scene->dt;
-    bool resting = control->limb_modes[limb] == RW_LIMB_REST;
-    rw_pose goal = resting ? rw_hand_rest(replicant, side)
-                           : hand_goal(replicant, side, control->limb_targets[limb]);
-    float distance = (resting ? RESTING_SPEED : HAND_SPEED) * dt;
-    if (resting && grip->load == NULL && replicant->effectors[RW_LIMB_HEAD].tucked &&
-        (hand->tucked || rw_distance(hand->pose.position, goal.position) < distance + 0.01f)) {
-        tuck(hand, goal);
+    float dt = replicant->scene->dt, haste = goals->limbs[limb].weight;
+    rw_pose goal = hand_goal(replicant, side, goals->limbs[limb]);
+    float distance = rw_mix(RESTING_SPEED, LIMB_SPEED, haste) * dt, angle = LIMB_TURN_RATE * dt;
+    if (haste == 0.0f && grip->load == NULL && replicant->poise.effectors[RW_LIMB_HEAD].tucked &&
+        is_near(hand, goal, distance + 0.01f)) {
+        tuck(hand, hand->tucked ? goal : approach(hand->pose, goal, INFINITY, 5.0f * angle));
         return true;
     }
-    float angle = HAND_TURN_RATE * dt;
-    angle = grip->load != NULL ? rw_min(angle, LOAD_SWING / grip->reach) : angle;
-    hand->tucked = false;
+    angle = grip->load != NULL ? rw_min(angle, RW_LOAD_SWING / grip->reach) : angle;
+    rw_vec3 *wrist = &hand->pose.position;
     return move_effector(replicant, limb, goal, distance, angle) ||
-           rw_distance(hand->pose.position, within_reach(replicant, limb, hand->pose.position)) <
+           rw_distance(*wrist, rw_within_arms_reach(replicant, &replicant->posture, side, *wrist)) <
                1e-5f;
 }
 
-static void pose_legs(rw_replicant *replicant) {
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_pose ankle = rw_has_wheels(replicant)
-                            ? rw_pose_at(replicant->physique.seated_ankles[side])
-                            : rw_gait_ankle(replicant, side);
-        rw_two_bone_leg(&replicant->physique.skeleton, side, ankle, &replicant->posture);
+// Returns whether the guide has a say, or has only just lost it.
+static bool move_guide(rw_ik_target *guide, rw_ik_target goal, rw_pose joint, float dt) {
+    if (goal.weight == 0.0f) {
+        bool had_say = guide->weight > 0.0f;
+        guide->weight = rw_approach(guide->weight, 0.0f, dt / RELEASE_TIME);
+        return had_say;
+    }
+    rw_pose from = guide->weight == 1.0f ? guide->pose : joint;
+    goal.pose.rotation =
+        rw_rotation_is_given(goal.pose.rotation) ? goal.pose.rotation : from.rotation;
+    *guide = rw_ik_at(approach(from, goal.pose, LIMB_SPEED * dt, LIMB_TURN_RATE * dt));
+    // A far target would otherwise lead it away for ever, and take as long to come back from.
+    guide->pose.position = rw_limit_length(guide->pose.position, 3.0f);
+    return true;
+}
+
+static void pose_arm(rw_replicant *replicant, int side) {
+    rw_pose *wrist = &replicant->poise.effectors[rw_hand_limb(side)].pose;
+    rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_SHOULDER)];
+    rw_solve_arm(replicant, &replicant->posture, side, *wrist, &replicant->poise.elbows[side], arm);
+    *wrist = arm[RW_HAND];
+}
+
+static void move_leg(rw_replicant *replicant, const rw_goals *goals, int side, bool hips_moved) {
+    rw_poise *poise = &replicant->poise;
+    const rw_pose *leg = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_LEG)];
+    float dt = replicant->scene->dt;
+    bool knee_moves =
+        move_guide(&poise->knees[side], goals->limbs[RW_LIMB_LEFT_KNEE + side], leg[1], dt);
+    bool foot_moves =
+        move_guide(&poise->feet[side], goals->limbs[RW_LIMB_LEFT_FOOT + side], leg[2], dt);
+    if (knee_moves || foot_moves || hips_moved || !rw_has_wheels(replicant)) {
+        rw_solve_leg(replicant, side, poise->feet[side], poise->knees[side], &replicant->posture);
     }
 }
 
 void rw_limbs_reset(rw_replicant *replicant) {
-    rw_pose hips = rw_pose_at(resting_hips(replicant));
-    tuck(&replicant->effectors[RW_LIMB_HEAD], rw_pose_at(head_above(replicant, hips)));
+    rw_poise *poise = &replicant->poise;
+    rw_goals goals;
+    rw_goals_at_rest(replicant, &goals);
+    *poise = (rw_poise){.chest = goals.limbs[RW_LIMB_CHEST].pose,
+                        .shrugs = {rw_quat_identity(), rw_quat_identity()}};
+    rw_trunk_reset(&poise->tracker);
+    tuck(&poise->effectors[RW_LIMB_HEAD], goals.limbs[RW_LIMB_HEAD].pose);
+    tuck(&poise->effectors[RW_LIMB_HIPS], goals.limbs[RW_LIMB_HIPS].pose);
     pose_trunk(replicant);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_effector *hand = &replicant->effectors[rw_hand_limb(side)];
-        tuck(hand, rw_hand_rest(replicant, side));
+        rw_effector *hand = &poise->effectors[rw_hand_limb(side)];
+        tuck(hand, rw_hand_rest(replicant, &replicant->posture, side));
         hand->tucked = replicant->grips[side].load == NULL;
         pose_arm(replicant, side);
+        rw_solve_leg(replicant, side, poise->feet[side], poise->knees[side], &replicant->posture);
     }
-    pose_legs(replicant);
 }
 
 void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
-    rw_effector before[RW_DRIVEN_LIMB_COUNT];
-    memcpy(before, replicant->effectors, sizeof before);
-    move_head(replicant, control);
-    pose_trunk(replicant);
-    bool left_follows = move_hand(replicant, control, RW_LEFT);
-    if (!move_hand(replicant, control, RW_RIGHT) || !left_follows) {
-        // A caught hand holds the trunk back, rather than be dragged through what caught it.
-        memcpy(replicant->effectors, before, sizeof before);
-        replicant->effectors[RW_LIMB_HEAD].tucked = false;
-        pose_trunk(replicant);
-        move_hand(replicant, control, RW_LEFT);
-        move_hand(replicant, control, RW_RIGHT);
+    rw_poise *poise = &replicant->poise;
+    float dt = replicant->scene->dt;
+    if (rw_has_wheels(replicant)) {
+        rw_strokes_update(replicant, control);
     }
-    pose_arm(replicant, RW_LEFT);
-    pose_arm(replicant, RW_RIGHT);
-    pose_legs(replicant);
+    rw_goals goals;
+    rw_goals_update(replicant, control, &goals);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        move_guide(&poise->elbows[side], goals.limbs[RW_LIMB_LEFT_ELBOW + side],
+                   replicant->posture.bones[rw_bone_of(side, RW_LOWER_ARM)], dt);
+    }
+    rw_poise before = *poise;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        poise->shrugs[side] = rw_quat_approach(poise->shrugs[side], goals.shrugs[side], 4.0f * dt);
+    }
+    bool trunk_moved = move_trunk(replicant, &goals);
+    bool left_follows = move_hand(replicant, &goals, RW_LEFT);
+    if (!move_hand(replicant, &goals, RW_RIGHT) || !left_follows) {
+        // A caught hand holds the trunk back, rather than be dragged through what caught it.
+        *poise = before;
+        poise->effectors[RW_LIMB_HEAD].tucked = false;
+        pose_trunk(replicant);
+        move_hand(replicant, &goals, RW_LEFT);
+        move_hand(replicant, &goals, RW_RIGHT);
+    }
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        pose_arm(replicant, side);
+        move_leg(replicant, &goals, side, trunk_moved);
+    }
 }

@@ -104,7 +104,8 @@ static void draw_wheel(const canvas *on, const rw_mesh *ring, int side) {
     hub = rw_compose(chair->base, hub);
     draw(on, hub, rw_box((rw_vec3){0}, rw_v3(radius, radius, 0.33f)), TYRE);
     on->list->items[on->list->count - 1].mesh = ring;
-    draw(on, hub, rw_box(rw_v3(0, 0, 0.035f * out), rw_v3(0.87f * radius, 0.87f * radius, 0.2f)),
+    draw(on, hub,
+         rw_box(rw_v3(0, 0, 0.035f * out), rw_v3(RW_PUSH_RIM * radius, RW_PUSH_RIM * radius, 0.2f)),
          STEEL);
     on->list->items[on->list->count - 1].mesh = ring;
     draw(on, hub, rw_cylinder(rw_v3(0, 0, -0.06f * out), rw_v3(0, 0, 0.03f * out), 0.03f), FRAME);
@@ -126,15 +127,25 @@ static void draw_frame_side(const canvas *on, int side) {
     rw_vec3 axle = {-0.04f, y, chair->wheel_radius}, corner = {-0.06f, y, seat};
     rw_vec3 knee = {caster.x - 0.06f, y, seat}, fork = {caster.x, y, 0.19f};
     rw_vec3 plate = {toes, y - 0.07f * rw_side_sign(side), RW_FOOTREST_HEIGHT};
-    const rw_vec3 tubes[][2] = {{top, corner}, {corner, axle}, {corner, knee}, {knee, fork},
-                                {axle, fork},  {fork, plate},  {fork, caster}};
+    const rw_vec3 tubes[][2] = {{top, corner}, {corner, axle}, {corner, knee},
+                                {knee, fork},  {axle, fork},   {fork, plate}};
     for (int i = 0; i < RW_COUNT_OF(tubes); i++) {
         draw(on, base, rw_capsule(tubes[i][0], tubes[i][1], 0.014f), FRAME);
     }
     draw(on, base, rw_capsule(top, handle, 0.017f), TYRE);
-    rw_vec3 width = rw_v3(0, 0.016f, 0);
-    draw(on, base, rw_cylinder(rw_sub(caster, width), rw_add(caster, width), RW_CASTER_RADIUS),
-         TYRE);
+}
+
+static void draw_caster(const canvas *on, int side) {
+    const rw_wheel *wheel = &on->replicant->chair.wheels[2 + side];
+    rw_pose pivot =
+        rw_compose(on->replicant->base, rw_make_pose(on->replicant->physique.wheels[2 + side],
+                                                     rw_quat_from_heading(wheel->swivel)));
+    rw_vec3 axle = {-RW_CASTER_TRAIL, 0, RW_CASTER_RADIUS}, width = {0, 0.014f, 0};
+    rw_pose hub =
+        rw_compose(pivot, rw_make_pose(axle, rw_quat_about(rw_unit_axis(1), wheel->spin)));
+    draw(on, pivot, rw_capsule(rw_v3(0, 0, 0.19f), axle, 0.018f), FRAME);
+    draw(on, hub, rw_cylinder(rw_negate(width), width, RW_CASTER_RADIUS), TYRE);
+    draw(on, hub, rw_box((rw_vec3){0}, rw_v3(0.7f * RW_CASTER_RADIUS, 0.015f, 0.007f)), STEEL);
 }
 
 static void draw_chair(const canvas *on, const rw_assets *assets) {
@@ -155,6 +166,7 @@ static void draw_chair(const canvas *on, const rw_assets *assets) {
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         draw_frame_side(on, side);
+        draw_caster(on, side);
         draw_wheel(on, rw_assets_builtin(assets, RW_MESH_RING), side);
     }
 }

@@ -1,7 +1,6 @@
 #include "replicant/physique.h"
 
 #include "base/check.h"
-#include "ik/two_bone.h"
 
 int rw_part_bone(int part) {
     static const int trunk[] = {RW_BONE_HEAD, RW_BONE_CHEST, RW_BONE_SPINE, RW_BONE_HIPS};
@@ -150,13 +149,12 @@ static void add_chair(rw_physique *physique) {
 }
 
 static void add_rider_to_hull(rw_physique *physique) {
-    rw_posture posture;
-    rw_two_bone_trunk(&physique->skeleton, rw_pose_at(physique->seated_hips), rw_quat_identity(),
-                      &posture);
+    rw_ik_targets targets = {.hips = rw_ik_at(rw_pose_at(physique->seated_hips))};
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_two_bone_leg(&physique->skeleton, side, rw_pose_at(physique->seated_ankles[side]),
-                        &posture);
+        targets.feet[side] = rw_ik_at(rw_pose_at(physique->seated_ankles[side]));
     }
+    rw_posture posture;
+    rw_ik_solve(&physique->rig, &targets, &physique->ik, NULL, &posture);
     for (int part = 0; part < RW_PERSON_PART_COUNT; part++) {
         if (rw_part_arm(part) < 0) {
             physique->hull[physique->hull_count++] =
@@ -165,21 +163,35 @@ static void add_rider_to_hull(rw_physique *physique) {
     }
 }
 
+// A short rider sits forward, so that the knees bend over the seat's edge and the feet may dangle.
+static void seat_rider(rw_physique *physique) {
+    const rw_chair_def *chair = &physique->def.chair;
+    const rw_ik_limb *leg = &physique->rig.legs[RW_LEFT];
+    float scale = physique->scale, front = chair->length - chair->wheel_radius;
+    float back = rw_max(0.11f * scale - 0.05f, physique->wheels[2].x - 0.02f - leg->upper);
+    physique->seated_hips = rw_v3(back, 0, chair->seat_height + 0.11f * scale);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        float across = rw_side_sign(side) * 0.09f * scale;
+        rw_vec3 knee = rw_v3(back + leg->upper, across, chair->seat_height + 0.07f * scale);
+        rw_vec3 ankle = rw_v3(front - 0.19f * scale, across, RW_FOOTREST_HEIGHT + 0.08f * scale);
+        physique->seated_ankles[side] =
+            rw_add(knee, rw_limit_length(rw_sub(ankle, knee), leg->lower));
+    }
+}
+
 static void build_wheelchair(rw_physique *physique) {
     const rw_chair_def *chair = &physique->def.chair;
-    float scale = physique->scale, front = chair->length - chair->wheel_radius;
-    float wheelbase = front - 0.26f;
+    float wheelbase = chair->length - chair->wheel_radius - 0.26f;
     physique->step_height = 0.02f;
     physique->slope = 0.22f;
     physique->max_turn_rate = 3.0f;
-    physique->seated_hips = rw_v3(0.11f * scale - 0.05f, 0, chair->seat_height + 0.11f * scale);
+
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         float sign = rw_side_sign(side);
         physique->wheels[side] = rw_v3(0, sign * (0.5f * chair->width - 0.045f), 0);
         physique->wheels[2 + side] = rw_v3(wheelbase, sign * (0.5f * chair->width - 0.1f), 0);
-        physique->seated_ankles[side] =
-            rw_v3(front - 0.19f * scale, sign * 0.09f * scale, RW_FOOTREST_HEIGHT + 0.08f * scale);
     }
+    seat_rider(physique);
     // The casters carry three tenths of the weight.
     physique->centre_of_mass = rw_v3(0.3f * wheelbase, 0, chair->seat_height + 0.1f);
     float gyration = 0.23f * chair->length;
@@ -199,15 +211,31 @@ static bool check_chair(const rw_chair_def *chair, rw_error *error) {
            rw_check_range(chair->max_brake, 0.0f, 1000.0f, "max_brake", "N m", error);
 }
 
+// Goals are shaped to suit the body before they are solved, so the solver need only meet them.
+static rw_ik_options solver_options(void) {
+    rw_ik_options options = rw_ik_default_options();
+    options.hips_priority = 1.0f;
+    options.preserve_curvature = false;
+    options.prevent_buckling = 0.0f;
+    options.chest_moves_neck = 1.0f;
+    options.spine_iterations = 10;
+    options.arm_struggle = options.leg_struggle = (rw_ik_struggle){1.0f, 1.0f};
+    return options;
+}
+
 bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error) {
     if (!rw_check_range(def->height, 0.9f, 2.3f, "height", "m", error) ||
         !rw_check_range(def->max_speed, 0.05f, 5.0f, "max_speed", "m/s", error) ||
+        !rw_check_range(def->ability.max_lift, 0.0f, INFINITY, "max_lift", "kg", error) ||
+        !rw_check_range(def->ability.max_reach, 0.1f, INFINITY, "max_reach", "m", error) ||
         (def->has_wheels && !check_chair(&def->chair, error))) {
         return false;
     }
     *physique = (rw_physique){.def = *def,
                               .scale = def->height / RW_REFERENCE_HEIGHT,
-                              .skeleton = rw_skeleton_default(def->height)};
+                              .skeleton = rw_skeleton_default(def->height),
+                              .ik = solver_options()};
+    rw_ik_prepare(&physique->rig, &physique->skeleton, 1.0f);
     add_person(physique);
     if (def->has_wheels) {
         build_wheelchair(physique);
@@ -217,10 +245,10 @@ bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_erro
     return true;
 }
 
-rw_pose rw_chair_part_pose(const rw_physique *physique, int part) {
+rw_vec3 rw_chair_part_position(const rw_physique *physique, int part) {
     int shape = RW_PERSON_PART_COUNT;
     while ((int)physique->shape_parts[shape] != part) {
         shape++;
     }
-    return rw_pose_at(physique->shapes[shape].pose.position);
+    return physique->shapes[shape].pose.position;
 }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/shape.h"
-#include "ik/skeleton.h"
+#include "ik/solver.h"
 
 // A side has a part for each of its bones but the toes.
 #define RW_SIDE_PART_COUNT RW_TOES
@@ -49,11 +49,19 @@ typedef struct rw_chair_def {
     float max_torque, max_brake; // N m on each wheel
 } rw_chair_def;
 
+// Limits on what the person can do. Infinity is no limit.
+typedef struct rw_ability {
+    float max_lift;  // kilograms, in both hands together and with what they contain
+    float max_reach; // metres to the wrist, from where the shoulder is with the trunk upright
+    int32_t usable_arms[RW_SIDE_COUNT];
+} rw_ability;
+
 typedef struct rw_physique_def {
     int32_t has_wheels;
     int32_t solid; // whether kinematic bodies block the hands, and a walker
     float height;  // of the person, standing
     float max_speed;
+    rw_ability ability;
     rw_chair_def chair; // read only with wheels
     rw_color color;     // of the shirt
 } rw_physique_def;
@@ -61,12 +69,16 @@ typedef struct rw_physique_def {
 // Where a chair meets the ground: rear left, rear right, then the casters likewise.
 #define RW_WHEEL_COUNT 4
 #define RW_CASTER_RADIUS 0.065f
+#define RW_CASTER_TRAIL 0.035f // of its axle behind its pivot
+#define RW_PUSH_RIM 0.87f      // its radius, over the wheel's
 #define RW_FOOTREST_HEIGHT 0.08f
 
 typedef struct rw_physique {
     rw_physique_def def;
     float scale; // height over RW_REFERENCE_HEIGHT
     rw_skeleton skeleton;
+    rw_ik_rig rig;
+    rw_ik_options ik;
 
     // What the replicant feels with. Shape i < RW_PERSON_PART_COUNT is part i, in its bone's
     // frame; the rest are the chair's, in the replicant's frame.
@@ -92,7 +104,7 @@ typedef struct rw_physique {
 // Checks the definition.
 bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error);
 
-// The pose of one of the chair's parts, in the replicant's frame.
-rw_pose rw_chair_part_pose(const rw_physique *physique, int part);
+// The middle of one of the chair's parts, in the replicant's frame.
+rw_vec3 rw_chair_part_position(const rw_physique *physique, int part);
 
 #endif

@@ -10,6 +10,7 @@
 #include "replicant/stops.h"
 #include "replicant/travel.h"
 #include "replicant/wheelchair.h"
+#include "scene/contents.h"
 
 // A replicant may be put this far into something; it is then eased out.
 #define SPAWN_TOLERANCE 0.01f
@@ -24,8 +25,9 @@ static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_
             move(replicant->arm_colliders[side][bone], rw_compose(base, arm[bone]));
         }
         const rw_grip *grip = &replicant->grips[side];
-        if (grip->load != NULL) {
-            move(grip->load->collider, rw_compose(rw_compose(base, arm[2]), grip->offset));
+        for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
+            rw_pose held = rw_compose(rw_compose(base, arm[2]), grip->offset);
+            move(body->collider, rw_carried_pose(body, held));
         }
     }
 }
@@ -201,9 +203,14 @@ rw_pose rw_replicant_part_pose(const rw_replicant *replicant, int part) {
     if (part < RW_PERSON_PART_COUNT) {
         return rw_compose(replicant->base, replicant->posture.bones[rw_part_bone(part)]);
     }
-    return rw_has_wheels(replicant)
-               ? rw_compose(replicant->base, rw_chair_part_pose(&replicant->physique, part))
-               : replicant->base;
+    if (!rw_has_wheels(replicant)) {
+        return replicant->base;
+    }
+    float spin =
+        part >= RW_PART_LEFT_WHEEL ? replicant->chair.wheels[part - RW_PART_LEFT_WHEEL].spin : 0.0f;
+    return rw_compose(replicant->base,
+                      rw_make_pose(rw_chair_part_position(&replicant->physique, part),
+                                   rw_quat_about(rw_unit_axis(1), spin)));
 }
 
 int rw_crowd_find(const rw_crowd *crowd, rw_id id) {

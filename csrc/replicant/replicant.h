@@ -5,6 +5,7 @@
 #include "replicant/control.h"
 #include "replicant/gait_state.h"
 #include "replicant/physique.h"
+#include "replicant/poise.h"
 #include "scene/scene.h"
 
 #define RW_MAX_TOUCHES 256
@@ -26,7 +27,8 @@ typedef struct rw_wheel {
     rw_footing footing;
     float climb;           // the height that it has yet to roll up a threshold
     float climb_direction; // 1 if it met that going forwards, -1 in reverse
-    float spin;            // how far it has turned, for drawing
+    float spin;            // how far it has turned about its axle
+    float swivel;          // a caster's heading, in the chair's frame
 } rw_wheel;
 
 typedef struct rw_chair_state {
@@ -34,17 +36,10 @@ typedef struct rw_chair_state {
     float clearance; // above the ground; infinite where there is none
 } rw_chair_state;
 
-// The head or a hand.
-typedef struct rw_effector {
-    rw_pose pose;   // in the replicant's frame
-    rw_vec3 wanted; // the way that it last tried to move
-    bool tucked;    // at rest inside the hull, where nothing can block it
-} rw_effector;
-
 typedef struct rw_grip {
     rw_body *load;  // or NULL
     rw_pose offset; // of the load, in the hand's frame
-    float reach;    // of the load's furthest point from the wrist
+    float reach;    // from the wrist, of the furthest point of the load and its contents
     bool was_closed;
 } rw_grip;
 
@@ -78,11 +73,11 @@ typedef struct rw_replicant {
     rw_twist velocity; // of the base's origin
     rw_chair_state chair;
     rw_gait gait;
-    rw_effector effectors[RW_DRIVEN_LIMB_COUNT];
+    rw_poise poise;
+    rw_posture posture; // in the replicant's frame
     rw_grip grips[RW_SIDE_COUNT];
 
     // These follow from the fields above, and from what is around.
-    rw_posture posture;                  // in the replicant's frame
     rw_shape shapes[RW_MAX_PART_SHAPES]; // the physique's, in the world
     rw_touches touches;
     bool touches_are_stale;
@@ -99,6 +94,20 @@ int rw_crowd_find(const rw_crowd *crowd, rw_id id);
 
 static inline bool rw_has_wheels(const rw_replicant *replicant) {
     return replicant->physique.def.has_wheels != 0;
+}
+
+static inline bool rw_can_use_arm(const rw_replicant *replicant, int side) {
+    return replicant->physique.def.ability.usable_arms[side] != 0;
+}
+
+// In the replicant's frame.
+static inline rw_pose rw_wrist(const rw_replicant *replicant, int side) {
+    return replicant->posture.bones[rw_bone_of(side, RW_HAND)];
+}
+
+static inline bool rw_replicant_check_control(const rw_replicant *replicant,
+                                              const rw_control *control, rw_error *error) {
+    return rw_control_check(control, rw_has_wheels(replicant), replicant->scene->clip_count, error);
 }
 
 // Checks its input, and refuses a place inside something that blocks it.

@@ -1,5 +1,7 @@
 #include "replicant/stops.h"
 
+#include "scene/contents.h"
+
 // Movers halt this far short, so that rounding never leaves them inside.
 #define SKIN 0.001f
 
@@ -43,21 +45,19 @@ void rw_hull_contacts(const rw_replicant *replicant, rw_pose base, float margin,
 void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, float margin,
                       unsigned layers, rw_contact_visitor *visit, void *context) {
     const rw_grip *grip = &replicant->grips[side];
-    if (grip->load == NULL) {
-        return;
-    }
-    rw_pose pose = rw_compose(wrist, grip->offset);
     rw_shape shapes[LOAD_BATCH];
     int count = 0;
-    for (int i = 0; i < grip->load->piece_count; i++) {
-        const rw_piece *piece = &grip->load->pieces[i];
-        if ((piece->flags & RW_PIECE_SOLID) != 0) {
-            shapes[count++] = rw_shape_placed(pose, piece->shape);
-        }
-        if (count == LOAD_BATCH || i + 1 == grip->load->piece_count) {
-            rw_physics_contacts(replicant->scene->physics, shapes, count, margin,
-                                rw_filter_for(layers, replicant->id), visit, context);
-            count = 0;
+    for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
+        rw_pose pose = rw_carried_pose(body, rw_compose(wrist, grip->offset));
+        for (int i = 0; i < body->piece_count; i++) {
+            if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
+                shapes[count++] = rw_shape_placed(pose, body->pieces[i].shape);
+            }
+            if (count == LOAD_BATCH || (i + 1 == body->piece_count && body->next_carried == NULL)) {
+                rw_physics_contacts(replicant->scene->physics, shapes, count, margin,
+                                    rw_filter_for(layers, replicant->id), visit, context);
+                count = 0;
+            }
         }
     }
 }
@@ -146,12 +146,14 @@ void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float dis
 
 static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, gathering into) {
     unsigned layers = rw_limb_layers(replicant);
-    int side = limb - RW_LIMB_LEFT_HAND;
-    int part = limb == RW_LIMB_HEAD ? RW_PART_HEAD : rw_part_of(side, RW_HAND);
+    int side = rw_hand_side(limb);
+    int part = side >= 0              ? rw_part_of(side, RW_HAND)
+               : limb == RW_LIMB_HEAD ? RW_PART_HEAD
+                                      : RW_PART_HIPS;
     rw_shape shape = rw_shape_placed(pose, replicant->physique.shapes[part]);
     rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin,
                         rw_filter_for(layers, replicant->id), add_stop, &into);
-    if (limb != RW_LIMB_HEAD) {
+    if (side >= 0) {
         rw_load_contacts(replicant, side, pose, into.margin, layers, add_stop, &into);
     }
 }
@@ -171,8 +173,8 @@ rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose
 void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
                                   rw_stops *stops) {
     int first = stops->count;
-    for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
-        const rw_effector *effector = &replicant->effectors[limb];
+    for (int limb = 0; limb < RW_EFFECTOR_COUNT; limb++) {
+        const rw_effector *effector = &replicant->poise.effectors[limb];
         if (!effector->tucked) {
             gather_limb(replicant, limb, rw_compose(base, effector->pose),
                         gather_into(replicant, stops, distance, true));
@@ -187,11 +189,11 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
 float rw_swing_radius(const rw_replicant *replicant) {
     const rw_physique *physique = &replicant->physique;
     float radius = rw_has_wheels(replicant) ? physique->def.chair.length : 0.0f;
-    for (int limb = 0; limb < RW_DRIVEN_LIMB_COUNT; limb++) {
+    for (int limb = 0; limb < RW_EFFECTOR_COUNT; limb++) {
         const rw_grip *grip =
-            limb != RW_LIMB_HEAD ? &replicant->grips[limb - RW_LIMB_LEFT_HAND] : NULL;
+            rw_hand_side(limb) >= 0 ? &replicant->grips[rw_hand_side(limb)] : NULL;
         float beyond = grip != NULL && grip->load != NULL ? grip->reach : 0.0f;
-        float out = rw_length(rw_horizontal(replicant->effectors[limb].pose.position));
+        float out = rw_length(rw_horizontal(replicant->poise.effectors[limb].pose.position));
         radius = rw_max(radius, out + rw_max(beyond, 0.2f * physique->scale));
     }
     return radius;

@@ -1,5 +1,5 @@
-// What blocks a replicant's moves. The walker's base, the head and the hands are not moved by the
-// physics; each gathers the planes that it may not cross, and slides along them.
+// What blocks a replicant's moves. The walker's base, the head, hands and hips are not moved by
+// the physics; each gathers the planes that it may not cross, and slides along them.
 //
 // Every shape is convex, so it lies wholly behind its plane. A move that respects the planes
 // within its own length therefore crosses nothing, however fast it is and however thin the wall.
@@ -9,6 +9,9 @@
 #include "replicant/replicant.h"
 
 #define RW_MAX_STOPS 24
+
+// Stops allow only for straight moves, so a turning load's far end goes no further in a step.
+#define RW_LOAD_SWING 0.015f
 
 typedef struct rw_stop {
     rw_vec3 normal, point;
@@ -54,11 +57,12 @@ unsigned rw_limb_layers(const rw_replicant *replicant);
 void rw_hull_contacts(const rw_replicant *replicant, rw_pose base, float margin, unsigned layers,
                       rw_contact_visitor *visit, void *context);
 
-// Visits the contacts of what a hand holds, were its wrist at `wrist` in the world.
+// Visits the contacts of what a hand holds and its contents, were its wrist at `wrist` in the
+// world.
 void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, float margin,
                       unsigned layers, rw_contact_visitor *visit, void *context);
 
-// Each adds the stops for a move of up to `distance`: of the hull; of the head or a hand and its
+// Each adds the stops for a move of up to `distance`: of the hull; of an effector and any
 // load, at a pose in the world; and of all those that stick out of the hull.
 void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float distance,
                           rw_stops *stops);
@@ -67,7 +71,7 @@ void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose,
 void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
                                   rw_stops *stops);
 
-// Of the head, or a hand and its load, at a pose in the replicant's frame.
+// Of an effector and any load, at a pose in the replicant's frame.
 rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose);
 
 // How far from the base's axis a turn can bring anything against a stop.

@@ -87,7 +87,7 @@ void rw_chair_reset(rw_replicant *chair) {
     find_footings(chair, chair->base, DROOP, footings);
     for (int i = 0; i < RW_WHEEL_COUNT; i++) {
         rw_wheel *wheel = &chair->chair.wheels[i];
-        *wheel = (rw_wheel){.footing = footings[i], .spin = wheel->spin};
+        *wheel = (rw_wheel){.footing = footings[i], .spin = wheel->spin, .swivel = wheel->swivel};
     }
     rw_pose base = chair->base;
     chair->chair.clearance = rw_max(-tilt_onto(&chair->physique, footings, 0.0f, &base), 0.0f);
@@ -114,7 +114,7 @@ void rw_chair_displaced(rw_replicant *chair, float turn) {
 static void roll(rw_wheel *wheel, rw_footing footing, float radius, float travel) {
     rw_footing last = wheel->footing;
     wheel->footing = footing;
-    wheel->spin = rw_wrap_angle(wheel->spin + travel / radius);
+
     if (!footing.found || !last.found) {
         wheel->climb = 0.0f;
         return;
@@ -128,6 +128,19 @@ static void roll(rw_wheel *wheel, rw_footing footing, float radius, float travel
         wheel->climb = rw_clamp(wheel->climb + jump, 0.0f, 0.5f * radius);
         wheel->climb_direction = jump > 0.0f ? copysignf(1.0f, travel) : wheel->climb_direction;
     }
+}
+
+// A caster trails behind its pivot, so it swings round to the way that it is pulled. `moved` is in
+// the chair's frame.
+static void turn_wheel(rw_wheel *wheel, rw_vec3 moved, float radius, bool is_caster) {
+    if (is_caster && rw_dot(moved, moved) > 1e-10f) {
+        float error = rw_wrap_angle(atan2f(moved.y, moved.x) - wheel->swivel);
+        float turn =
+            rw_min(rw_length(moved) / RW_CASTER_TRAIL, 1.0f) * rw_clamp(error, -1.0f, 1.0f);
+        wheel->swivel = rw_wrap_angle(wheel->swivel + turn);
+        moved.x = rw_length(moved) * cosf(error);
+    }
+    wheel->spin = rw_wrap_angle(wheel->spin + moved.x / radius);
 }
 
 void rw_chair_follow_ground(rw_replicant *chair) {
@@ -144,8 +157,12 @@ void rw_chair_follow_ground(rw_replicant *chair) {
                                rw_transform(chair->base, physique->wheels[i]));
         float travel = copysignf(rw_length(rw_horizontal(moved)), rw_dot(moved, forward));
         rw_wheel *wheel = &chair->chair.wheels[i];
-        roll(wheel, footings[i], i < 2 ? physique->def.chair.wheel_radius : RW_CASTER_RADIUS,
-             fabsf(travel) > 1e-5f ? travel : 0.0f);
+        float radius = i < 2 ? physique->def.chair.wheel_radius : RW_CASTER_RADIUS;
+        bool rolls = fabsf(travel) > 1e-5f;
+        roll(wheel, footings[i], radius, rolls ? travel : 0.0f);
+        if (rolls) {
+            turn_wheel(wheel, rw_unrotate(base.rotation, moved), radius, i >= 2);
+        }
         footings[i].point.z -= wheel->climb;
     }
     float rise = tilt_onto(physique, footings, TILT_RATE * dt, &base);

@@ -25,8 +25,11 @@ static float pressing(const feeler *feel, int part, const rw_gap *gap) {
     const rw_replicant *replicant = feel->replicant;
     rw_vec3 drive = rw_twist_at(feel->drive, rw_sub(gap->point, replicant->base.position));
     int side = rw_part_arm(part);
-    if (side >= 0) {
-        rw_vec3 wanted = replicant->effectors[rw_hand_limb(side)].wanted;
+    if (side >= 0 || part <= RW_PART_HIPS) {
+        int limb = side >= 0              ? rw_hand_limb(side)
+                   : part == RW_PART_HIPS ? RW_LIMB_HIPS
+                                          : RW_LIMB_HEAD;
+        rw_vec3 wanted = replicant->poise.effectors[limb].wanted;
         drive = rw_add_scaled(drive, rw_rotate(replicant->base.rotation, wanted),
                               1.0f / replicant->scene->dt);
     }

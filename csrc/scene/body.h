@@ -44,8 +44,17 @@ typedef struct rw_body {
     int piece_count;
     float radius; // of a ball about its origin that holds every piece
     rw_collider *collider;
-    rw_id holder; // or 0
+    rw_id holder; // of it, or of its container; or 0
+
+    // While a container is held, it heads a list of the bodies that travel in it.
+    struct rw_body *container; // NULL unless it is one of those
+    struct rw_body *next_carried;
+    rw_pose packed; // in the container's frame
 } rw_body;
+
+static inline bool rw_is_in_hand(const rw_body *body) {
+    return body->holder != 0 && body->container == NULL;
+}
 
 bool rw_check_shape(const rw_shape *shape, rw_error *error);
 

@@ -21,6 +21,10 @@ void rw_scene_free(rw_scene *scene) {
         rw_body_free(scene->bodies[i]);
     }
     free((void *)scene->bodies);
+    for (int i = 0; i < scene->clip_count; i++) {
+        rw_clip_release(scene->clips[i]);
+    }
+    free((void *)scene->clips);
     rw_physics_destroy(scene->physics);
 }
 
@@ -39,6 +43,17 @@ rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *p
         scene->next_id++;
     }
     return body;
+}
+
+int rw_scene_add_clip(rw_scene *scene, const void *block, size_t size, rw_error *error) {
+    void *clips = rw_reserve((void *)scene->clips, &scene->clip_capacity, scene->clip_count + 1,
+                             sizeof(rw_clip *), error);
+    if (clips == NULL) {
+        return 0;
+    }
+    scene->clips = (rw_clip **)clips;
+    scene->clips[scene->clip_count] = rw_clip_create(block, size, error);
+    return scene->clips[scene->clip_count] != NULL ? ++scene->clip_count : 0;
 }
 
 // The place of the first body whose id is not less than `id`.

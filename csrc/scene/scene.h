@@ -2,6 +2,7 @@
 #ifndef RW_SCENE_SCENE_H
 #define RW_SCENE_SCENE_H
 
+#include "assets/clip.h"
 #include "scene/body.h"
 
 typedef struct rw_scene {
@@ -9,7 +10,9 @@ typedef struct rw_scene {
     rw_physics *physics;
     rw_body **bodies; // in order of id
     int body_count, body_capacity;
-    rw_id next_id; // ids are never used twice, so one that is missing has been removed
+    rw_id next_id;   // ids are never used twice, so one that is missing has been removed
+    rw_clip **clips; // a clip's id is its place here, from 1
+    int clip_count, clip_capacity;
 } rw_scene;
 
 bool rw_scene_init(rw_scene *scene, float dt, rw_error *error);
@@ -18,6 +21,9 @@ void rw_scene_free(rw_scene *scene);
 rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *pieces,
                       int piece_count, const char *name, const char *category, rw_error *error);
 void rw_scene_remove(rw_scene *scene, rw_body *body);
+
+// Checks and copies a clip's block. Returns the new clip's id, or 0.
+int rw_scene_add_clip(rw_scene *scene, const void *block, size_t size, rw_error *error);
 
 // NULL if no body has this id.
 rw_body *rw_scene_find(const rw_scene *scene, rw_id id);

@@ -5,17 +5,18 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "replicant/grip.h"
+#include "scene/contents.h"
 
 #define MAX_FORCE 1e12f
 #define MAX_SPIN 1000.0f
 
 static bool read_text(const rw_edit *edit, const void *payload, const char **name,
                       const char **category, rw_error *error) {
-    if (edit->piece_count < 0 || edit->text_size < 2 || payload == NULL) {
+    if (edit->piece_count < 0 || edit->byte_count < 2 || payload == NULL) {
         return RW_FAIL(error, RW_ERROR_INVALID, "the edit has no payload");
     }
     *name = (const char *)payload + (size_t)edit->piece_count * sizeof(rw_piece);
-    size_t last = (size_t)edit->text_size - 1;
+    size_t last = (size_t)edit->byte_count - 1;
     const char *name_end = memchr(*name, '\0', last);
     if (name_end == NULL || (*name)[last] != '\0') {
         return RW_FAIL(error, RW_ERROR_INVALID, "the edit's name or category is not ended");
@@ -52,7 +53,8 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload, rw_er
     }
     rw_replicant *replicant = rw_replicant_create(&world->scene, &edit->replicant, name, error);
     if (replicant != NULL) {
-        rw_driver_init(&world->drivers[world->crowd.count], replicant, &world->crowd);
+        rw_driver_init(&world->drivers[world->crowd.count], replicant, &world->crowd,
+                       &world->drivers);
         world->crowd.items[world->crowd.count++] = replicant;
     }
     return replicant != NULL;
@@ -70,6 +72,9 @@ static void remove_replicant(rw_world *world, int place) {
 }
 
 static void remove_body(rw_world *world, rw_body *body) {
+    if (body->container != NULL) {
+        rw_let_go(body);
+    }
     int place = rw_crowd_find(&world->crowd, body->holder);
     for (int side = 0; place >= 0 && side < RW_SIDE_COUNT; side++) {
         if (world->crowd.items[place]->grips[side].load == body) {
@@ -107,10 +112,8 @@ static bool edit_replicant(rw_world *world, int place, const rw_edit *edit, rw_e
         if (!rw_replicant_teleport(replicant, edit->place.position, edit->place.heading, error)) {
             return false;
         }
-        for (int channel = RW_CHANNEL_BASE; channel <= RW_CHANNEL_RIGHT_ARM; channel++) {
-            rw_driver_cancel(&world->drivers[place], (rw_channel)channel,
-                             "the replicant was teleported");
-        }
+        rw_driver_cancel(&world->drivers[place], RW_CHANNEL_BASE | RW_CHANNEL_ARMS,
+                         "the replicant was teleported");
         return true;
     default:
         return RW_FAIL(error, RW_ERROR_INVALID, "edit %d does not apply to a replicant",
@@ -193,6 +196,10 @@ static bool edit_body(rw_world *world, const rw_edit *edit, rw_error *error) {
 }
 
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+    if (edit->kind == RW_EDIT_ADD_CLIP) {
+        return rw_scene_add_clip(&world->scene, payload,
+                                 (size_t)(edit->byte_count > 0 ? edit->byte_count : 0), error);
+    }
     bool adds = edit->kind == RW_EDIT_ADD_BODY || edit->kind == RW_EDIT_ADD_REPLICANT;
     rw_id id = adds ? world->scene.next_id : edit->target;
     int place = rw_crowd_find(&world->crowd, id);

@@ -17,7 +17,8 @@ typedef enum rw_edit_kind {
     RW_EDIT_SET_ANGULAR_VELOCITY,
     RW_EDIT_SET_COLOR,
     RW_EDIT_PUSH,
-    RW_EDIT_TELEPORT
+    RW_EDIT_TELEPORT,
+    RW_EDIT_ADD_CLIP
 } rw_edit_kind;
 
 // A force and a torque that last for the next step, in the world's axes.
@@ -32,12 +33,13 @@ typedef struct rw_place {
     float heading;
 } rw_place;
 
-// An edit that adds something has a payload: `piece_count` rw_pieces, then `text_size` bytes that
-// hold its name and its category, each ended by a zero. Other edits have none.
+// An edit that adds something has a payload: `piece_count` rw_pieces, then `byte_count` bytes that
+// hold its name and its category, each ended by a zero, or else a clip's block. Other edits
+// have none.
 typedef struct rw_edit {
     int32_t kind; // an rw_edit_kind
     rw_id target;
-    int32_t piece_count, text_size;
+    int32_t piece_count, byte_count;
     union {
         rw_body_def body;
         rw_replicant_def replicant;
@@ -50,7 +52,7 @@ typedef struct rw_edit {
 } rw_edit;
 
 static inline size_t rw_edit_payload_size(const rw_edit *edit) {
-    return (size_t)edit->piece_count * sizeof(rw_piece) + (size_t)edit->text_size;
+    return (size_t)edit->piece_count * sizeof(rw_piece) + (size_t)edit->byte_count;
 }
 
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.

@@ -39,7 +39,7 @@ void rw_world_destroy(rw_world *world) {
 // checked, so nothing unchecked reaches the simulation.
 static bool take_control(rw_replicant *replicant, rw_error *error) {
     replicant->command = *replicant->control;
-    if (rw_control_check(&replicant->command, rw_has_wheels(replicant), error)) {
+    if (rw_replicant_check_control(replicant, &replicant->command, error)) {
         return true;
     }
     replicant->command = (rw_control){0};

@@ -6,15 +6,15 @@ is (x, y, z, w), and a pose is a position and then a quaternion.
 
 from rollwalk import clips, ik, rotations, scenes
 from rollwalk._core import CONTROL, SIMD_PATHS
-from rollwalk.action import Action
+from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
 from rollwalk.body import Body
 from rollwalk.camera import Camera
 from rollwalk.clips import Clip
 from rollwalk.collision_detection import CollisionDetection
-from rollwalk.enums import ActionStatus, Arm, BodyPart, Limb
+from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError
 from rollwalk.frame import Frame
-from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.replicant import Ability, BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
 from rollwalk.world import RayHit, Room, World
@@ -22,7 +22,9 @@ from rollwalk.world import RayHit, Room, World
 __all__ = [
     "CONTROL",
     "SIMD_PATHS",
-    "Action",
+    "Ability",
+"Action",
+"ActionFailed",
     "ActionStatus",
     "Arm",
     "BaseReplicant",
@@ -33,10 +35,13 @@ __all__ = [
     "Capsule",
     "Clip",
     "CollisionDetection",
-    "Cylinder",
+    "CustomAction",
+"Cylinder",
     "Error",
     "Frame",
-    "Limb",
+    "IkPlanType",
+"Limb",
+"LimbMode",
     "RayHit",
     "RemovedError",
     "Replicant",
@@ -49,4 +54,6 @@ __all__ = [
     "load_scene",
     "rotations",
     "scenes",
+"wait_all",
+"wait_any",
 ]

@@ -167,5 +167,10 @@ class Body(Thing):
 
     @property
     def holder(self) -> int | None:
-        """The id of the replicant that holds it."""
+        """The id of the replicant that holds it, or holds what it travels in."""
         return int(self._describe("holder")) or None
+
+    @property
+    def contents(self) -> list[int]:
+        """The ids of the dynamic bodies at rest in or on it. They come along if it is held."""
+        return sorted(self._core.contents(self._id))

@@ -64,6 +64,22 @@ class ActionStatus(_Named):
     cancelled = 13
 
 
+class IkPlanType(_Named):
+    """What a reach does first. The names are accepted in their place."""
+
+    vertical_horizontal = 1
+    reset = 2
+
+
+class LimbMode(_Named):
+    """A value of the control record's `limb_modes`."""
+
+    rest = 0
+    target = 1
+    clip = 2
+    orient = 3
+
+
 class Limb(_Named):
     """A row of the control record's `limb_modes` and `limb_targets`."""
 

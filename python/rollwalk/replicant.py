@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk import _checks, _core, rotations
-from rollwalk._acting import Acting, ArmName, side_of
+from rollwalk.actions.gestures import Gesturing
+from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
+from rollwalk.actions.moves import Moving
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
@@ -19,6 +23,28 @@ if TYPE_CHECKING:
 
 # From the head's joint to between the eyes, as a fraction of the person's height.
 _EYES = np.array([0.05, 0.0, 0.042])
+
+
+LimbTarget: TypeAlias = Vector | Literal["rest"] | None
+
+
+@dataclass(frozen=True)
+class Ability:
+    """The limits that a replicant was made with. None is no limit.
+
+    Attributes:
+        height: Standing, in metres.
+        max_speed: In m/s.
+        max_lift: In kilograms: all that both hands hold, with its contents.
+        max_reach: In metres: to a wrist, from where its shoulder is with the trunk upright.
+        arms: Those that can be used.
+    """
+
+    height: float
+    max_speed: float
+    max_lift: float | None
+    max_reach: float | None
+    arms: tuple[Arm, ...]
 
 
 class Dynamic:
@@ -52,14 +78,14 @@ class Dynamic:
         return {arm: int(held[arm]) for arm in Arm if held[arm]}
 
 
-class BaseReplicant(Acting):
+class BaseReplicant(Moving, Handling, Gesturing):
     """What `Replicant` and `WheelchairReplicant` share.
 
     Its own frame has its origin on the floor, +X forward, +Y left and +Z up. Direct control holds
     until it is changed, and cancels an action that drives the same limb.
     """
 
-    __slots__ = ("_camera", "_dynamic", "_height", "_rules", "_solid")
+    __slots__ = ("_ability", "_camera", "_dynamic", "_rules", "_solid")
 
     _PARTS: ClassVar[tuple[BodyPart, ...]]
 
@@ -70,7 +96,8 @@ class BaseReplicant(Acting):
         solid: bool,
         name: str,
         color: Vector,
-        numbers: dict[str, float],
+        arms: Arms,
+        numbers: dict[str, Any],
     ) -> None:
         core = getattr(world, "_core", None)
         if not isinstance(core, _core.World):
@@ -78,13 +105,23 @@ class BaseReplicant(Acting):
         self._solid = _checks.flag(solid, "solid")
         has_wheels = BodyPart.frame in self._PARTS
         name = _checks.text(name, "name")
+        sides = sides_of(arms, "arms")
+        limits = {key: numbers[key] for key in ("max_lift", "max_reach")}
+        numbers |= {key: math.inf for key, limit in limits.items() if limit is None}
+        usable = 0 in sides, 1 in sides
         super().__init__(
-            world, core.add_replicant(has_wheels, self._solid, position, color, name, numbers)
+            world,
+            core.add_replicant(has_wheels, self._solid, usable, position, color, name, numbers),
         )
-        self._height = float(numbers["height"])
+        self._ability = Ability(
+            float(numbers["height"]),
+            float(numbers["max_speed"]),
+            arms=tuple(arm for arm in Arm if usable[arm]),
+            **{key: None if limit is None else float(limit) for key, limit in limits.items()},
+        )
         self._dynamic = Dynamic(self)
         self._rules = CollisionDetection()._copy_for(self)
-        self._camera = Camera(world, _EYES * self._height, parent=self, part=BodyPart.head)
+        self._camera = Camera(world, _EYES * self.height, parent=self, part=BodyPart.head)
 
     @property
     def position(self) -> Floats:
@@ -114,7 +151,12 @@ class BaseReplicant(Acting):
     @property
     def height(self) -> float:
         """The person's height when standing, in metres."""
-        return self._height
+        return self._ability.height
+
+    @property
+    def ability(self) -> Ability:
+        """Its limits."""
+        return self._ability
 
     @property
     def solid(self) -> bool:
@@ -180,15 +222,26 @@ class BaseReplicant(Acting):
     def set_targets(
         self,
         *,
-        head: Vector | Literal["rest"] | None = None,
-        left_hand: Vector | Literal["rest"] | None = None,
-        right_hand: Vector | Literal["rest"] | None = None,
+        head: LimbTarget = None,
+        left_hand: LimbTarget = None,
+        right_hand: LimbTarget = None,
+        hips: LimbTarget = None,
+        chest: LimbTarget = None,
+        left_elbow: LimbTarget = None,
+        right_elbow: LimbTarget = None,
+        left_knee: LimbTarget = None,
+        right_knee: LimbTarget = None,
+        left_foot: LimbTarget = None,
+        right_foot: LimbTarget = None,
     ) -> None:
-        """Send the head's joint or a wrist to a position (3,) or a pose (7,) in its own frame.
+        """Send joints to positions (3,) or poses (7,) in its own frame, or turn them (4,) in place.
 
-        Each goes as near as it can. "rest" releases a limb, and None leaves it as it is.
+        Each goes as near as it can. A hand's joint is its wrist, and a foot's its ankle; an elbow
+        or knee points at its position. "rest" releases a limb, and None leaves it as it is.
         """
-        self._core.set_targets(self._id, head, left_hand, right_hand)
+        trunk_and_hands = head, left_hand, right_hand, hips, chest
+        pairs = left_elbow, right_elbow, left_knee, right_knee, left_foot, right_foot
+        self._core.set_targets(self._id, trunk_and_hands + pairs)
 
     def set_grip(self, arm: ArmName, closed: bool) -> None:
         """Close a hand on the nearest dynamic body within 0.15 m of its palm, or open it.
@@ -225,6 +278,9 @@ class Replicant(BaseReplicant):
         height: From 0.9 to 2.3 metres.
         solid: Whether kinematic bodies block it. If not, it only feels them.
         max_speed: In m/s. Faster commands are clamped.
+        max_lift: The most kilograms that its hands hold together. By default, any.
+        max_reach: The most metres from an upright shoulder to its wrist. By default, the body's.
+        arms: Those that it can use: "both", "left", "right" or a list.
         name: Any text.
         color: Of its shirt: red, green and blue from 0 to 1.
     """
@@ -244,11 +300,14 @@ class Replicant(BaseReplicant):
         height: float = 1.75,
         solid: bool = False,
         max_speed: float = 2.0,
+        max_lift: float | None = None,
+        max_reach: float | None = None,
+        arms: Arms = "both",
         name: str = "",
         color: Vector = (0.9, 0.6, 0.16),
     ) -> None:
-        numbers = {"heading": heading, "height": height, "max_speed": max_speed}
-        super().__init__(world, position, solid, name, color, numbers)
+        numbers = {"heading": heading, "height": height, "max_speed": max_speed, "max_lift": max_lift, "max_reach": max_reach}
+        super().__init__(world, position, solid, name, color, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0, left: float = 0.0) -> None:
         """Walk at `forward` m/s, turn left at `turn` rad/s and side-step at `left` m/s."""
@@ -272,6 +331,9 @@ class WheelchairReplicant(BaseReplicant):
         max_torque: That drives each wheel, in N·m.
         max_brake: That brakes each wheel, in N·m.
         max_speed: That the wheels can be driven to, in m/s.
+        max_lift: The most kilograms that its hands hold together. By default, any.
+        max_reach: The most metres from an upright shoulder to its wrist. By default, the body's.
+        arms: Those that it can use: "both", "left", "right" or a list.
         name: Any text.
         color: Of the rider's shirt: red, green and blue from 0 to 1.
     """
@@ -298,6 +360,9 @@ class WheelchairReplicant(BaseReplicant):
         max_torque: float = 40.0,
         max_brake: float = 60.0,
         max_speed: float = 2.0,
+        max_lift: float | None = None,
+        max_reach: float | None = None,
+        arms: Arms = "both",
         name: str = "",
         color: Vector = (0.13, 0.55, 0.55),
     ) -> None:
@@ -312,8 +377,10 @@ class WheelchairReplicant(BaseReplicant):
             "max_torque": max_torque,
             "max_brake": max_brake,
             "max_speed": max_speed,
+"max_lift": max_lift,
+"max_reach": max_reach,
         }
-        super().__init__(world, position, solid, name, color, numbers)
+        super().__init__(world, position, solid, name, color, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0) -> None:
         """Work towards `forward` m/s and a left turn of `turn` rad/s. Two zeros apply the brake."""

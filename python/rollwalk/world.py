@@ -12,6 +12,8 @@ import numpy as np
 from rollwalk import _checks, _core
 from rollwalk._types import IDENTITY, ORIGIN, Floats, Vector
 from rollwalk.body import MOTIONS, Body, Motion, Thing
+from rollwalk.actions.custom import Scripts
+from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.replicant import BaseReplicant
 from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere, piece_fields, shape_fields
@@ -78,6 +80,8 @@ class World:
         self._core = _core.World(dt)
         self._dt = float(dt)
         self._things: dict[int, Thing] = {}
+        self._scripts = Scripts()
+        self._clips: dict[bytes, int] = {}
         self.rooms: list[Room] = []
         self.start: tuple[Vector, float] = (np.zeros(3), 0.0)
 
@@ -103,7 +107,10 @@ class World:
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps, with the GIL released. Ctrl-C stops it between two of them."""
-        self._core.step(n)
+        if self._scripts.are_running and _checks.whole_number(n, "n") > 0:
+            self._scripts.step(self._core.step, n)
+        else:
+            self._core.step(n)
 
     def get(self, id: int | Thing) -> Body | BaseReplicant:
         """The body or replicant with this id."""
@@ -214,6 +221,15 @@ class World:
     ) -> Body:
         """Add a cylinder along its own Z, centred on `position`. See `add_compound`."""
         return self.add_compound([Cylinder(radius, height)], position, rotation, **options)
+
+    def add_clip(self, clip: Clip) -> int:
+        """The number that names a clip in this world's control records. `animate` calls it."""
+        if not isinstance(clip, Clip):
+            raise TypeError(f"clip must be a Clip, not {clip!r}")
+        block = bytes(clip)
+        if block not in self._clips:
+            self._clips[block] = self._core.add_clip(block)
+        return self._clips[block]
 
     def raycast(
         self,

@@ -41,16 +41,17 @@ static void record(journal *log, rw_world *world, entry item) {
 
 static entry box(rw_motion motion, rw_vec3 centre, rw_vec3 half) {
     rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, 0};
-    return (entry){.edit = {RW_EDIT_ADD_BODY, .piece_count = 1, .text_size = 2, .body = def},
+    return (entry){.edit = {RW_EDIT_ADD_BODY, .piece_count = 1, .byte_count = 2, .body = def},
                    .piece = {rw_box((rw_vec3){0}, half), .flags = RW_PIECE_SOLID}};
 }
 
 static entry chair(void) {
     rw_physique_def physique = {.has_wheels = 1,
+                                .ability = {INFINITY, INFINITY, {1, 1}},
                                 .height = 1.75f,
                                 .max_speed = 2.0f,
                                 .chair = {0.65f, 1.04f, 0.3f, 0.48f, 90.0f, 40.0f, 60.0f}};
-    return (entry){.edit = {RW_EDIT_ADD_REPLICANT, .text_size = 2, .replicant = {physique}}};
+    return (entry){.edit = {RW_EDIT_ADD_REPLICANT, .byte_count = 2, .replicant = {physique}}};
 }
 
 // An action drives the chair into a crate, which is then kicked from outside.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import shapely
 from rich.console import Console
 
-from rollwalk.action import Action
+from rollwalk.actions import Action
 from rollwalk.cli.terminal import write
 from rollwalk.cli.waypoints import Footprint, Roadmap
 from rollwalk.enums import ActionStatus

@@ -1,0 +1,163 @@
+#include "actions/spots.h"
+
+// A load is let go this far above what it will rest on, and kept this far from an edge.
+#define DROP_HEIGHT 0.004f
+#define EDGE_MARGIN 0.02f
+
+// Between the spots tried, and how far from the shoulder they are looked for.
+#define SPACING 0.05f
+#define FURTHEST 1.3f
+
+// The cosine of the steepest slope that a load is put on.
+#define LEVEL 0.97f
+
+// In metres further from the hand: the cost of a spot where the load would overhang.
+#define OVERHANG_COST 0.5f
+
+#define DEEPEST_REACH_IN 0.25f
+
+static const rw_vec3 down = {0.0f, 0.0f, -1.0f};
+
+static void add_spot(rw_spots *spots, rw_vec3 point, float above) {
+    spots->items[spots->count++] = rw_v3(point.x, point.y, point.z + above);
+}
+
+rw_id rw_find_spot_under(const rw_replicant *replicant, rw_vec3 point, rw_spots *spots) {
+    // A point that is meant to be on a surface may be a little inside it.
+    rw_ray ray = {rw_v3(point.x, point.y, point.z + 0.05f), down, 10.0f};
+    rw_hit hit;
+    spots->count = 0;
+    if (!rw_physics_raycast(replicant->scene->physics, ray,
+                            rw_filter_for(RW_LAYERS_BODIES, replicant->id), &hit)) {
+        return 0;
+    }
+    // On a slope, the load's uphill edge comes down first.
+    for (int i = 0; i < 4; i++) {
+        add_spot(spots, rw_add_scaled(ray.origin, down, hit.distance),
+                 DROP_HEIGHT + (hit.normal.z < 0.9999f ? 0.01f * (float)i : 0.0f));
+    }
+    spots->count = hit.normal.z < 0.9999f ? spots->count : 1;
+    return hit.other.id;
+}
+
+typedef struct survey {
+    const rw_replicant *replicant;
+    rw_vec3 half;      // of the load
+    rw_vec3 preferred; // in the world
+    rw_spots *spots;
+    float costs[RW_MAX_SPOTS];
+} survey;
+
+static survey begin_survey(const rw_replicant *replicant, int side, rw_spots *spots) {
+    rw_bounds load = rw_load_bounds(replicant, side, rw_wrist(replicant, side).rotation);
+    rw_vec3 shoulder = rw_ik_arm_root(&replicant->physique.rig, side, &replicant->posture);
+    rw_vec3 ahead = rw_add_scaled(shoulder, rw_v3(0.45f, 0, -0.35f), replicant->physique.scale);
+    spots->count = 0;
+    return (survey){replicant,
+                    rw_scale(rw_sub(load.high, load.low), 0.5f),
+                    rw_transform(replicant->base, ahead),
+                    spots,
+                    {0}};
+}
+
+// Keeps the cheapest, in order.
+static void offer(survey *found, rw_vec3 point, float cost) {
+    rw_spots *spots = found->spots;
+    if (spots->count == RW_MAX_SPOTS && cost >= found->costs[RW_MAX_SPOTS - 1]) {
+        return;
+    }
+    rw_shape load = rw_box(rw_v3(point.x, point.y, point.z + found->half.z), found->half);
+    rw_gap gap;
+    if (rw_collider_gap(found->replicant->hull, &load, 2.0f * EDGE_MARGIN, &gap)) {
+        return;
+    }
+    spots->count += spots->count < RW_MAX_SPOTS;
+    int place = spots->count - 1;
+    for (; place > 0 && found->costs[place - 1] > cost; place--) {
+        found->costs[place] = found->costs[place - 1];
+        spots->items[place] = spots->items[place - 1];
+    }
+    found->costs[place] = cost;
+    spots->items[place] = rw_v3(point.x, point.y, point.z + DROP_HEIGHT);
+}
+
+// Lowers `point` on to the shape's top. Returns false if it misses, or the top slopes.
+static bool lower_onto(const rw_shape *shape, rw_vec3 *point) {
+    float distance = 0.0f;
+    rw_vec3 normal;
+    if (!rw_shape_raycast(shape, (rw_ray){*point, down, INFINITY}, &distance, &normal)) {
+        return false;
+    }
+    point->z -= distance;
+    return normal.z > LEVEL;
+}
+
+static bool bears_corners(const rw_shape *shape, rw_vec3 above, float radius) {
+    for (int corner = 0; corner < 4; corner++) {
+        rw_vec3 point = {above.x + (corner < 2 ? radius : -radius),
+                         above.y + (corner % 2 == 0 ? radius : -radius), above.z};
+        if (!lower_onto(shape, &point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The grid has a line through the shape's middle, which is the one spot on a small thing.
+static void survey_top(survey *found, const rw_shape *shape) {
+    rw_bounds bounds = rw_shape_bounds(shape);
+    rw_vec3 middle = rw_bounds_centre(bounds), around = {FURTHEST, FURTHEST, 0.0f};
+    rw_vec3 low = rw_sub(rw_max_each(bounds.low, rw_sub(found->preferred, around)), middle);
+    rw_vec3 high = rw_sub(rw_min_each(bounds.high, rw_add(found->preferred, around)), middle);
+    float radius = rw_max(found->half.x, found->half.y);
+    for (int row = (int)ceilf(low.x / SPACING); (float)row * SPACING <= high.x; row++) {
+        for (int column = (int)ceilf(low.y / SPACING); (float)column * SPACING <= high.y;
+             column++) {
+            rw_vec3 above = {middle.x + (float)row * SPACING, middle.y + (float)column * SPACING,
+                             bounds.high.z + 0.01f};
+            rw_vec3 point = above;
+            if (!lower_onto(shape, &point)) {
+                continue;
+            }
+            float cost = rw_distance(point, found->preferred);
+            if (bears_corners(shape, above, radius + EDGE_MARGIN)) {
+                offer(found, point, cost);
+            } else if (row == 0 && column == 0 && bears_corners(shape, above, 0.3f * radius)) {
+                offer(found, point, cost + OVERHANG_COST);
+            }
+        }
+    }
+}
+
+void rw_find_spots_on(const rw_replicant *replicant, int side, const rw_body *support,
+                      rw_spots *spots) {
+    survey found = begin_survey(replicant, side, spots);
+    int count = 0;
+    const rw_shape *shapes = rw_collider_shapes(support->collider, &count);
+    for (int i = 0; i < count; i++) {
+        survey_top(&found, &shapes[i]);
+    }
+}
+
+void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *container,
+                      rw_spots *spots) {
+    survey found = begin_survey(replicant, side, spots);
+    rw_bounds bounds = rw_body_bounds(container, rw_collider_pose(container->collider));
+    rw_vec3 middle = rw_bounds_centre(bounds);
+    // In a wide container, the load need not go as far as the middle.
+    float slack = 0.3f * rw_min(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y) -
+                  rw_max(found.half.x, found.half.y) - EDGE_MARGIN;
+    rw_vec3 opening = rw_add(
+        middle, rw_limit_length(rw_horizontal(rw_sub(found.preferred, middle)), rw_max(slack, 0)));
+    opening.z = bounds.high.z;
+    // No query sees what the replicant holds itself, so the hand stays out of that.
+    rw_ray ray = {rw_v3(opening.x, opening.y, opening.z + 0.01f), down, DEEPEST_REACH_IN};
+    rw_hit hit;
+    if (container->holder != replicant->id &&
+        rw_physics_raycast(replicant->scene->physics, ray,
+                           rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, replicant->id), &hit)) {
+        add_spot(spots, rw_add_scaled(ray.origin, down, hit.distance), 3.0f * DROP_HEIGHT);
+    }
+    add_spot(spots, opening, 0.015f);
+    add_spot(spots, opening, 0.08f);
+}

@@ -1,0 +1,43 @@
+// What a replicant remembers of how it holds its body. It is apart from the files that work on it
+// because a replicant contains it. Poses are in the replicant's frame.
+#ifndef RW_REPLICANT_POISE_H
+#define RW_REPLICANT_POISE_H
+
+#include "ik/trunk.h"
+#include "replicant/control.h"
+
+// The head, a hand or the hips.
+typedef struct rw_effector {
+    rw_pose pose;
+    rw_vec3 wanted; // the way that it last tried to move
+    bool tucked;    // at rest inside the hull, where nothing can block it
+} rw_effector;
+
+// How the trunk helps the hands. All zeros is upright.
+typedef struct rw_stance {
+    float forward, left; // its lean, in radians
+    float twist;         // to the left
+    float crouch;        // from 0 to 1
+} rw_stance;
+
+// A rider's hand on its push rim.
+typedef struct rw_stroke {
+    float angle; // forward of where it rests, about the axle
+    float lift;  // off the rim, in metres
+    bool recovering;
+} rw_stroke;
+
+typedef struct rw_poise {
+    rw_effector effectors[RW_EFFECTOR_COUNT];
+    rw_pose chest;
+    rw_quat shrugs[RW_SIDE_COUNT]; // a clip's turn of each shoulder, away from the chest
+    // These take over from where the joint is, and fade out when they are released.
+    rw_ik_target elbows[RW_SIDE_COUNT], knees[RW_SIDE_COUNT], feet[RW_SIDE_COUNT];
+
+    rw_stance stance;
+    bool stance_lags; // it could not keep up with the hands' targets in the latest step
+    rw_stroke strokes[RW_SIDE_COUNT];
+    rw_trunk tracker; // in a frame that is level with the base, and follows a chair
+} rw_poise;
+
+#endif

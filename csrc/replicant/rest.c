@@ -1,0 +1,71 @@
+#include "replicant/rest.h"
+
+#include "replicant/arms.h"
+#include "replicant/gait.h"
+#include "replicant/rims.h"
+
+// A hand that would hang lower than this, at the reference height, goes to the knee instead.
+#define LOWEST_HAND 0.48f
+
+// Between a carried load and the body, and the other hand's load.
+#define CARRYING_GAP 0.03f
+
+// The forearm points this far inwards as it carries.
+#define CARRYING_HEADING 0.2f
+
+static rw_vec3 hanging_wrist(const rw_replicant *walker, rw_vec3 shoulder, int side) {
+    float scale = walker->physique.scale, arm = 0.568f * scale;
+    float forward = 0.03f * scale + rw_gait_arm_swing(walker, side);
+    float drop = sqrtf(arm * arm - forward * forward);
+    float raised = rw_max(LOWEST_HAND * scale - (shoulder.z - drop), 0.0f);
+    float outward = rw_side_sign(side) * (0.022f * scale + 0.3f * raised);
+    return rw_add(shoulder, rw_v3(forward + 0.45f * raised, outward, raised - drop));
+}
+
+static rw_vec3 wrist_on_lap(const rw_replicant *rider, int side) {
+    const rw_physique *physique = &rider->physique;
+    return rw_add_scaled(physique->seated_hips, rw_v3(0.2f, 0.13f * rw_side_sign(side), 0.085f),
+                         physique->scale);
+}
+
+// With the elbow at the side and the forearm level, unless the load needs more room than that.
+static rw_pose carrying_wrist(const rw_replicant *replicant, const rw_posture *trunk,
+                              rw_vec3 shoulder, int side) {
+    const rw_grip *grip = &replicant->grips[side];
+    float sign = rw_side_sign(side), scale = replicant->physique.scale;
+    bool seated = rw_has_wheels(replicant);
+    rw_pose wrist = {
+        rw_add_scaled(shoulder, rw_v3(0.25f, -0.02f * sign, seated ? -0.2f : -0.28f), scale),
+        rw_hand_swung_to(side, rw_wrist(replicant, side).rotation, -sign * CARRYING_HEADING)};
+    rw_bounds load = rw_body_bounds(grip->load, rw_compose(wrist, grip->offset));
+    float belly = rw_max(trunk->bones[RW_BONE_SPINE].position.x,
+                         trunk->bones[RW_BONE_UPPER_CHEST].position.x) +
+                  0.125f * scale;
+    float lap = seated ? replicant->physique.seated_hips.z + 0.06f * scale : 0.0f;
+    wrist.position.x += rw_max(belly + CARRYING_GAP - load.low.x, 0.0f);
+    wrist.position.z += rw_max(lap + CARRYING_GAP - load.low.z, 0.0f);
+    if (replicant->grips[1 - side].load != NULL) {
+        float inner = side == RW_LEFT ? load.low.y : -load.high.y;
+        wrist.position.y += sign * rw_max(0.5f * CARRYING_GAP - inner, 0.0f);
+    }
+    return wrist;
+}
+
+rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int side) {
+    rw_vec3 shoulder = rw_ik_arm_root(&replicant->physique.rig, side, trunk);
+    rw_pose wrist = {0};
+    if (replicant->grips[side].load != NULL) {
+        wrist = carrying_wrist(replicant, trunk, shoulder, side);
+    } else if (!rw_has_wheels(replicant)) {
+        wrist.position = hanging_wrist(replicant, shoulder, side);
+    } else if (rw_can_use_arm(replicant, side)) {
+        wrist = rw_rim_wrist(replicant, side);
+    } else {
+        wrist.position = wrist_on_lap(replicant, side);
+    }
+    wrist.position = rw_within_arms_reach(replicant, trunk, side, wrist.position);
+    if (!rw_rotation_is_given(wrist.rotation)) {
+        wrist.rotation = rw_hand_free_rotation(replicant, trunk, side, wrist.position);
+    }
+    return wrist;
+}

@@ -1,0 +1,11 @@
+// Where a hand goes when it has nothing to do.
+#ifndef RW_REPLICANT_REST_H
+#define RW_REPLICANT_REST_H
+
+#include "replicant/replicant.h"
+
+// The wrist's pose, in the replicant's frame, on a given trunk. An empty hand swings at the side or
+// pushes its rim. One that holds something carries it in front, clear of the body.
+rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int side);
+
+#endif

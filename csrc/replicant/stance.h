@@ -1,0 +1,23 @@
+// Leaning, twisting and crouching, so that a hand gets to what the arm alone cannot. Everything is
+// in the replicant's frame.
+#ifndef RW_REPLICANT_STANCE_H
+#define RW_REPLICANT_STANCE_H
+
+#include "replicant/replicant.h"
+
+// The stance that takes least effort to bring each wrist within reach, or else nearest to that.
+// A hand that has no target is NULL.
+rw_stance rw_stance_for(const rw_replicant *replicant, const rw_vec3 *const wrists[RW_SIDE_COUNT]);
+
+// The least time that a change of stance takes, in seconds.
+float rw_stance_time(rw_stance from, rw_stance to);
+
+rw_stance rw_stance_approach(rw_stance from, rw_stance to, float dt);
+
+// Poses the bones from the hips to the head, on the seat or on the gait's hips.
+void rw_stance_pose(const rw_replicant *replicant, rw_stance stance, rw_posture *posture);
+
+// The nearest point to `wrist` that max_reach allows.
+rw_vec3 rw_within_ability(const rw_replicant *replicant, int side, rw_vec3 wrist);
+
+#endif

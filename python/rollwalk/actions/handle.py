@@ -1,0 +1,96 @@
+"""A handle to an action that has been started."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+
+from rollwalk.body import Thing
+from rollwalk.enums import ActionStatus
+
+_FOR_EVER = 2**62
+
+
+class Action:
+    """An action that has been started. It advances as the world steps."""
+
+    # Set here, so that a subclass's __init__ need not call this one's.
+    _replicant: Thing | None = None
+    _name = ""
+    _serial = 0  # the core's number for it; 0 if it runs in Python
+    _status = ActionStatus.ongoing
+    _reason = ""
+
+    @property
+    def status(self) -> ActionStatus:
+        """`ongoing`, `success`, or how it failed."""
+        replicant = self._replicant
+        if self._status == ActionStatus.ongoing and self._serial and replicant is not None:
+            status, self._reason = replicant._core.outcome(replicant.id, self._serial)
+            self._status = ActionStatus(status)
+        return self._status
+
+    @property
+    def reason(self) -> str:
+        """Why it failed, in words. It is empty otherwise."""
+        return self._reason if self.done else ""
+
+    @property
+    def done(self) -> bool:
+        """Whether it has ended."""
+        return self.status != ActionStatus.ongoing
+
+    def wait(self, timeout: float | None = None) -> ActionStatus:
+        """Step the world until this action ends, and return its status.
+
+        After `timeout` simulated seconds it returns `ongoing`, and the action goes on.
+        """
+        step_until_any([self], timeout)
+        return self.status
+
+    def cancel(self) -> None:
+        """End it as `cancelled`, leaving its limbs where they are. Does nothing if it has ended."""
+        if not self.done:
+            self._cancel("cancel() was called")
+
+    def _cancel(self, reason: str) -> None:
+        replicant = self._started()
+        replicant._core.cancel_action(replicant.id, self._serial, reason)
+
+    def _started(self) -> Thing:
+        if self._replicant is None:
+            raise ValueError(f"{self!r} has not been started; pass it to a replicant's do()")
+        return self._replicant
+
+    def __repr__(self) -> str:
+        reason = f" ({self.reason})" if self.reason else ""
+        return f"<Action {self._name or type(self).__name__}: {self.status}{reason}>"
+
+
+def steps_in(timeout: float | None, dt: float) -> int:
+    """The steps that it takes for `timeout` seconds to pass."""
+    if timeout is None:
+        return _FOR_EVER
+    if not isinstance(timeout, Real) or isinstance(timeout, bool):
+        raise TypeError(f"timeout must be a number of seconds or None, not {timeout!r}")
+    if not timeout >= 0:
+        raise ValueError(f"timeout must be 0 seconds or more, not {timeout}")
+    return math.ceil(min(timeout / dt - 1e-6, _FOR_EVER))
+
+
+def step_until_any(actions: Sequence[Action], timeout: float | None) -> None:
+    """Step the actions' world until one of them has ended, or the time is up."""
+    replicants = [action._started() for action in actions]
+    world = replicants[0].world
+    if any(replicant.world is not world for replicant in replicants):
+        raise ValueError("the actions to wait for must be in one world")
+    steps = steps_in(timeout, world.dt)
+    while steps > 0 and not any(action.done for action in actions):
+        if world._scripts.are_running:
+            world.step()
+            steps -= 1
+        else:
+            pairs = [(each._started().id, each._serial) for each in actions]
+            world._core.wait(steps, pairs)
+            return

@@ -1,0 +1,111 @@
+"""What every action's method needs in order to start it."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
+
+import numpy as np
+
+from rollwalk import _checks
+from rollwalk._types import Vector
+from rollwalk.actions.custom import CustomAction, Script, ScriptedAction
+from rollwalk.actions.handle import Action
+from rollwalk.body import Thing
+
+if TYPE_CHECKING:
+    from rollwalk.replicant import BaseReplicant
+    from rollwalk.world import World
+
+Target: TypeAlias = Vector | int | Thing
+BoundsPoint: TypeAlias = Literal["center", "front", "back", "left", "right", "top", "bottom"]
+Axis: TypeAlias = Literal["roll", "pitch", "yaw"]
+
+# In the core's order.
+_KINDS = (
+    *("move_by", "move_to", "turn_by", "turn_to", "reach_for", "reset_arm", "grasp", "drop"),
+    *("pick_up", "place", "put_in", "give", "look_at", "rotate_head", "reset_head", "animate"),
+)
+
+
+def bounds_point(value: BoundsPoint, name: str) -> int:
+    """The core's number for a point on a body's box."""
+    return _checks.choice(value, name, get_args(BoundsPoint))
+
+
+def axis_number(value: Axis) -> int:
+    """0, 1 or 2, for a turn about X, Y or Z."""
+    return _checks.choice(value, "axis", get_args(Axis))
+
+
+class Starter(Thing):
+    """Starts actions. Each returns at once, and replaces those that drive the same limbs.
+
+    A target is a position (3,) in the world, a body, another replicant, or an id.
+    """
+
+    __slots__ = ("_action", "_unfinished")
+
+    def __init__(self, world: World, id: int) -> None:
+        super().__init__(world, id)
+        self._action: Action | None = None
+        self._unfinished: list[Action] = []
+
+    @property
+    def action(self) -> Action | None:
+        """The action that was started last, other than by a custom one. Assigning one is `do`."""
+        return self._action
+
+    @action.setter
+    def action(self, action: CustomAction | Script) -> None:
+        self.do(action)
+
+    def do(self, action: CustomAction | Script) -> Action:
+        """Start an action of your own, in place of any other such.
+
+        It is a `CustomAction`, or a generator. The generator yields an action or a list of them to
+        wait for, or nothing to wait for one step. If one fails, `ActionFailed` is raised there.
+        """
+        if isinstance(action, Generator):
+            action = ScriptedAction(action)
+        if not isinstance(action, CustomAction):
+            raise TypeError(
+                f"action must be a CustomAction or a generator, not {action!r}"
+                + ("; call it first" if callable(action) else "")
+            )
+        if action._replicant is not None:
+            raise ValueError(f"{action!r} has been started before; make a new one")
+        self._core.describe(self._id)  # refuses a replicant that has been removed
+        self._track(action)
+        self._world._scripts.begin(action, cast("BaseReplicant", self))
+        return action
+
+    def _target(self, target: Target) -> int | Vector:
+        is_thing = isinstance(target, Thing | int | np.integer)
+        return self._world._id_of(target, "target") if is_thing else target  # type: ignore[arg-type, return-value]
+
+    def _start(self, kind: str, **entries: Any) -> Action:
+        self._read_outcomes()
+        action = Action()
+        action._serial = self._core.start_action(self._id, _KINDS.index(kind), entries)
+        action._name = kind
+        self._track(action)
+        return action
+
+    def _track(self, action: Action) -> None:
+        action._replicant = self
+        self._unfinished.append(action)
+        if not self._world._scripts.adopt(action):
+            self._action = action
+
+    def _read_outcomes(self) -> None:
+        """The core remembers only a few replaced actions, so their handles read them first."""
+        self._unfinished = [action for action in self._unfinished if not action.done]
+
+    def _before_removal(self) -> None:
+        # An end hook may start more.
+        while self._unfinished:
+            for action in self._unfinished[:]:
+                if not action.done:
+                    action._cancel("the replicant was removed")
+            self._read_outcomes()
