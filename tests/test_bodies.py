@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from scenery import GRAVITY, add_wall, open_floor, tilt
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
+from scenery import GRAVITY, add_wall, open_floor, tilt
 
 SMALL = {
     "box": lambda: [rw.Box((0.04, 0.03, 0.02))],

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from scenery import Part, both_bodies, hold_new_box, open_floor, tilt, touched
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
+from scenery import Part, both_bodies, hold_new_box, open_floor, tilt, touched
 
 HALF = 1.8
 CORE_PARTS = [Part.head, Part.chest, Part.hips, Part.left_hand, Part.right_hand]

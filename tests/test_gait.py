@@ -112,7 +112,7 @@ def test_it_starts_goes_and_stops_by_stepping(height, forward, left, turn):
     def order(step):
         walker.drive(*((forward, turn) if step < 200 else (0, 0)), left=left * (step < 200))
 
-    film = Film(walker, 400, height, order)
+    film = Film(walker, 460, height, order)
     assert len(film.landings()) >= 2
     assert film.slide() < 0.025
     assert film.clearance().min() > -0.004 * film.scale

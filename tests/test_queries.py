@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from pytest import approx
-from references import outline, random_shape, signed_distance
-from scenery import Part, hold_new_box, open_floor
 
 import rollwalk as rw
+from references import outline, random_shape, signed_distance
+from scenery import Part, hold_new_box, open_floor
 
 
 @pytest.mark.parametrize("kind", [rw.Box, rw.Sphere, rw.Capsule, rw.Cylinder])
@@ -28,7 +28,9 @@ def test_rays_hit_the_true_surface(kind):
             hits += 1
             assert hit.id == body.id
             assert signed_distance(shape, hit.position) == approx(0, abs=1e-5)
-            assert signed_distance(shape, hit.position + 0.01 * hit.normal) == approx(0.01, abs=1e-4)
+            assert signed_distance(shape, hit.position + 0.01 * hit.normal) == approx(
+                0.01, abs=1e-4
+            )
     assert 30 < hits < 150
 
 

@@ -5,6 +5,9 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial.transform import Rotation
+
+import rollwalk as rw
 from scenery import (
     GRAVITY,
     Part,
@@ -18,9 +21,6 @@ from scenery import (
     rules_off,
     tilt,
 )
-from scipy.spatial.transform import Rotation
-
-import rollwalk as rw
 
 FRONT, BACK = 0.74, 0.3
 RAMP = math.atan(1 / 12)
@@ -39,7 +39,9 @@ def pitch(chair):
 
 
 @pytest.mark.parametrize("dt", [0.002, 0.01, 0.04])
-@pytest.mark.parametrize(("mass", "radius", "torque"), [(90, 0.3, 10), (60, 0.25, 4), (150, 0.3, 30)])
+@pytest.mark.parametrize(
+    ("mass", "radius", "torque"), [(90, 0.3, 10), (60, 0.25, 4), (150, 0.3, 30)]
+)
 def test_acceleration_follows_torque_mass_and_radius(dt, mass, radius, torque):
     world = open_floor(dt)
     chair = rw.WheelchairReplicant(world, mass=mass, wheel_radius=radius)
@@ -302,7 +304,9 @@ def test_its_knees_go_under_a_table_until_the_body_meets_the_edge():
 
 def test_its_size_is_as_given():
     world = open_floor()
-    chair = rw.WheelchairReplicant(world, width=0.8, length=1.2, wheel_radius=0.33, seat_height=0.55)
+    chair = rw.WheelchairReplicant(
+        world, width=0.8, length=1.2, wheel_radius=0.33, seat_height=0.55
+    )
     assert chair.bounds[:, :2] == approx(np.array([[-0.33, -0.4], [0.87, 0.4]]), abs=1e-3)
     assert chair.dynamic.body_parts[Part.hips][2] == approx(0.55 + 0.11, abs=1e-3)
 

@@ -193,3 +193,7 @@ void rw_collider_pass_limbs(rw_collider *collider, rw_id owner, float duration) 
     collider->thrower = owner;
     collider->thrown_time = duration;
 }
+
+void rw_collider_set_inert(rw_collider *limb, bool inert) {
+    limb->inert = inert;
+}

@@ -29,6 +29,7 @@ struct rw_collider {
     float still_time = 0;
     rw_id thrower = 0; // whose arms and loads it passes through, until `thrown_time` runs out
     float thrown_time = 0;
+    bool inert = false; // only queries see it
 
     std::vector<rw_shape> local_shapes, shapes;
     std::vector<rw_bounds> shape_bounds;
@@ -87,14 +88,15 @@ inline bool in_key_order(const rw_collider *a, const rw_collider *b) {
     return a->key < b->key;
 }
 
-inline bool is_leaving(const rw_collider &body, const rw_collider &limb) {
-    return body.thrown_time > 0 && limb.layer == RW_LAYER_LIMB && limb.owner == body.thrower;
+inline bool passes_through(const rw_collider &body, const rw_collider &limb) {
+    return limb.layer == RW_LAYER_LIMB &&
+           (limb.inert || (body.thrown_time > 0 && limb.owner == body.thrower));
 }
 
 // Whether the step makes contacts between them.
 inline bool meet(const rw_collider &a, const rw_collider &b) {
     if (a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC) {
-        return !is_leaving(a, b) && !is_leaving(b, a);
+        return !passes_through(a, b) && !passes_through(b, a);
     }
     return (a.is_dynamic() && b.layer != RW_LAYER_LIMB) ||
            (b.is_dynamic() && a.layer != RW_LAYER_LIMB);

@@ -108,6 +108,9 @@ bool add_contacts(rw_collider &collider, rw_collider &other) {
 
 void search_around(rw_collider &collider) {
     collider.searched = true;
+    if (collider.inert) {
+        return;
+    }
     const unsigned layers =
         collider.layer == RW_LAYER_LIMB ? unsigned{RW_LAYER_DYNAMIC} : all_layers;
     const rw_bounds region = rw_bounds_grow(collider.bounds, touch_distance);

@@ -144,6 +144,9 @@ void rw_collider_set_rows(rw_collider *upright, const rw_row *rows, int count);
 // Makes a dynamic body a limb of `holder`, or with 0 lets it go.
 void rw_collider_set_holder(rw_collider *collider, rw_id holder);
 
+// An inert limb pushes nothing, though queries still see it.
+void rw_collider_set_inert(rw_collider *limb, bool inert);
+
 // Lets a dynamic body through a replicant's arms and loads for some seconds, to leave its hand.
 void rw_collider_pass_limbs(rw_collider *collider, rw_id owner, float duration);
 

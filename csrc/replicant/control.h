@@ -30,8 +30,8 @@ typedef enum rw_limb {
     RW_LIMB_COUNT
 } rw_limb;
 
-// The head, hands and hips come first. They are the limbs that something solid can block.
-#define RW_EFFECTOR_COUNT 4
+// The head, hands, hips and chest come first. They are the limbs that something solid can block.
+#define RW_EFFECTOR_COUNT 5
 
 // Such as "left_hand".
 const char *rw_limb_name(int limb);

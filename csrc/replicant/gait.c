@@ -180,10 +180,12 @@ void rw_gait_absorb_rise(rw_replicant *walker, float rise) {
         gait->foot_heights[side] -= rise;
         gait->ankles[side].position.z -= rise;
     }
+    for (int bone = 0; bone < RW_BONE_COUNT; bone++) {
+        walker->posture.bones[bone].position.z -= rise;
+    }
     for (int limb = 0; limb < RW_EFFECTOR_COUNT; limb++) {
         walker->poise.effectors[limb].pose.position.z -= rise;
     }
-    walker->poise.chest.position.z -= rise;
 }
 
 // Whether a displacement has moved the base further than the feet can follow.

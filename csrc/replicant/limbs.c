@@ -1,5 +1,8 @@
 #include "replicant/limbs.h"
 
+#include <string.h>
+
+#include "base/memory.h"
 #include "ik/smoothing.h"
 #include "replicant/arms.h"
 #include "replicant/goals.h"
@@ -20,6 +23,8 @@
 
 // An overlap no deeper than this is left to be backed out of in the next step.
 #define SHALLOW 0.001f
+
+static const int trunk_limbs[] = {RW_LIMB_HIPS, RW_LIMB_CHEST, RW_LIMB_HEAD};
 
 static rw_pose approach(rw_pose from, rw_pose to, float distance, float angle) {
     rw_vec3 move = rw_sub(to.position, from.position);
@@ -89,25 +94,33 @@ static void pose_trunk(rw_replicant *replicant) {
     rw_ik_targets targets;
     targets.head = rw_ik_at(poise->effectors[RW_LIMB_HEAD].pose);
     targets.hips = rw_ik_at(poise->effectors[RW_LIMB_HIPS].pose);
-    targets.chest = rw_ik_at(poise->chest);
+    targets.chest = rw_ik_at(poise->effectors[RW_LIMB_CHEST].pose);
     rw_ik_solve_trunk(&replicant->physique.rig, &targets, &replicant->physique.ik, NULL,
                       &replicant->posture);
 }
 
-// Returns false if the spine would carry the head into something.
-static bool move_head(rw_replicant *replicant, rw_pose goal, float distance, float angle) {
-    rw_effector *head = &replicant->poise.effectors[RW_LIMB_HEAD];
-    rw_pose from = head->pose;
-    move_effector(replicant, RW_LIMB_HEAD, goal, distance, angle);
-    pose_trunk(replicant);
-    rw_pose solved = replicant->posture.bones[RW_BONE_HEAD];
-    float miss = rw_distance(solved.position, head->pose.position);
-    if (miss > 1e-4f && gets_deeper(replicant, RW_LIMB_HEAD, from, solved)) {
-        head->pose = from;
-        return false;
+// Returns false, with both as they were, if the spine would carry either into something.
+static bool move_chest_and_head(rw_replicant *replicant, const rw_goals *goals, float distance,
+                                float angle) {
+    static const int limbs[] = {RW_LIMB_CHEST, RW_LIMB_HEAD},
+                     bones[] = {RW_BONE_CHEST, RW_BONE_HEAD};
+    rw_effector *effectors = replicant->poise.effectors;
+    const rw_pose from[] = {effectors[RW_LIMB_CHEST].pose, effectors[RW_LIMB_HEAD].pose};
+    for (int i = 0; i < 2; i++) {
+        move_effector(replicant, limbs[i], goals->limbs[limbs[i]].pose, distance, angle);
     }
-    head->pose = solved;
-    return true;
+    pose_trunk(replicant);
+    bool is_free = true;
+    for (int i = 0; i < 2; i++) {
+        rw_pose solved = replicant->posture.bones[bones[i]], moved = effectors[limbs[i]].pose;
+        bool is_met = rw_distance(solved.position, moved.position) < 1e-4f &&
+                      fabsf(rw_quat_dot(solved.rotation, moved.rotation)) > 0.99999f;
+        is_free = is_free && (is_met || !gets_deeper(replicant, limbs[i], from[i], solved));
+    }
+    for (int i = 0; i < 2; i++) {
+        effectors[limbs[i]].pose = is_free ? replicant->posture.bones[bones[i]] : from[i];
+    }
+    return is_free;
 }
 
 static bool is_near(const rw_effector *effector, rw_pose goal, float distance) {
@@ -116,46 +129,44 @@ static bool is_near(const rw_effector *effector, rw_pose goal, float distance) {
 
 // Returns whether it moved.
 static bool keep_upright(rw_replicant *replicant, const rw_goals *goals, float angle) {
-    rw_poise *poise = &replicant->poise;
-    rw_effector *head = &poise->effectors[RW_LIMB_HEAD], *hips = &poise->effectors[RW_LIMB_HIPS];
-    const rw_ik_target *limbs = goals->limbs;
-    if (head->tucked && is_same(head->pose, limbs[RW_LIMB_HEAD].pose) &&
-        is_same(hips->pose, limbs[RW_LIMB_HIPS].pose) &&
-        is_same(poise->chest, limbs[RW_LIMB_CHEST].pose)) {
-        return false;
+    bool moved = false;
+    for (int i = 0; i < RW_COUNT_OF(trunk_limbs); i++) {
+        rw_effector *effector = &replicant->poise.effectors[trunk_limbs[i]];
+        rw_pose goal = goals->limbs[trunk_limbs[i]].pose;
+        if (!effector->tucked || !is_same(effector->pose, goal)) {
+            tuck(effector, approach(effector->pose, goal, INFINITY, angle));
+            moved = true;
+        }
     }
-    tuck(head, approach(head->pose, limbs[RW_LIMB_HEAD].pose, INFINITY, angle));
-    tuck(hips, approach(hips->pose, limbs[RW_LIMB_HIPS].pose, INFINITY, angle));
-    poise->chest = approach(poise->chest, limbs[RW_LIMB_CHEST].pose, INFINITY, angle);
-    pose_trunk(replicant);
-    return true;
+    if (moved) {
+        pose_trunk(replicant);
+    }
+    return moved;
 }
 
 // Returns whether it may have moved.
 static bool move_trunk(rw_replicant *replicant, const rw_goals *goals) {
-    rw_poise *poise = &replicant->poise;
-    rw_effector *hips = &poise->effectors[RW_LIMB_HIPS];
-    rw_pose head_goal = goals->limbs[RW_LIMB_HEAD].pose,
-            hips_goal = goals->limbs[RW_LIMB_HIPS].pose;
+    rw_effector *hips = &replicant->poise.effectors[RW_LIMB_HIPS];
+    rw_pose hips_goal = goals->limbs[RW_LIMB_HIPS].pose, hips_before = hips->pose;
     float dt = replicant->scene->dt, angle = TRUNK_TURN_RATE * dt;
     float distance = rw_mix(RESTING_SPEED, TRUNK_SPEED, goals->limbs[RW_LIMB_HEAD].weight) * dt;
-    if (goals->upright && is_near(&poise->effectors[RW_LIMB_HEAD], head_goal, distance) &&
-        is_near(hips, hips_goal, distance)) {
+    if (goals->upright && is_near(hips, hips_goal, distance) &&
+        is_near(&replicant->poise.effectors[RW_LIMB_HEAD], goals->limbs[RW_LIMB_HEAD].pose,
+                distance)) {
         return keep_upright(replicant, goals, angle);
     }
-    rw_pose hips_before = hips->pose, chest_before = poise->chest;
+    rw_pose spine_before[RW_BONE_FIRST_SIDED];
+    memcpy(spine_before, replicant->posture.bones, sizeof spine_before);
     if (rw_has_wheels(replicant)) {
         tuck(hips, approach(hips->pose, hips_goal, INFINITY, angle));
     } else {
         move_effector(replicant, RW_LIMB_HIPS, hips_goal, distance, angle);
     }
-    poise->chest = approach(poise->chest, goals->limbs[RW_LIMB_CHEST].pose, distance, angle);
-    if (!move_head(replicant, head_goal, distance, angle)) {
+    if (!move_chest_and_head(replicant, goals, distance, angle)) {
         // A blocked head holds the hips back, and may still slide free by itself.
         hips->pose = hips_before;
-        poise->chest = chest_before;
-        if (!move_head(replicant, head_goal, distance, angle)) {
-            pose_trunk(replicant);
+        if (!move_chest_and_head(replicant, goals, distance, angle)) {
+            memcpy(replicant->posture.bones, spine_before, sizeof spine_before);
         }
     }
     return true;
@@ -232,11 +243,11 @@ void rw_limbs_reset(rw_replicant *replicant) {
     rw_poise *poise = &replicant->poise;
     rw_goals goals;
     rw_goals_at_rest(replicant, &goals);
-    *poise = (rw_poise){.chest = goals.limbs[RW_LIMB_CHEST].pose,
-                        .shrugs = {rw_quat_identity(), rw_quat_identity()}};
+    *poise = (rw_poise){.shrugs = {rw_quat_identity(), rw_quat_identity()}};
     rw_trunk_reset(&poise->tracker);
-    tuck(&poise->effectors[RW_LIMB_HEAD], goals.limbs[RW_LIMB_HEAD].pose);
-    tuck(&poise->effectors[RW_LIMB_HIPS], goals.limbs[RW_LIMB_HIPS].pose);
+    for (int i = 0; i < RW_COUNT_OF(trunk_limbs); i++) {
+        tuck(&poise->effectors[trunk_limbs[i]], goals.limbs[trunk_limbs[i]].pose);
+    }
     pose_trunk(replicant);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         rw_effector *hand = &poise->effectors[rw_hand_limb(side)];
@@ -260,6 +271,8 @@ void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
                    replicant->posture.bones[rw_bone_of(side, RW_LOWER_ARM)], dt);
     }
     rw_poise before = *poise;
+    rw_pose spine_before[RW_BONE_FIRST_SIDED];
+    memcpy(spine_before, replicant->posture.bones, sizeof spine_before);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         poise->shrugs[side] = rw_quat_approach(poise->shrugs[side], goals.shrugs[side], 4.0f * dt);
     }
@@ -268,8 +281,10 @@ void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
     if (!move_hand(replicant, &goals, RW_RIGHT) || !left_follows) {
         // A caught hand holds the trunk back, rather than be dragged through what caught it.
         *poise = before;
-        poise->effectors[RW_LIMB_HEAD].tucked = false;
-        pose_trunk(replicant);
+        for (int i = 0; i < RW_COUNT_OF(trunk_limbs); i++) {
+            poise->effectors[trunk_limbs[i]].tucked = false;
+        }
+        memcpy(replicant->posture.bones, spine_before, sizeof spine_before);
         move_hand(replicant, &goals, RW_LEFT);
         move_hand(replicant, &goals, RW_RIGHT);
     }

@@ -6,7 +6,7 @@
 #include "ik/trunk.h"
 #include "replicant/control.h"
 
-// The head, a hand or the hips.
+// The head, a hand, the hips or the chest.
 typedef struct rw_effector {
     rw_pose pose;
     rw_vec3 wanted; // the way that it last tried to move
@@ -29,7 +29,7 @@ typedef struct rw_stroke {
 
 typedef struct rw_poise {
     rw_effector effectors[RW_EFFECTOR_COUNT];
-    rw_pose chest;
+
     rw_quat shrugs[RW_SIDE_COUNT]; // a clip's turn of each shoulder, away from the chest
     // These take over from where the joint is, and fade out when they are released.
     rw_ik_target elbows[RW_SIDE_COUNT], knees[RW_SIDE_COUNT], feet[RW_SIDE_COUNT];
@@ -37,7 +37,7 @@ typedef struct rw_poise {
     rw_stance stance;
     bool stance_lags; // it could not keep up with the hands' targets in the latest step
     rw_stroke strokes[RW_SIDE_COUNT];
-    rw_trunk tracker; // in a frame that is level with the base, and follows a chair
+    rw_trunk tracker; // used while the head or chest has a target
 } rw_poise;
 
 #endif

@@ -169,6 +169,16 @@ static void displace(rw_replicant *replicant, rw_planar displacement) {
     replicant->control->displacement = (rw_planar){0};
 }
 
+// Nothing can push an arm, so one that rests by the wheel would shield the chair from any shove.
+static void fold_resting_arms(rw_replicant *rider) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        for (int bone = 0; bone < 3; bone++) {
+            rw_collider_set_inert(rider->arm_colliders[side][bone],
+                                  rider->poise.effectors[rw_hand_limb(side)].tucked);
+        }
+    }
+}
+
 void rw_replicant_begin_step(rw_replicant *replicant) {
     const rw_control *control = &replicant->command;
     rw_planar displacement = control->displacement;
@@ -180,6 +190,7 @@ void rw_replicant_begin_step(rw_replicant *replicant) {
         // The physics moves a chair, so the arms can only aim at where it will probably be.
         rw_limbs_update(replicant, control);
         rw_chair_drive(replicant, control);
+        fold_resting_arms(replicant);
         move_limb_colliders(
             replicant, rw_pose_advance(replicant->base, replicant->velocity, replicant->scene->dt),
             rw_collider_aim);

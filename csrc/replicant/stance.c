@@ -4,8 +4,8 @@
 #include "replicant/gait.h"
 
 // The furthest leans, in radians.
-#define SEATED_FORWARD 1.0f
-#define SEATED_SIDEWAYS 0.55f
+#define SEATED_FORWARD 1.15f
+#define SEATED_SIDEWAYS 0.8f
 #define STANDING_FORWARD 0.8f
 #define STANDING_SIDEWAYS 0.35f
 #define CROUCHING_FORWARD 1.15f

@@ -144,12 +144,17 @@ void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float dis
     rw_hull_contacts(replicant, base, into.margin, rw_hull_layers(replicant), add_stop, &into);
 }
 
+static int part_of_effector(int limb) {
+    static const int trunk[] = {[RW_LIMB_HEAD] = RW_PART_HEAD,
+                                [RW_LIMB_HIPS] = RW_PART_HIPS,
+                                [RW_LIMB_CHEST] = RW_PART_CHEST};
+    return rw_hand_side(limb) >= 0 ? rw_part_of(rw_hand_side(limb), RW_HAND) : trunk[limb];
+}
+
 static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, gathering into) {
     unsigned layers = rw_limb_layers(replicant);
     int side = rw_hand_side(limb);
-    int part = side >= 0              ? rw_part_of(side, RW_HAND)
-               : limb == RW_LIMB_HEAD ? RW_PART_HEAD
-                                      : RW_PART_HIPS;
+    int part = part_of_effector(limb);
     rw_shape shape = rw_shape_placed(pose, replicant->physique.shapes[part]);
     rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin,
                         rw_filter_for(layers, replicant->id), add_stop, &into);

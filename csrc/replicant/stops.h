@@ -1,4 +1,4 @@
-// What blocks a replicant's moves. The walker's base, the head, hands and hips are not moved by
+// What blocks a replicant's moves. The walker's base, trunk and hands are not moved by
 // the physics; each gathers the planes that it may not cross, and slides along them.
 //
 // Every shape is convex, so it lies wholly behind its plane. A move that respects the planes

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk import _checks, _core, rotations
+from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
-from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
@@ -306,7 +306,13 @@ class Replicant(BaseReplicant):
         name: str = "",
         color: Vector = (0.9, 0.6, 0.16),
     ) -> None:
-        numbers = {"heading": heading, "height": height, "max_speed": max_speed, "max_lift": max_lift, "max_reach": max_reach}
+        numbers = {
+            "heading": heading,
+            "height": height,
+            "max_speed": max_speed,
+            "max_lift": max_lift,
+            "max_reach": max_reach,
+        }
         super().__init__(world, position, solid, name, color, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0, left: float = 0.0) -> None:
@@ -377,8 +383,8 @@ class WheelchairReplicant(BaseReplicant):
             "max_torque": max_torque,
             "max_brake": max_brake,
             "max_speed": max_speed,
-"max_lift": max_lift,
-"max_reach": max_reach,
+            "max_lift": max_lift,
+            "max_reach": max_reach,
         }
         super().__init__(world, position, solid, name, color, arms, numbers)
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from rollwalk import _checks, _core
 from rollwalk._types import IDENTITY, ORIGIN, Floats, Vector
-from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.actions.custom import Scripts
+from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.replicant import BaseReplicant

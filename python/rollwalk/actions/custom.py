@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Script: TypeAlias = Generator[Action | Sequence[Action] | None, Any, object]
 
 
-class ActionFailed(Error):  # noqa: N818 - it is an outcome that a script handles, not a fault
+class ActionFailed(Error):
     """Raised inside a script when an action that it yielded fails. A script may raise it too.
 
     If the script lets it out, the script's action ends with its `status` and `reason`.
@@ -88,7 +88,9 @@ class ScriptedAction(CustomAction):
 
     def _resume(self) -> bool:
         """Runs the script to its next yield if it can. Returns whether it may go on at once."""
-        failures = (each for each in self._awaited if each.done and each.status != ActionStatus.success)
+        failures = (
+            each for each in self._awaited if each.done and each.status != ActionStatus.success
+        )
         if failed := next(failures, None):
             yielded = self._script.throw(ActionFailed(failed.reason, failed.status))
         elif all(each.done for each in self._awaited):
