@@ -13,13 +13,6 @@
 #define PITCH_COUNT 5
 #define HEADING_COUNT 3
 
-// Where the shoulder is when the trunk is upright, which is not changed by an earlier reach.
-static rw_vec3 shoulder_of(const rw_replicant *replicant, int side) {
-    rw_posture upright;
-    rw_stance_pose(replicant, (rw_stance){0}, &upright);
-    return rw_ik_arm_root(&replicant->physique.rig, side, &upright);
-}
-
 static rw_vec3 nearest_point(const rw_collider *body, rw_vec3 from) {
     rw_shape probe = rw_sphere(from, 0.0f);
     rw_gap gap = {.point = rw_collider_pose(body).position};
@@ -51,7 +44,7 @@ rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_c
                              bool two_handed) {
     static const float pitches[PITCH_COUNT] = {0.0f, 0.4f, -0.35f, 0.8f, 1.6f};
     static const float headings[HEADING_COUNT] = {0.0f, -0.7f, 0.7f};
-    rw_vec3 shoulder = shoulder_of(replicant, side);
+    rw_vec3 shoulder = rw_upright_shoulder(replicant, side);
     rw_vec3 aim = nearest_point(body, rw_transform(replicant->base, shoulder));
     aim = rw_add(aim, rw_limit_length(rw_sub(rw_collider_centre_of_mass(body), aim), AIM_DEPTH));
     rw_vec3 way = rw_sub(rw_untransform(replicant->base, aim), shoulder);
@@ -85,7 +78,7 @@ static rw_pose wrist_over(const rw_replicant *replicant, int side, rw_vec3 spot,
 }
 
 rw_choice rw_choose_delivery(const rw_replicant *replicant, int side, const rw_spots *spots) {
-    rw_vec3 shoulder = shoulder_of(replicant, side);
+    rw_vec3 shoulder = rw_upright_shoulder(replicant, side);
     rw_quat present = rw_wrist(replicant, side).rotation;
     rw_pose goals[2 * RW_MAX_SPOTS] = {0};
     int count = 0;

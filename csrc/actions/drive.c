@@ -152,17 +152,33 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     }
 }
 
-// How far the hull can go along `direction` and still be STAND_OFF short of a body.
-static float room_before(const rw_driver *driver, rw_id id, rw_vec3 direction) {
-    const rw_collider *other = rw_find_collider(driver, id);
+static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 direction) {
     int count = 0;
-    const rw_shape *hull = rw_collider_shapes(driver->replicant->hull, &count);
+    const rw_shape *shapes = rw_collider_shapes(own, &count);
     float room = INFINITY;
-    for (int i = 0; other != NULL && i < count; i++) {
+    for (int i = 0; i < count; i++) {
         rw_gap gap;
-        if (rw_collider_gap(other, &hull[i], 1.5f, &gap)) {
+        if (rw_collider_gap(other, &shapes[i], 1.5f, &gap)) {
             float closing = -rw_dot(gap.normal, direction);
             room = closing > 0.1f ? rw_min(room, (gap.distance - STAND_OFF) / closing) : room;
+        }
+    }
+    return room;
+}
+
+// How far the hull and what it carries can go along `direction`, and stay STAND_OFF from a body.
+static float room_before(const rw_driver *driver, rw_id id, rw_vec3 direction) {
+    const rw_replicant *replicant = driver->replicant;
+    const rw_collider *other = rw_find_collider(driver, id);
+    if (other == NULL) {
+        return INFINITY;
+    }
+    float room = room_for(replicant->hull, other, direction);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_body *load = replicant->grips[side].load;
+        if (load != NULL && load->id != id) {
+            room = rw_min(room, room_for(load->collider, other, direction));
+            room = rw_min(room, room_for(replicant->arm_colliders[side][2], other, direction));
         }
     }
     return rw_max(room, 0.0f);

@@ -123,7 +123,7 @@ void rw_turn_back(const rw_driver *driver, rw_action *action) {
     rw_errand *errand = &action->errand;
     rw_begin_stage(driver, action, RW_STAGE_RETURN);
     errand->motion = rw_motion_lasting(action->def.duration);
-    rw_motion_go(driver, &errand->motion, errand->side, (rw_anchor){.kind = RW_ANCHOR_REST}, false);
+    rw_motion_go_home(driver, &errand->motion, errand->side);
 }
 
 bool rw_has_arrived(const rw_driver *driver, rw_action *action, float tolerance) {

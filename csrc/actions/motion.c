@@ -77,6 +77,26 @@ void rw_motion_go(const rw_driver *driver, rw_arm_motion *motion, int side, rw_a
     rw_motion_follow(driver, motion, side, goal, &route);
 }
 
+void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side) {
+    const rw_replicant *replicant = driver->replicant;
+    rw_anchor rest = {.kind = RW_ANCHOR_REST};
+    if (replicant->grips[side].load != NULL) {
+        rw_posture trunk;
+        rw_expected_trunk(replicant, side, NULL, &trunk);
+        rw_pose goals[RW_CARRYING_POSES] = {rw_hand_rest(replicant, &trunk, side)};
+        for (int way = 1; way < RW_CARRYING_POSES; way++) {
+            goals[way] = rw_carrying_pose(replicant, &trunk, side, way);
+        }
+        rw_choice choice = rw_choose_goal(replicant, side, goals, RW_CARRYING_POSES);
+        if (choice.has_room) {
+            rw_anchor goal = choice.index == 0 ? rest : (rw_anchor){RW_ANCHOR_OWN, 0, choice.goal};
+            rw_motion_follow(driver, motion, side, goal, &choice.route);
+            return;
+        }
+    }
+    rw_motion_go(driver, motion, side, rest, false);
+}
+
 static void set_arm(rw_driver *driver, int side, rw_waypoint point) {
     const rw_replicant *replicant = driver->replicant;
     rw_control *control = replicant->control;
@@ -158,7 +178,7 @@ void rw_motion_halt(rw_driver *driver, const rw_arm_motion *motion) {
 
 void rw_motion_rest(rw_driver *driver, const rw_arm_motion *motion) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        if (rw_has_side(motion->sides, side)) {
+        if (rw_has_side(motion->sides, side) && motion->goals[side].kind == RW_ANCHOR_REST) {
             driver->replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_REST;
             driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
             driver->lifted_elbows &= ~rw_arm_channels(side);

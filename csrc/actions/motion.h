@@ -20,6 +20,10 @@ void rw_motion_follow(const rw_driver *driver, rw_arm_motion *motion, int side, 
 void rw_motion_go(const rw_driver *driver, rw_arm_motion *motion, int side, rw_anchor goal,
                   bool straight);
 
+// Adds a hand that goes to rest. If there is no room for its load there, it finds another way to
+// carry that.
+void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side);
+
 // Before each step.
 void rw_motion_drive(rw_driver *driver, rw_arm_motion *motion);
 
@@ -27,7 +31,7 @@ void rw_motion_drive(rw_driver *driver, rw_arm_motion *motion);
 // one is from its goal.
 bool rw_motion_is_over(const rw_driver *driver, rw_arm_motion *motion, float *miss);
 
-// These end a motion: with the hands held where they are, or left to rest.
+// These end a motion: with the hands held where they are, or left to rest if that was their goal.
 void rw_motion_halt(rw_driver *driver, const rw_arm_motion *motion);
 void rw_motion_rest(rw_driver *driver, const rw_arm_motion *motion);
 

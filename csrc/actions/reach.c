@@ -130,7 +130,7 @@ static rw_arm_motion motion_to_rest(const rw_driver *driver, const rw_action_def
     rw_arm_motion motion = rw_motion_lasting(def->duration);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         if (rw_has_side(moving_sides(def), side)) {
-            rw_motion_go(driver, &motion, side, (rw_anchor){.kind = RW_ANCHOR_REST}, false);
+            rw_motion_go_home(driver, &motion, side);
         }
     }
     return motion;

@@ -1,9 +1,10 @@
 #include "actions/route.h"
 
 #include "base/memory.h"
+#include "replicant/stance.h"
 #include "replicant/touch.h"
 
-#define PLACE_COUNT 14
+#define PLACE_COUNT 17
 #define SWIVEL_COUNT 4
 #define NODE_COUNT (1 + (PLACE_COUNT + 1) * SWIVEL_COUNT)
 #define FIRST_GOAL (NODE_COUNT - SWIVEL_COUNT)
@@ -97,13 +98,14 @@ static bool is_leg_clear(const graph *search, rw_waypoint from, rw_waypoint to) 
     return true;
 }
 
-// Above each end, drawn back from each end, and in front of the trunk.
+// Above each end, drawn back from each end, and in front of the trunk and beside it.
 static void list_places(const graph *search, rw_vec3 start, rw_vec3 goal,
                         rw_vec3 places[PLACE_COUNT]) {
     const rw_replicant *replicant = search->replicant;
     float scale = replicant->physique.scale, top = rw_max(start.z, goal.z);
-    rw_vec3 shoulder = rw_ik_arm_root(&replicant->physique.rig, search->side, &replicant->posture);
-    rw_vec3 front = {rw_min(shoulder.x, 0.1f) + 0.16f * scale, 0.9f * shoulder.y, 0.0f};
+    rw_vec3 shoulder = rw_upright_shoulder(replicant, search->side);
+    rw_vec3 front = {shoulder.x + 0.16f * scale, 0.9f * shoulder.y, 0.0f};
+    float beside = shoulder.y + rw_side_sign(search->side) * 0.1f * scale;
     const rw_vec3 ends[] = {start, goal};
     int count = 0;
     for (int i = 0; i < RW_COUNT_OF(ends); i++) {
@@ -113,8 +115,9 @@ static void list_places(const graph *search, rw_vec3 start, rw_vec3 goal,
         places[count++] = rw_v3(end.x, end.y, top + 0.24f);
         places[count++] = rw_add(rw_add_scaled(end, inward, 0.6f), rw_v3(0, 0, 0.04f));
         places[count++] = rw_v3(front.x, front.y, end.z + 0.06f);
+        places[count++] = rw_v3(shoulder.x - 0.03f * scale, beside, end.z + 0.02f);
     }
-    float beside = shoulder.y + rw_side_sign(search->side) * 0.1f * scale;
+    places[count++] = rw_v3(shoulder.x + 0.04f * scale, beside, top - 0.03f);
     places[count++] = rw_v3(front.x, front.y, top + 0.2f);
     places[count++] = rw_v3(front.x + 0.12f * scale, 0.3f * shoulder.y, top + 0.05f);
     places[count++] = rw_v3(front.x - 0.1f * scale, beside, top + 0.08f);
@@ -273,7 +276,8 @@ rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose 
     rw_choice best = {.goal = goals[0], .shortfall = INFINITY};
     float least_fault = INFINITY;
     for (int i = 0, routed = 0; i < count && routed < MOST_GOALS_ROUTED; i++) {
-        rw_choice choice = {.goal = goals[i],
+        rw_choice choice = {.index = i,
+                            .goal = goals[i],
                             .shortfall = rw_shortfall(replicant, side, goals[i].position)};
         // Any goal that is within reach beats any that is not.
         float fault = choice.shortfall > REACHED ? 100.0f + choice.shortfall

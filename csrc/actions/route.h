@@ -22,6 +22,7 @@ bool rw_plan_route(const rw_replicant *replicant, int side, rw_pose goal, bool s
 rw_waypoint rw_along_route(const rw_route *route, rw_pose goal, float fraction);
 
 typedef struct rw_choice {
+    int index; // among those offered
     rw_pose goal;
     rw_route route;
     float shortfall; // of the hand

@@ -10,9 +10,6 @@
 // Between a carried load and the body, and the other hand's load.
 #define CARRYING_GAP 0.03f
 
-// The forearm points this far inwards as it carries.
-#define CARRYING_HEADING 0.2f
-
 static rw_vec3 hanging_wrist(const rw_replicant *walker, rw_vec3 shoulder, int side) {
     float scale = walker->physique.scale, arm = 0.568f * scale;
     float forward = 0.03f * scale + rw_gait_arm_swing(walker, side);
@@ -29,23 +26,31 @@ static rw_vec3 wrist_on_lap(const rw_replicant *rider, int side) {
 }
 
 // With the elbow at the side and the forearm level, unless the load needs more room than that.
-static rw_pose carrying_wrist(const rw_replicant *replicant, const rw_posture *trunk,
-                              rw_vec3 shoulder, int side) {
+rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk, int side,
+                         int way) {
     const rw_grip *grip = &replicant->grips[side];
     float sign = rw_side_sign(side), scale = replicant->physique.scale;
-    bool seated = rw_has_wheels(replicant);
+    bool seated = rw_has_wheels(replicant), has_two = replicant->grips[1 - side].load != NULL;
+    // The forearm swings in across the body; with two loads it may swing out instead.
+    const float swings[] = {has_two ? 0.1f : 0.55f, has_two ? -0.5f : 1.3f, -1.1f};
+    float swing = swings[way % 3], raise = 0.03f * (float)(way - way % 3);
+    rw_vec3 forearm = {0.27f * cosf(swing) - 0.01f, sign * (0.04f - 0.2f * sinf(swing)),
+                       raise - (seated ? 0.21f : 0.27f)};
+    forearm.x = swing > 0.0f ? rw_max(forearm.x, 0.17f) : forearm.x;
     rw_pose wrist = {
-        rw_add_scaled(shoulder, rw_v3(0.25f, -0.02f * sign, seated ? -0.2f : -0.28f), scale),
-        rw_hand_swung_to(side, rw_wrist(replicant, side).rotation, -sign * CARRYING_HEADING)};
+        rw_add_scaled(rw_ik_arm_root(&replicant->physique.rig, side, trunk), forearm, scale),
+        rw_hand_swung_to(side, rw_wrist(replicant, side).rotation, -sign * 1.15f * swing)};
     rw_bounds load = rw_body_bounds(grip->load, rw_compose(wrist, grip->offset));
     float belly = rw_max(trunk->bones[RW_BONE_SPINE].position.x,
                          trunk->bones[RW_BONE_UPPER_CHEST].position.x) +
                   0.125f * scale;
     float lap = seated ? replicant->physique.seated_hips.z + 0.06f * scale : 0.0f;
-    wrist.position.x += rw_max(belly + CARRYING_GAP - load.low.x, 0.0f);
+    float inner = side == RW_LEFT ? load.low.y : -load.high.y;
+    if (swing > 0.0f || inner < 0.22f * scale) {
+        wrist.position.x += rw_max(belly + CARRYING_GAP - load.low.x, 0.0f);
+    }
     wrist.position.z += rw_max(lap + CARRYING_GAP - load.low.z, 0.0f);
-    if (replicant->grips[1 - side].load != NULL) {
-        float inner = side == RW_LEFT ? load.low.y : -load.high.y;
+    if (has_two && way == 0) {
         wrist.position.y += sign * rw_max(0.5f * CARRYING_GAP - inner, 0.0f);
     }
     return wrist;
@@ -55,7 +60,7 @@ rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int
     rw_vec3 shoulder = rw_ik_arm_root(&replicant->physique.rig, side, trunk);
     rw_pose wrist = {0};
     if (replicant->grips[side].load != NULL) {
-        wrist = carrying_wrist(replicant, trunk, shoulder, side);
+        wrist = rw_carrying_pose(replicant, trunk, side, 0);
     } else if (!rw_has_wheels(replicant)) {
         wrist.position = hanging_wrist(replicant, shoulder, side);
     } else if (rw_can_use_arm(replicant, side)) {

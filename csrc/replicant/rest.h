@@ -8,4 +8,9 @@
 // pushes its rim. One that holds something carries it in front, clear of the body.
 rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int side);
 
+// Ways to carry a load, for where there is no room for the first, which is the hand's rest. The
+// later ones are higher, and nearer to the chest.
+#define RW_CARRYING_POSES 12
+rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk, int side, int way);
+
 #endif

@@ -6,7 +6,7 @@
 // The furthest leans, in radians.
 #define SEATED_FORWARD 1.15f
 #define SEATED_SIDEWAYS 0.8f
-#define STANDING_FORWARD 0.8f
+#define STANDING_FORWARD 1.0f
 #define STANDING_SIDEWAYS 0.35f
 #define CROUCHING_FORWARD 1.15f
 #define MOST_TWIST 0.45f
@@ -14,8 +14,8 @@
 // At the reference height: how far the hips sink, and the heights of a wrist for which they do so
 // not at all and all the way.
 #define CROUCH_DEPTH 0.54f
-#define NO_CROUCH_ABOVE 0.95f
-#define FULL_CROUCH_BELOW 0.35f
+#define NO_CROUCH_ABOVE 0.85f
+#define FULL_CROUCH_BELOW 0.25f
 
 // The trunk helps a wrist that is further from its shoulder than this share of the arm's length.
 #define COMFORT 0.99f
@@ -60,7 +60,8 @@ static rw_vec3 balanced_hips(const rw_replicant *replicant, rw_vec3 hips, rw_sta
     if (rw_has_wheels(replicant)) {
         return hips;
     }
-    float back = 0.14f * stance.forward + 0.04f * stance.crouch, aside = 0.12f * stance.left;
+    float back = 0.14f * stance.forward + stance.crouch * (0.24f - 0.2f * stance.crouch),
+          aside = 0.12f * stance.left;
     float drop = CROUCH_DEPTH * stance.crouch +
                  (1.0f - stance.crouch) * (0.025f * stance.forward + 0.04f * fabsf(stance.left));
     return rw_add_scaled(hips, rw_v3(back, aside, drop), -replicant->physique.scale);
@@ -94,7 +95,9 @@ void rw_stance_pose(const rw_replicant *replicant, rw_stance stance, rw_posture 
     pose_up_to(replicant, &upright, stance, RW_BONE_HEAD, posture);
 }
 
-static rw_vec3 upright_shoulder(const rw_replicant *replicant, rw_vec3 hips, int side) {
+rw_vec3 rw_upright_shoulder(const rw_replicant *replicant, int side) {
+    rw_vec3 hips = rw_has_wheels(replicant) ? replicant->physique.seated_hips
+                                            : rw_v3(0, 0, replicant->gait.hips_height);
     const rw_vec3 *joints = replicant->physique.skeleton.joints;
     return rw_add(hips, rw_sub(joints[rw_bone_of(side, RW_UPPER_ARM)], joints[RW_BONE_HIPS]));
 }
@@ -104,7 +107,7 @@ rw_vec3 rw_within_ability(const rw_replicant *replicant, int side, rw_vec3 wrist
     if (isinf(limit)) {
         return wrist;
     }
-    rw_vec3 shoulder = upright_shoulder(replicant, footing_of(replicant).hips.position, side);
+    rw_vec3 shoulder = rw_upright_shoulder(replicant, side);
     return rw_add(shoulder, rw_limit_length(rw_sub(wrist, shoulder), limit));
 }
 
@@ -191,7 +194,7 @@ rw_stance rw_stance_for(const rw_replicant *replicant, const rw_vec3 *const wris
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         float need =
             wrists[side] != NULL
-                ? strain(replicant, side, upright_shoulder(replicant, hips, side), *wrists[side])
+                ? strain(replicant, side, rw_upright_shoulder(replicant, side), *wrists[side])
                 : 0.0f;
         if (need > 0.0f) {
             reach.utmost =

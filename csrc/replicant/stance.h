@@ -17,6 +17,9 @@ rw_stance rw_stance_approach(rw_stance from, rw_stance to, float dt);
 // Poses the bones from the hips to the head, on the seat or on the gait's hips.
 void rw_stance_pose(const rw_replicant *replicant, rw_stance stance, rw_posture *posture);
 
+// Where an arm starts from when the trunk is upright.
+rw_vec3 rw_upright_shoulder(const rw_replicant *replicant, int side);
+
 // The nearest point to `wrist` that max_reach allows.
 rw_vec3 rw_within_ability(const rw_replicant *replicant, int side, rw_vec3 wrist);
 
