@@ -102,10 +102,13 @@ def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     if not loaded:
         replicant.set_targets(right_hand=(0.55, -0.2, 1.15))
     replicant.drive(1)
-    world.step(400)
+    for _ in range(400):
+        world.step()
+        assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.992
     assert Part.right_hand in parts_touching(replicant, shelf)
-    assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.992
-    assert replicant.velocity == approx((0, 0, 0), abs=0.01)
+    # A chair that drives a long load into something slews round it, as on a pivot.
+    if not (loaded and kind is rw.WheelchairReplicant):
+        assert replicant.velocity == approx((0, 0, 0), abs=0.01)
 
 
 @both_bodies

@@ -5,7 +5,7 @@
 #include "replicant/stance.h"
 
 // The hand stops this far short of a body.
-#define STAND_OFF 0.008f
+#define STAND_OFF 0.006f
 
 // A hand aims this much nearer to a body's middle than the body's nearest point is.
 #define AIM_DEPTH 0.06f
@@ -61,7 +61,7 @@ rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_c
                                                   rw_min(pitch + pitches[i % PITCH_COUNT], 1.5f));
         goals[i] = wrist_before(replicant, side, body, aim, rotation);
     }
-    return rw_choose_goal(replicant, side, goals, count);
+    return rw_choose_goal(replicant, side, goals, count, 0.0f);
 }
 
 rw_bounds rw_load_bounds(const rw_replicant *replicant, int side, rw_quat rotation) {
@@ -88,5 +88,5 @@ rw_choice rw_choose_delivery(const rw_replicant *replicant, int side, const rw_s
         goals[count++] = wrist_over(replicant, side, spots->items[i], swung);
         goals[count++] = wrist_over(replicant, side, spots->items[i], present);
     }
-    return rw_choose_goal(replicant, side, goals, count);
+    return rw_choose_goal(replicant, side, goals, count, 0.0f);
 }

@@ -9,6 +9,9 @@
 
 #define EVERY_LAYER (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
 
+// No elbow folds so far that the wrist is nearer to the shoulder than this share of the arm.
+#define TIGHTEST_FOLD 0.3f
+
 // The line from the shoulder to the wrist, and the way that the elbow points from it.
 typedef struct hinge {
     rw_vec3 middle, axis, elbow;
@@ -73,8 +76,8 @@ static float clearance_of_parts(const rw_replicant *replicant, const rw_posture 
     for (int i = 0; i < count; i++) {
         shapes[i] = rw_shape_placed(replicant->base, part_shape(replicant, posture, first + i));
     }
-    float least = RW_ROUTE_MARGIN;
-    rw_physics_contacts(replicant->scene->physics, shapes, count, RW_ROUTE_MARGIN,
+    float least = RW_AMPLE_CLEARANCE;
+    rw_physics_contacts(replicant->scene->physics, shapes, count, RW_AMPLE_CLEARANCE,
                         rw_filter_for(EVERY_LAYER, replicant->id), note_gap, &least);
     return least;
 }
@@ -121,14 +124,18 @@ rw_clearance rw_clearance_at(const rw_replicant *replicant, int side, rw_waypoin
     rw_clearance clearance = {{
         [RW_ARM_CLEARANCE] =
             clearance_of_parts(replicant, &posture, rw_part_of(side, RW_SHOULDER), RW_IK_ARM_BONES),
-        [RW_LOAD_CLEARANCE] = RW_ROUTE_MARGIN,
+        [RW_LOAD_CLEARANCE] = RW_AMPLE_CLEARANCE,
         [RW_TRUNK_CLEARANCE] = clearance_of_parts(replicant, &posture, 0, RW_PART_FIRST_SIDED),
         [RW_SELF_CLEARANCE] = clearance_from_self(replicant, &posture, &hand),
     }};
+    const rw_pose *arm = &posture.bones[rw_bone_of(side, RW_SHOULDER)];
+    float unfolded = rw_distance(arm[RW_HAND].position, arm[RW_UPPER_ARM].position) -
+                     TIGHTEST_FOLD * replicant->physique.rig.arms[side].length;
+    clearance.of[RW_SELF_CLEARANCE] = rw_min(clearance.of[RW_SELF_CLEARANCE], unfolded);
     const rw_grip *grip = &replicant->grips[side];
     if (grip->load != NULL) {
-        rw_pose wrist = posture.bones[rw_bone_of(side, RW_HAND)];
-        rw_load_contacts(replicant, side, rw_compose(replicant->base, wrist), RW_ROUTE_MARGIN,
+        rw_pose wrist = arm[RW_HAND];
+        rw_load_contacts(replicant, side, rw_compose(replicant->base, wrist), RW_AMPLE_CLEARANCE,
                          EVERY_LAYER, note_gap, &clearance.of[RW_LOAD_CLEARANCE]);
         rw_bounds bounds = rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0}));
         rw_vec3 centre = rw_bounds_centre(bounds);

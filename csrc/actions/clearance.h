@@ -4,8 +4,8 @@
 
 #include "replicant/replicant.h"
 
-// A route keeps this clear of things where it can, and nothing further off is looked for.
-#define RW_ROUTE_MARGIN 0.012f
+// Nothing further off than this is looked for, in metres.
+#define RW_AMPLE_CLEARANCE 0.03f
 
 typedef struct rw_waypoint {
     rw_pose wrist;

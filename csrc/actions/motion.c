@@ -22,6 +22,9 @@
 // An eased motion's top speed is 1.5 times its mean, and the trunk joins in only part of the way.
 #define TRUNK_ALLOWANCE 1.8f
 
+// The most that a hand averages on its way round something, in metres a second.
+#define DETOUR_SPEED 1.8f
+
 static rw_vec3 origin_of(const rw_driver *driver, rw_id id) {
     const rw_collider *collider = id != 0 ? rw_find_collider(driver, id) : NULL;
     return collider != NULL ? rw_collider_pose(collider).position : (rw_vec3){0};
@@ -68,6 +71,9 @@ void rw_motion_follow(const rw_driver *driver, rw_arm_motion *motion, int side, 
         rw_expected_trunk(replicant, side, &route->points[route->count - 1].wrist.position, &trunk);
     motion->duration =
         rw_max(motion->duration, TRUNK_ALLOWANCE * rw_stance_time(replicant->poise.stance, last));
+    if (route->count > 2) {
+        motion->duration = rw_max(motion->duration, rw_route_length(route) / DETOUR_SPEED);
+    }
 }
 
 void rw_motion_go(const rw_driver *driver, rw_arm_motion *motion, int side, rw_anchor goal,
@@ -87,7 +93,8 @@ void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side)
         for (int way = 1; way < RW_CARRYING_POSES; way++) {
             goals[way] = rw_carrying_pose(replicant, &trunk, side, way);
         }
-        rw_choice choice = rw_choose_goal(replicant, side, goals, RW_CARRYING_POSES);
+        rw_choice choice =
+            rw_choose_goal(replicant, side, goals, RW_CARRYING_POSES, RW_AMPLE_CLEARANCE);
         if (choice.has_room) {
             rw_anchor goal = choice.index == 0 ? rest : (rw_anchor){RW_ANCHOR_OWN, 0, choice.goal};
             rw_motion_follow(driver, motion, side, goal, &choice.route);
@@ -97,11 +104,20 @@ void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side)
     rw_motion_go(driver, motion, side, rest, false);
 }
 
-static void set_arm(rw_driver *driver, int side, rw_waypoint point) {
+// An elbow that is released goes back only slowly, so it is guided for the whole of such a route.
+static bool swivels(const rw_route *route) {
+    bool any = false;
+    for (int i = 0; i < route->count; i++) {
+        any = any || route->points[i].swivel != 0.0f;
+    }
+    return any;
+}
+
+static void set_arm(rw_driver *driver, int side, rw_waypoint point, bool guided) {
     const rw_replicant *replicant = driver->replicant;
     rw_control *control = replicant->control;
     int hand = rw_hand_limb(side), elbow = rw_elbow_limb(side);
-    bool lifted = fabsf(point.swivel) > 1e-3f;
+    bool lifted = guided || fabsf(point.swivel) > 1e-3f;
     point.wrist.position = rw_limit_length(point.wrist.position, 100.0f);
     control->limb_modes[hand] = RW_LIMB_TARGET;
     control->limb_targets[hand] = point.wrist;
@@ -142,7 +158,9 @@ void rw_motion_drive(rw_driver *driver, rw_arm_motion *motion) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         if (rw_has_side(motion->sides, side)) {
             rw_pose goal = rw_anchor_pose(driver, side, &motion->goals[side]);
-            set_arm(driver, side, rw_along_route(&motion->routes[side], goal, fraction));
+            const rw_route *route = &motion->routes[side];
+            set_arm(driver, side, rw_along_route(route, goal, fraction),
+                    fraction < 1.0f && swivels(route));
             motion->wrists[side] = rw_wrist(replicant, side);
         }
     }
@@ -171,7 +189,7 @@ bool rw_motion_is_over(const rw_driver *driver, rw_arm_motion *motion, float *mi
 void rw_motion_halt(rw_driver *driver, const rw_arm_motion *motion) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         if (rw_has_side(motion->sides, side) && motion->clock > 0.0f) {
-            set_arm(driver, side, rw_present_waypoint(driver->replicant, side));
+            set_arm(driver, side, rw_present_waypoint(driver->replicant, side), false);
         }
     }
 }

@@ -11,7 +11,7 @@ rw_anchor rw_anchor_to(const rw_driver *driver, rw_id id, rw_pose wrist);
 // In the replicant's frame, as things are now, and with a rotation.
 rw_pose rw_anchor_pose(const rw_driver *driver, int side, const rw_anchor *anchor);
 
-// It takes longer than `duration` if the trunk cannot lean or crouch so fast.
+// It takes longer than `duration` if the trunk cannot lean or crouch so fast, or on a detour.
 rw_arm_motion rw_motion_lasting(float duration);
 
 // Adds a hand: on a route that is given, or on one that is found for it.

@@ -86,7 +86,8 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
         return;
     }
     rw_choice choice = rw_choose_delivery(replicant, side, &spots);
-    if (!rw_require_reach(replicant, action, side, choice.goal.position, 0.01f, what)) {
+    if (!rw_require_reach(replicant, action, side, choice.goal.position,
+                          0.75f * RW_ERRAND_TOLERANCE, what)) {
         return;
     }
     if (!choice.has_room && choice.shortfall < 0.003f) {

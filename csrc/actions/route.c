@@ -1,5 +1,7 @@
 #include "actions/route.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "replicant/stance.h"
 #include "replicant/touch.h"
@@ -18,11 +20,17 @@
 #define CORNER_COST 0.04f
 #define SWIVEL_COST 0.05f
 
+// A route keeps this clear of things where it can.
+#define MARGIN 0.012f
+
 // An end that is short of the margin must gain this much clearance for each metre away from it.
 #define ESCAPE_SLOPE 0.12f
 
-// These bound the time that a hopeless search takes to a few milliseconds.
-#define MOST_TRIES 200
+#define SCATTER 0.12f
+
+// These bound the time that a hopeless search takes to some tens of milliseconds.
+#define MOST_ROUNDS 4
+#define MOST_TRIES 250
 #define MOST_GOALS_ROUTED 3
 
 // A goal is reached if the hand comes this near.
@@ -59,9 +67,10 @@ typedef struct graph {
     rw_clearance at_start, at_goal;
 } graph;
 
+// Never zero, so that a hand that only turns still has a leg to turn along.
 static float span(rw_waypoint a, rw_waypoint b) {
     return rw_distance(a.wrist.position, b.wrist.position) +
-           ELBOW_RADIUS * fabsf(a.swivel - b.swivel);
+           ELBOW_RADIUS * fabsf(a.swivel - b.swivel) + 1e-4f;
 }
 
 static rw_waypoint between(rw_waypoint a, rw_waypoint b, float fraction) {
@@ -77,7 +86,7 @@ static bool is_clear(const graph *search, rw_waypoint point) {
     for (int kind = 0; kind < RW_CLEARANCE_KINDS; kind++) {
         float escape = rw_min(search->at_start.of[kind] + ESCAPE_SLOPE * from_start,
                               search->at_goal.of[kind] + ESCAPE_SLOPE * from_goal);
-        float wanted = kind == RW_SELF_CLEARANCE ? -0.01f : RW_ROUTE_MARGIN;
+        float wanted = kind == RW_SELF_CLEARANCE ? -0.01f : MARGIN;
         if (found.of[kind] < rw_min(escape, wanted) - 0.001f) {
             return false;
         }
@@ -104,7 +113,7 @@ static void list_places(const graph *search, rw_vec3 start, rw_vec3 goal,
     const rw_replicant *replicant = search->replicant;
     float scale = replicant->physique.scale, top = rw_max(start.z, goal.z);
     rw_vec3 shoulder = rw_upright_shoulder(replicant, search->side);
-    rw_vec3 front = {shoulder.x + 0.16f * scale, 0.9f * shoulder.y, 0.0f};
+    rw_vec3 front = {shoulder.x + 0.17f * scale, 0.9f * shoulder.y, 0.0f};
     float beside = shoulder.y + rw_side_sign(search->side) * 0.1f * scale;
     const rw_vec3 ends[] = {start, goal};
     int count = 0;
@@ -124,10 +133,23 @@ static void list_places(const graph *search, rw_vec3 start, rw_vec3 goal,
     places[count] = rw_v3(front.x - 0.1f * scale, beside, rw_min(start.z, goal.z) + 0.05f);
 }
 
-static void add_places(graph *search, rw_pose goal, bool straight) {
+// Points of a low-discrepancy sequence in a cube of half side 1, so that the same search always
+// tries the same places.
+static rw_vec3 scatter(int index) {
+    rw_vec3 sum = rw_scale(rw_v3(0.8191725f, 0.6710436f, 0.5497005f), (float)index);
+    return rw_v3(2.0f * fmodf(sum.x, 1.0f) - 1.0f, 2.0f * fmodf(sum.y, 1.0f) - 1.0f,
+                 2.0f * fmodf(sum.z, 1.0f) - 1.0f);
+}
+
+// Each round after the first moves the places about.
+static void add_places(graph *search, rw_pose goal, int round, bool straight) {
     rw_pose start = search->nodes[0].wrist;
     rw_vec3 places[PLACE_COUNT];
     list_places(search, start.position, goal.position, places);
+    for (int i = 0; i < PLACE_COUNT && round > 0; i++) {
+        places[i] = rw_add_scaled(places[i], scatter(round * PLACE_COUNT + i),
+                                  SCATTER * search->replicant->physique.scale);
+    }
     for (int node = 1; node < FIRST_GOAL; node++) {
         rw_vec3 place = places[(node - 1) / SWIVEL_COUNT];
         float gone = rw_distance(place, start.position), left = rw_distance(place, goal.position);
@@ -219,24 +241,18 @@ static int try_route(graph *search, const int previous[NODE_COUNT], int last) {
     return count;
 }
 
-bool rw_plan_route(const rw_replicant *replicant, int side, rw_pose goal, bool straight,
-                   rw_route *route) {
-    graph search = {.replicant = replicant, .side = side};
-    search.nodes[0] = rw_present_waypoint(replicant, side);
-    search.at_start = rw_clearance_at(replicant, side, search.nodes[0]);
-    add_places(&search, goal, straight);
-    *route = (rw_route){{search.nodes[0], search.nodes[add_goals(&search, goal)]}, 2};
+static bool find_route(graph *search, rw_route *route) {
     for (int attempt = 0; attempt < MOST_TRIES; attempt++) {
         int previous[NODE_COUNT];
-        int node = find_shortest(&search, previous);
+        int node = find_shortest(search, previous);
         if (node < 0) {
             return false;
         }
-        int count = try_route(&search, previous, node);
+        int count = try_route(search, previous, node);
         if (count > 0) {
             route->count = count;
             for (; count > 1; node = previous[node]) {
-                route->points[--count] = search.nodes[node];
+                route->points[--count] = search->nodes[node];
             }
             return true;
         }
@@ -244,17 +260,39 @@ bool rw_plan_route(const rw_replicant *replicant, int side, rw_pose goal, bool s
     return false;
 }
 
+bool rw_plan_route(const rw_replicant *replicant, int side, rw_pose goal, bool straight,
+                   rw_route *route) {
+    graph search = {.replicant = replicant, .side = side};
+    search.nodes[0] = rw_present_waypoint(replicant, side);
+    search.at_start = rw_clearance_at(replicant, side, search.nodes[0]);
+    int roomiest = add_goals(&search, goal);
+    *route = (rw_route){{search.nodes[0], search.nodes[roomiest]}, 2};
+    for (int round = 0; round < (straight ? 1 : MOST_ROUNDS); round++) {
+        add_places(&search, goal, round, straight);
+        memset(search.legs, UNTRIED, sizeof search.legs);
+        if (find_route(&search, route)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+float rw_route_length(const rw_route *route) {
+    float length = 0.0f;
+    for (int i = 1; i < route->count; i++) {
+        length += span(route->points[i - 1], route->points[i]);
+    }
+    return length;
+}
+
 rw_waypoint rw_along_route(const rw_route *route, rw_pose goal, float fraction) {
     rw_route moved = *route;
     rw_waypoint *points = moved.points;
     int last = route->count - 1;
     points[last].wrist = goal;
-    float ahead = 0.0f;
-    for (int i = 0; i < last; i++) {
-        ahead += fraction * (span(points[i], points[i + 1]) + 1e-4f);
-    }
+    float ahead = fraction * rw_route_length(&moved);
     for (int i = 0; i < last && fraction < 1.0f; i++) {
-        float length = span(points[i], points[i + 1]) + 1e-4f;
+        float length = span(points[i], points[i + 1]);
         if (ahead < length) {
             return between(points[i], points[i + 1], ahead / length);
         }
@@ -263,16 +301,19 @@ rw_waypoint rw_along_route(const rw_route *route, rw_pose goal, float fraction) 
     return points[last];
 }
 
-static float most_room_at(const rw_replicant *replicant, int side, rw_pose goal) {
+static float most_room_at(const rw_replicant *replicant, int side, rw_pose goal, float load_room) {
     float most = -INFINITY;
     for (int i = 0; i < SWIVEL_COUNT && most < 0.0f; i++) {
         rw_waypoint point = {goal, swivels[i]};
-        most = rw_max(most, spare_room(rw_clearance_at(replicant, side, point)));
+        rw_clearance found = rw_clearance_at(replicant, side, point);
+        found.of[RW_LOAD_CLEARANCE] -= load_room;
+        most = rw_max(most, spare_room(found));
     }
     return most;
 }
 
-rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose *goals, int count) {
+rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose *goals, int count,
+                         float load_room) {
     rw_choice best = {.goal = goals[0], .shortfall = INFINITY};
     float least_fault = INFINITY;
     for (int i = 0, routed = 0; i < count && routed < MOST_GOALS_ROUTED; i++) {
@@ -280,8 +321,9 @@ rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose 
                             .goal = goals[i],
                             .shortfall = rw_shortfall(replicant, side, goals[i].position)};
         // Any goal that is within reach beats any that is not.
-        float fault = choice.shortfall > REACHED ? 100.0f + choice.shortfall
-                                                 : -most_room_at(replicant, side, goals[i]);
+        float fault = choice.shortfall > REACHED
+                          ? 100.0f + choice.shortfall
+                          : -most_room_at(replicant, side, goals[i], load_room);
         choice.has_room = fault == 0.0f;
         if (choice.has_room) {
             routed++;

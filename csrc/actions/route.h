@@ -18,6 +18,9 @@ typedef struct rw_route {
 bool rw_plan_route(const rw_replicant *replicant, int side, rw_pose goal, bool straight,
                    rw_route *route);
 
+// Of the wrist's travel and the elbow's swivel together, in metres.
+float rw_route_length(const rw_route *route);
+
 // `goal` takes the place of the last wrist, since a goal may move.
 rw_waypoint rw_along_route(const rw_route *route, rw_pose goal, float fraction);
 
@@ -30,6 +33,8 @@ typedef struct rw_choice {
 } rw_choice;
 
 // The first of some goals that the arm can get to, or else the one that it comes nearest to that.
-rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose *goals, int count);
+// There, its load must be `load_room` clear of everything.
+rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose *goals, int count,
+                         float load_room);
 
 #endif

@@ -9,6 +9,7 @@
 // A side has a part for each of its bones but the toes.
 #define RW_SIDE_PART_COUNT RW_TOES
 
+// NOLINTNEXTLINE(cert-int09-c): the gap holds the sided parts, which rw_part_of numbers
 typedef enum rw_part {
     RW_PART_HEAD,
     RW_PART_CHEST,

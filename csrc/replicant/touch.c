@@ -5,6 +5,8 @@
 
 #define ALL_LAYERS (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
 
+#define EASED_OUT 0.0012f
+
 typedef struct feeler {
     rw_replicant *replicant;
     rw_twist drive; // the velocity that the base was told, in the world
@@ -29,9 +31,13 @@ static float pressing(const feeler *feel, int part, const rw_gap *gap) {
         int limb = side >= 0              ? rw_hand_limb(side)
                    : part == RW_PART_HIPS ? RW_LIMB_HIPS
                                           : RW_LIMB_HEAD;
-        rw_vec3 wanted = replicant->poise.effectors[limb].wanted;
-        drive = rw_add_scaled(drive, rw_rotate(replicant->base.rotation, wanted),
-                              1.0f / replicant->scene->dt);
+        rw_vec3 wanted =
+            rw_rotate(replicant->base.rotation, replicant->poise.effectors[limb].wanted);
+        // A limb that has been eased out of something wants to go back by that much, and is not
+        // pressing.
+        wanted = rw_add_scaled(wanted, gap->normal,
+                               rw_clamp(-rw_dot(wanted, gap->normal), 0.0f, EASED_OUT));
+        drive = rw_add_scaled(drive, wanted, 1.0f / replicant->scene->dt);
     }
     float speed = rw_length(drive);
     return speed > 0.01f ? -rw_dot(drive, gap->normal) / speed : 0.0f;
