@@ -132,8 +132,8 @@ def differences_between_rates(motion):
 def test_the_frame_rate_hardly_matters(motion):
     differences = differences_between_rates(motion)
     assert differences[..., [BODY.index("hips"), BODY.index("left_lower_arm")]].max() < 0.002
-    assert differences.max() < 0.04
-    assert differences.mean() < 0.002
+    assert differences.max() < 0.03
+    assert differences.mean() < 0.001
 
 
 def test_a_runners_steps_come_back_together_at_any_frame_rate():

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation, RotationSpline
 
 import rollwalk as rw
 from benchmarks import score_ik
@@ -52,6 +54,28 @@ def test_planted_feet_do_not_slide(takes):
 
             planted = np.maximum(lift[1:], lift[:-1]) < 0.002
             assert travel(at(pose, f"{side}_toes"))[planted].mean() / take.dt < 0.01, name
+
+
+def resampled(poses, dt, times):
+    known = dt * np.arange(len(poses))
+    rotations = RotationSpline(known, Rotation.from_quat(poses[:, 3:]))(times).as_quat()
+    return np.hstack([CubicSpline(known, poses[:, :3])(times), rotations])
+
+
+@needs_data
+def test_the_frame_rate_hardly_matters(takes):
+    differences = []
+    for take in takes.values():
+        ninths, runs = int(9 * take.dt * (len(take.tracked[0]) - 1)), []
+        for rate in (45, 90, 144):
+            times = np.arange(ninths * rate // 9 + 1) / rate
+            frames = (resampled(each, take.dt, times) for each in take.tracked)
+            pose = rw.ik.Tracker(take.skeleton).run(*frames, dt=1 / rate)
+            runs.append(pose.positions[:: rate // 9])
+        differences.append(np.linalg.norm(np.array(runs[:2]) - runs[2], axis=-1).mean(axis=(0, 1)))
+    mean = np.mean(differences, axis=0)
+    assert mean[0] < 0.002  # the hips
+    assert mean.mean() < 0.01
 
 
 @needs_data

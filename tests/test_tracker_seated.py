@@ -74,7 +74,7 @@ def test_hips_and_legs_stay_put_whatever_the_head_and_hands_do():
 def test_the_trunk_follows_a_head_that_leans(lean):
     t = seconds(1.5)
     turns = Rotation.from_rotvec(ease(t, 0, 1)[:, None] * (-lean[1], lean[0], 0))
-    heads = np.hstack([(0, 0, 0.66) + turns.apply((0, 0, 0.505)), turns.as_quat()])
+    heads = np.hstack([np.add((0, 0, 0.66), turns.apply((0, 0, 0.505))), turns.as_quat()])
     assert np.abs(at(track([heads], seat=CHAIR), "head") - heads[:, :3]).max() < 0.002
 
 

@@ -117,18 +117,6 @@ static void advance(rw_tracker *tracker, const rw_tracker_fit *fit, const rw_ik_
     tracker->since_tick = ahead < dt + TICK_SLACK ? 0.0f : ahead - dt;
 }
 
-// The trunk's targets already make a spine, which the solver is to leave as it is.
-static rw_ik_options options_for(const rw_tracker_seat *seat) {
-    rw_ik_options options = rw_ik_default_options();
-    options.hips_priority = seat != NULL ? 1.0f : 0.0f;
-    options.contortionist = true;
-    options.preserve_curvature = false;
-    options.prevent_buckling = 0.0f;
-    options.chest_moves_neck = 1.0f;
-    options.leg_struggle = (rw_ik_struggle){1.0f, 1.0f}; // it would drag planted feet
-    return options;
-}
-
 static float shoulder_help(const rw_ik_rig *rig, int side, rw_vec3 wrist,
                            const rw_posture *posture) {
     float stretch = rw_distance(wrist, rw_ik_arm_root(rig, side, posture)) / rig->arms[side].length;
@@ -139,7 +127,9 @@ static void pose_body(const rw_tracker *tracker, const rw_ik_rig *rig, const rw_
                       rw_posture *posture) {
     rw_trunk_input latest = trunk_input(tracker, seat);
     rw_ik_targets targets = {.hands = {latest.hands[RW_LEFT], latest.hands[RW_RIGHT]}};
-    rw_ik_options options = options_for(seat);
+    rw_ik_options options = rw_ik_default_options();
+    options.leg_struggle = (rw_ik_struggle){1.0f, 1.0f}; // it would drag planted feet
+    rw_trunk_set_options(&tracker->trunk, &options);
     rw_trunk_set_targets(&tracker->trunk, &targets);
     rw_ik_solve_trunk(rig, &targets, &options, NULL, posture);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {

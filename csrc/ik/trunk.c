@@ -138,6 +138,14 @@ void rw_trunk_set_targets(const rw_trunk *trunk, rw_ik_targets *targets) {
     targets->chest = rw_ik_at(trunk->chest);
 }
 
+void rw_trunk_set_options(const rw_trunk *trunk, rw_ik_options *options) {
+    options->hips_priority = trunk->seated ? 1.0f : 0.0f;
+    options->contortionist = true;
+    options->preserve_curvature = false;
+    options->prevent_buckling = 0.0f;
+    options->chest_moves_neck = 1.0f;
+}
+
 void rw_trunk_move(rw_trunk *trunk, rw_pose move) {
     trunk->hips = rw_compose(move, trunk->hips);
     trunk->chest = rw_compose(move, trunk->chest);

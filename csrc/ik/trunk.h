@@ -44,9 +44,12 @@ void rw_trunk_reset(rw_trunk *trunk);
 // The input must be finite, with unit rotations, and `dt` positive.
 void rw_trunk_update(rw_trunk *trunk, const rw_ik_rig *rig, const rw_trunk_input *input, float dt);
 
-// Sets the head, hips and chest of `targets` to the estimate. On a seat, solve them with a
-// hips_priority of 1.
+// Sets the head, hips and chest of `targets` to the estimate.
 void rw_trunk_set_targets(const rw_trunk *trunk, rw_ik_targets *targets);
+
+// Sets the options for the spine that suit those targets: they already make a spine, which the
+// solver is to leave as it is, and hips on a seat stay there.
+void rw_trunk_set_options(const rw_trunk *trunk, rw_ik_options *options);
 
 // For when the frame jumps: what was at `pose` is now at rw_compose(move, pose). `move` turns only
 // about +Z.

@@ -32,25 +32,31 @@ STRIPS = [
 ]
 
 
-def panel(shapes: list[rw.shapes.Shape], middle: np.ndarray, bearing: float) -> Image.Image:
+def panel(
+    shapes: list[rw.shapes.Shape],
+    middle: np.ndarray,
+    bearing: float,
+    size: tuple[int, int] = (WIDTH, HEIGHT),
+) -> Image.Image:
     """Seen from `bearing`, in radians from +X."""
     world = rw.World()
     world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(0.95, 0.95, 0.95))
     world.add_compound(shapes, motion="static")
     target = np.array([*middle[:2], 1.05])
     eye = target + np.array([8 * np.cos(bearing), 8 * np.sin(bearing), 1.6])
-    camera = rw.Camera(world, eye, target, size=(3 * WIDTH, 3 * HEIGHT), fov=0.29)
+    camera = rw.Camera(world, eye, target, size=(3 * size[0], 3 * size[1]), fov=0.29)
     return Image.fromarray(camera.render().rgb).reduce(3)
 
 
 def sheet_of(rows: list[list[Image.Image]], labels: dict[tuple[int, int], str]) -> Image.Image:
     """`labels` are by row and column."""
-    sheet = Image.new("RGB", (WIDTH * len(rows[0]), HEIGHT * len(rows)))
+    width, height = rows[0][0].size
+    sheet = Image.new("RGB", (width * len(rows[0]), height * len(rows)))
     for row, panels in enumerate(rows):
         for column, picture in enumerate(panels):
-            sheet.paste(picture, (column * WIDTH, row * HEIGHT))
+            sheet.paste(picture, (column * width, row * height))
     for (row, column), label in labels.items():
-        corner = (column * WIDTH + 3, row * HEIGHT + 2)
+        corner = (column * width + 3, row * height + 2)
         ImageDraw.Draw(sheet).text(corner, label, "black", ImageFont.load_default(12))
     return sheet
 
@@ -99,7 +105,8 @@ def seated() -> Image.Image:
         tracker = rw.ik.Tracker(rw.ik.Skeleton.default(), seat=seat)
         pose = tracker.update((0, 0, 1.18, 0, 0, 0, 1), right=point)
         ball = rw.Sphere(0.05, position=point, color=(0.85, 0.15, 0.15))
-        panels.append(panel([*mannequin(pose), *chair, ball], np.multiply(point, 0.45), bearing))
+        shapes = [*mannequin(pose), *chair, ball]
+        panels.append(panel(shapes, np.multiply(point, 0.5), bearing, (149, 230)))
     return sheet_of([panels], {(0, column): label for column, label in enumerate(reaches)})
 
 
