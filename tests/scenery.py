@@ -96,3 +96,29 @@ def hold_new_box(replicant, size=(0.08, 0.08, 0.08), arm="right", **options):
     )
     assert replicant.grasp(box, arm).wait() == Status.success
     return box
+
+
+def joint(replicant, part):
+    return replicant.dynamic.body_parts[Part[part]][:3]
+
+
+def add_basket(world, position, width=0.24, height=0.12, **options):
+    """An open box whose underside is at `position`."""
+    half = width / 2
+    walls = [
+        rw.Box(size, position=(x, y, height / 2))
+        for sign in (-1, 1)
+        for size, x, y in [
+            ((0.01, width, height), sign * half, 0),
+            ((width, 0.01, height), 0, sign * half),
+        ]
+    ]
+    floor = rw.Box((width, width, 0.01), position=(0, 0, 0.005))
+    return world.add_compound([floor, *walls], position, name="basket", **options)
+
+
+def succeed(*starts):
+    """Start and finish each action in turn."""
+    for start in starts:
+        action = start()
+        assert action.wait() == Status.success, action

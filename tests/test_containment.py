@@ -14,6 +14,9 @@ CORE_PARTS = [Part.head, Part.chest, Part.hips, Part.left_hand, Part.right_hand]
 CORE_PARTS += [Part.left_foot, Part.right_foot]
 
 
+CLIPS = [rw.Clip.builtin(name) for name in ("bow", "point", "wave")]
+
+
 def cell(dt=0.01):
     """A square room with walls one centimetre thick."""
     world = open_floor(dt)
@@ -25,7 +28,7 @@ def cell(dt=0.01):
 
 
 def give_random_order(replicant, random):
-    match random.integers(7):
+    match random.integers(11):
         case 0:
             replicant.drive(random.uniform(-9, 9), random.uniform(-2, 2))
         case 1:
@@ -39,11 +42,21 @@ def give_random_order(replicant, random):
         case 4:
             replicant.apply_impulse((*random.normal(0, 500, 2), 0))
         case 5:
-            replicant.set_targets(head="rest", left_hand="rest", right_hand="rest")
+            replicant.set_targets(**{limb.name: "rest" for limb in rw.Limb})
         case 6:
             for rule in ("objects", "avoid", "held", "previous_was_same"):
                 setattr(replicant.collision_detection, rule, random.random() < 0.3)
             replicant.move_by(random.uniform(-4, 4))
+        case 7:
+            limbs = random.choice([limb.name for limb in rw.Limb], 3)
+            replicant.set_targets(**{limb: random.uniform(-2, 2, 7) for limb in limbs})
+        case 8:
+            replicant.set_targets(head="rest", right_hand=random.uniform((-1, -1, 0), (1.5, 1, 1)))
+        case 9:
+            replicant.animate(CLIPS[random.integers(len(CLIPS))], speed=3, blend=0.05)
+        case 10:
+            replicant.look_at(random.uniform(-3, 3, 3))
+            replicant.reset_arm("both")
 
 
 def run_riot(seed, orders, dt=0.01):

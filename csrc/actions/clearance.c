@@ -137,7 +137,9 @@ rw_clearance rw_clearance_at(const rw_replicant *replicant, int side, rw_waypoin
         rw_pose wrist = arm[RW_HAND];
         rw_load_contacts(replicant, side, rw_compose(replicant->base, wrist), RW_AMPLE_CLEARANCE,
                          EVERY_LAYER, note_gap, &clearance.of[RW_LOAD_CLEARANCE]);
-        rw_bounds bounds = rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0}));
+        // Grown, since a route lets the hand itself brush the body, but not the load.
+        rw_bounds bounds =
+            rw_bounds_grow(rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0})), 0.02f);
         rw_vec3 centre = rw_bounds_centre(bounds);
         rw_shape box = rw_shape_placed(rw_compose(wrist, grip->offset),
                                        rw_box(centre, rw_sub(bounds.high, centre)));

@@ -14,6 +14,9 @@
 // How far short of a body move_to stops.
 #define STAND_OFF 0.06f
 
+// A walker's last step lands this far beyond the foot of its hull, at the reference height.
+#define TOE_ROOM 0.12f
+
 // Seconds between looks ahead, and the metres or radians that a look adds to the stopping distance.
 #define LOOK_INTERVAL 0.05f
 #define LOOK_MARGIN 0.15f
@@ -152,7 +155,9 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     }
 }
 
-static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 direction) {
+// `first_extra` is added to the stand-off of its first shape.
+static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 direction,
+                      float first_extra) {
     int count = 0;
     const rw_shape *shapes = rw_collider_shapes(own, &count);
     float room = INFINITY;
@@ -160,7 +165,8 @@ static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 
         rw_gap gap;
         if (rw_collider_gap(other, &shapes[i], 1.5f, &gap)) {
             float closing = -rw_dot(gap.normal, direction);
-            room = closing > 0.1f ? rw_min(room, (gap.distance - STAND_OFF) / closing) : room;
+            float stand_off = STAND_OFF + (i == 0 ? first_extra : 0.0f);
+            room = closing > 0.1f ? rw_min(room, (gap.distance - stand_off) / closing) : room;
         }
     }
     return room;
@@ -173,12 +179,14 @@ static float room_before(const rw_driver *driver, rw_id id, rw_vec3 direction) {
     if (other == NULL) {
         return INFINITY;
     }
-    float room = room_for(replicant->hull, other, direction);
+    float toes = rw_has_wheels(replicant) ? 0.0f : TOE_ROOM * replicant->physique.scale;
+    float room = room_for(replicant->hull, other, direction, toes);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         const rw_body *load = replicant->grips[side].load;
         if (load != NULL && load->id != id) {
-            room = rw_min(room, room_for(load->collider, other, direction));
-            room = rw_min(room, room_for(replicant->arm_colliders[side][2], other, direction));
+            room = rw_min(room, room_for(load->collider, other, direction, 0.0f));
+            room =
+                rw_min(room, room_for(replicant->arm_colliders[side][2], other, direction, 0.0f));
         }
     }
     return rw_max(room, 0.0f);

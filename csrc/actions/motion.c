@@ -95,7 +95,7 @@ void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side)
         }
         rw_choice choice =
             rw_choose_goal(replicant, side, goals, RW_CARRYING_POSES, RW_AMPLE_CLEARANCE);
-        if (choice.has_room) {
+        if (choice.crowding == 0.0f) {
             rw_anchor goal = choice.index == 0 ? rest : (rw_anchor){RW_ANCHOR_OWN, 0, choice.goal};
             rw_motion_follow(driver, motion, side, goal, &choice.route);
             return;

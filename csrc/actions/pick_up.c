@@ -8,6 +8,9 @@
 // Seconds that a closed hand waits for a giver to let go.
 #define HANDOVER_TIME 0.3f
 
+// A goal that is short of room by this much, in metres, would surely end in a collision.
+#define HOPELESS_CROWDING 0.01f
+
 static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
     return rw_check_errand(driver, def, error) &&
            (def->target.has_id ||
@@ -49,8 +52,14 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     }
     rw_choice choice = rw_choose_approach(replicant, side, body->collider, false);
     char label[RW_LABEL_SIZE];
-    if (rw_require_reach(replicant, action, side, choice.goal.position, 0.5f * RW_ERRAND_TOLERANCE,
-                         rw_scene_label(replicant->scene, body->id, label))) {
+    rw_scene_label(replicant->scene, body->id, label);
+    bool any_touch_counts = driver->rules.objects && driver->rules.excluded_count == 0;
+    if (any_touch_counts && isfinite(choice.crowding) && choice.crowding > HOPELESS_CROWDING) {
+        rw_action_fail(action, RW_CANNOT_REACH,
+                       "there is no room for a %s person's arm to get to %s from here",
+                       rw_has_wheels(replicant) ? "seated" : "standing", label);
+    } else if (rw_require_reach(replicant, action, side, choice.goal.position,
+                                0.5f * RW_ERRAND_TOLERANCE, label)) {
         action->ignored[0] = body->container != NULL ? body->container->id : body->id;
         action->ignored[1] = body->holder != replicant->id ? body->holder : 0;
         rw_set_out(driver, action, &choice, body->id);

@@ -90,7 +90,7 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
                           0.75f * RW_ERRAND_TOLERANCE, what)) {
         return;
     }
-    if (!choice.has_room && choice.shortfall < 0.003f) {
+    if (isfinite(choice.crowding) && choice.crowding > 0.0f) {
         rw_action_fail(action, RW_CANNOT_REACH, "there is no room at %s for the load and the arm",
                        what);
         return;

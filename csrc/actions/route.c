@@ -314,18 +314,18 @@ static float most_room_at(const rw_replicant *replicant, int side, rw_pose goal,
 
 rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose *goals, int count,
                          float load_room) {
-    rw_choice best = {.goal = goals[0], .shortfall = INFINITY};
+    rw_choice best = {.goal = goals[0], .shortfall = INFINITY, .crowding = INFINITY};
     float least_fault = INFINITY;
     for (int i = 0, routed = 0; i < count && routed < MOST_GOALS_ROUTED; i++) {
         rw_choice choice = {.index = i,
                             .goal = goals[i],
                             .shortfall = rw_shortfall(replicant, side, goals[i].position)};
         // Any goal that is within reach beats any that is not.
-        float fault = choice.shortfall > REACHED
-                          ? 100.0f + choice.shortfall
-                          : -most_room_at(replicant, side, goals[i], load_room);
-        choice.has_room = fault == 0.0f;
-        if (choice.has_room) {
+        bool falls_short = choice.shortfall > REACHED;
+        choice.crowding =
+            falls_short ? INFINITY : -most_room_at(replicant, side, goals[i], load_room);
+        float fault = falls_short ? 100.0f + choice.shortfall : choice.crowding;
+        if (choice.crowding == 0.0f) {
             routed++;
             if (rw_plan_route(replicant, side, choice.goal, false, &choice.route)) {
                 return choice;
@@ -336,7 +336,7 @@ rw_choice rw_choose_goal(const rw_replicant *replicant, int side, const rw_pose 
             least_fault = fault;
         }
     }
-    if (!best.has_room) {
+    if (best.crowding > 0.0f) {
         rw_plan_route(replicant, side, best.goal, best.shortfall > 0.1f, &best.route);
     }
     return best;

@@ -29,7 +29,8 @@ typedef struct rw_choice {
     rw_pose goal;
     rw_route route;
     float shortfall; // of the hand
-    bool has_room;   // for the arm and its load, once there
+    float
+        crowding; // how much room the arm and its load lack, once there; infinite if it falls short
 } rw_choice;
 
 // The first of some goals that the arm can get to, or else the one that it comes nearest to that.

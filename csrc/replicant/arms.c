@@ -4,11 +4,11 @@
 #include "ik/turns.h"
 
 // The solver rests a shoulder on the chest. For one that a clip has turned, it is given the chest
-// that would rest it so.
-static void shrugged_chest(const rw_replicant *replicant, const rw_posture *trunk, int side,
-                           rw_posture *shrugged) {
+// that would rest it so. Returns the options to go with that.
+static rw_ik_options shrugged_chest(const rw_replicant *replicant, const rw_posture *trunk,
+                                    int side, rw_posture *shrugged) {
     rw_pose chest = trunk->bones[RW_BONE_UPPER_CHEST];
-    rw_quat shrug = replicant->poise.shrugs[side];
+    rw_quat shrug = replicant->poise.shrugs[side].rotation;
     if (shrug.w != 1.0f) {
         const rw_skeleton *skeleton = &replicant->physique.skeleton;
         int shoulder = rw_bone_of(side, RW_SHOULDER);
@@ -18,6 +18,9 @@ static void shrugged_chest(const rw_replicant *replicant, const rw_posture *trun
                              turned.rotation);
     }
     shrugged->bones[RW_BONE_UPPER_CHEST] = chest;
+    rw_ik_options options = replicant->physique.ik;
+    options.shoulders *= 1.0f - replicant->poise.shrugs[side].weight;
+    return options;
 }
 
 // With a hand down by the wheel, a rider's elbow points straight back, and so stays within the
@@ -36,7 +39,7 @@ void rw_solve_arm(const rw_replicant *replicant, const rw_posture *trunk, int si
                   const rw_ik_target *elbow, rw_pose arm[RW_IK_ARM_BONES]) {
     const rw_physique *physique = &replicant->physique;
     rw_posture shrugged;
-    shrugged_chest(replicant, trunk, side, &shrugged);
+    rw_ik_options options = shrugged_chest(replicant, trunk, side, &shrugged);
     rw_ik_target pole = elbow != NULL ? *elbow : (rw_ik_target){0};
     if (rw_has_wheels(replicant) && pole.weight < 1.0f) {
         rw_ik_target tucked =
@@ -48,15 +51,14 @@ void rw_solve_arm(const rw_replicant *replicant, const rw_posture *trunk, int si
                 rw_ik_mix(pole.pose.position, tucked.pose.position, tucked.weight / pole.weight);
         }
     }
-    rw_ik_try_arm(&physique->rig, side, wrist, &pole, &physique->ik, &shrugged, arm);
+    rw_ik_try_arm(&physique->rig, side, wrist, &pole, &options, &shrugged, arm);
 }
 
 rw_vec3 rw_within_arms_reach(const rw_replicant *replicant, const rw_posture *trunk, int side,
                              rw_vec3 wrist) {
     rw_posture shrugged;
-    shrugged_chest(replicant, trunk, side, &shrugged);
-    return rw_ik_reachable_wrist(&replicant->physique.rig, side, wrist, &replicant->physique.ik,
-                                 &shrugged);
+    rw_ik_options options = shrugged_chest(replicant, trunk, side, &shrugged);
+    return rw_ik_reachable_wrist(&replicant->physique.rig, side, wrist, &options, &shrugged);
 }
 
 rw_quat rw_hand_free_rotation(const rw_replicant *replicant, const rw_posture *trunk, int side,

@@ -214,6 +214,15 @@ static void follow_head(rw_replicant *replicant, const rw_control *control, rw_i
     *trunk = estimate;
 }
 
+// Moves estimated hips along the spine's lowest bone, so that it ends at the chest's target.
+static void hang_hips(const rw_skeleton *skeleton, rw_ik_targets *trunk) {
+    rw_vec3 base = rw_joint_on(skeleton, RW_BONE_SPINE, RW_BONE_HIPS, trunk->hips.pose);
+    rw_vec3 span = rw_sub(trunk->chest.pose.position, base);
+    float excess = rw_length(span) - rw_bone_length(skeleton, RW_BONE_SPINE);
+    trunk->hips.pose.position =
+        rw_add_scaled(trunk->hips.pose.position, rw_normalize_or(span, rw_unit_axis(2)), excess);
+}
+
 // Solves for the head first, to find hips and a chest that let it be met.
 static void settle_under_head(rw_replicant *replicant, const rw_control *control,
                               rw_ik_targets *trunk) {
@@ -225,8 +234,12 @@ static void settle_under_head(rw_replicant *replicant, const rw_control *control
     } else if (modes[RW_LIMB_CHEST] == RW_LIMB_REST) {
         trunk->chest.weight = 0.0f;
     }
+    bool hangs = !has_hips && !rw_has_wheels(replicant) && modes[RW_LIMB_CHEST] == RW_LIMB_TARGET;
+    if (hangs) {
+        hang_hips(&replicant->physique.skeleton, trunk);
+    }
     rw_ik_options options = replicant->physique.ik;
-    options.hips_priority = has_hips || rw_has_wheels(replicant) ? 1.0f : 0.0f;
+    options.hips_priority = has_hips || hangs || rw_has_wheels(replicant) ? 1.0f : 0.0f;
     options.chest_follows_head = 0.3f;
     rw_posture solved;
     rw_ik_solve_trunk(&replicant->physique.rig, trunk, &options, NULL, &solved);
@@ -315,11 +328,12 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
         }
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        goals->shrugs[side] = rw_quat_identity();
+        goals->shrugs[side] = rw_no_shrug();
         if (mode_of(replicant, control, rw_hand_limb(side)) == RW_LIMB_CLIP) {
-            goals->shrugs[side] = rw_relative(posture.bones[RW_BONE_UPPER_CHEST],
-                                              posture.bones[rw_bone_of(side, RW_SHOULDER)])
-                                      .rotation;
+            // From the chest, since the solver turns the upper chest with that.
+            rw_pose turned = rw_relative(posture.bones[RW_BONE_CHEST],
+                                         posture.bones[rw_bone_of(side, RW_SHOULDER)]);
+            goals->shrugs[side] = (rw_shrug){turned.rotation, 1.0f};
         }
     }
     goals->upright = !is_trunk_driven(control) &&
@@ -331,7 +345,7 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
 void rw_goals_at_rest(const rw_replicant *replicant, rw_goals *goals) {
     rw_posture posture;
     rw_stance_pose(replicant, (rw_stance){0}, &posture);
-    *goals = (rw_goals){.shrugs = {rw_quat_identity(), rw_quat_identity()}, .upright = true};
+    *goals = (rw_goals){.shrugs = {rw_no_shrug(), rw_no_shrug()}, .upright = true};
     for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
         if (is_trunk_limb(limb)) {
             goals->limbs[limb].pose = posture.bones[bone_of(limb)];

@@ -9,7 +9,7 @@ typedef struct rw_goals {
     // The head, hips and chest always have a whole pose. Any other limb's rotation may be four
     // zeros. A weight of 0 is rest, or for the trunk a pose that it takes at leisure.
     rw_ik_target limbs[RW_LIMB_COUNT];
-    rw_quat shrugs[RW_SIDE_COUNT];
+    rw_shrug shrugs[RW_SIDE_COUNT];
     bool upright; // the trunk stays within the hull
 } rw_goals;
 

@@ -16,9 +16,10 @@
 #define LIMB_TURN_RATE 20.0f
 #define TRUNK_SPEED 4.0f
 #define TRUNK_TURN_RATE 12.0f
+#define SHRUG_RATE 5.0f
 #define RESTING_SPEED 2.2f
 
-// Seconds for an elbow, knee or foot to go back to rest.
+// Seconds for a shoulder, elbow, knee or foot to go back to rest.
 #define RELEASE_TIME 0.25f
 
 // An overlap no deeper than this is left to be backed out of in the next step.
@@ -243,7 +244,7 @@ void rw_limbs_reset(rw_replicant *replicant) {
     rw_poise *poise = &replicant->poise;
     rw_goals goals;
     rw_goals_at_rest(replicant, &goals);
-    *poise = (rw_poise){.shrugs = {rw_quat_identity(), rw_quat_identity()}};
+    *poise = (rw_poise){.shrugs = {rw_no_shrug(), rw_no_shrug()}};
     rw_trunk_reset(&poise->tracker);
     for (int i = 0; i < RW_COUNT_OF(trunk_limbs); i++) {
         tuck(&poise->effectors[trunk_limbs[i]], goals.limbs[trunk_limbs[i]].pose);
@@ -274,7 +275,10 @@ void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
     rw_pose spine_before[RW_BONE_FIRST_SIDED];
     memcpy(spine_before, replicant->posture.bones, sizeof spine_before);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        poise->shrugs[side] = rw_quat_approach(poise->shrugs[side], goals.shrugs[side], 4.0f * dt);
+        rw_shrug *shrug = &poise->shrugs[side];
+        *shrug = (rw_shrug){
+            rw_quat_approach(shrug->rotation, goals.shrugs[side].rotation, SHRUG_RATE * dt),
+            rw_approach(shrug->weight, goals.shrugs[side].weight, dt / RELEASE_TIME)};
     }
     bool trunk_moved = move_trunk(replicant, &goals);
     bool left_follows = move_hand(replicant, &goals, RW_LEFT);

@@ -27,10 +27,20 @@ typedef struct rw_stroke {
     bool recovering;
 } rw_stroke;
 
+// What a clip does with a shoulder.
+typedef struct rw_shrug {
+    rw_quat rotation; // away from the chest
+    float weight;     // at 1, the solver adds no swing of its own
+} rw_shrug;
+
+static inline rw_shrug rw_no_shrug(void) {
+    return (rw_shrug){rw_quat_identity(), 0.0f};
+}
+
 typedef struct rw_poise {
     rw_effector effectors[RW_EFFECTOR_COUNT];
 
-    rw_quat shrugs[RW_SIDE_COUNT]; // a clip's turn of each shoulder, away from the chest
+    rw_shrug shrugs[RW_SIDE_COUNT];
     // These take over from where the joint is, and fade out when they are released.
     rw_ik_target elbows[RW_SIDE_COUNT], knees[RW_SIDE_COUNT], feet[RW_SIDE_COUNT];
 

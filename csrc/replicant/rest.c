@@ -44,12 +44,16 @@ rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk,
     float belly = rw_max(trunk->bones[RW_BONE_SPINE].position.x,
                          trunk->bones[RW_BONE_UPPER_CHEST].position.x) +
                   0.125f * scale;
-    float lap = seated ? replicant->physique.seated_hips.z + 0.06f * scale : 0.0f;
+    float lap = trunk->bones[RW_BONE_HIPS].position.z + (seated ? 0.06f : -0.15f) * scale;
+    // What cannot be lifted above a walker's thighs is held out beyond their swing.
+    float dangle = rw_max(lap + CARRYING_GAP - load.low.z, 0.0f);
+    float lift = seated ? dangle : rw_min(dangle, 0.15f * scale);
+    belly += rw_min(dangle - lift, 0.25f * scale);
     float inner = side == RW_LEFT ? load.low.y : -load.high.y;
     if (swing > 0.0f || inner < 0.22f * scale) {
         wrist.position.x += rw_max(belly + CARRYING_GAP - load.low.x, 0.0f);
     }
-    wrist.position.z += rw_max(lap + CARRYING_GAP - load.low.z, 0.0f);
+    wrist.position.z += lift;
     if (has_two && way == 0) {
         wrist.position.y += sign * rw_max(0.5f * CARRYING_GAP - inner, 0.0f);
     }
