@@ -13,19 +13,6 @@ rw_pose rw_ankle_rest(const rw_replicant *replicant, int side) {
                                     : rw_gait_ankle(replicant, side);
 }
 
-// A foot that can be seen from its hip is not beyond a wall.
-static rw_vec3 in_sight_of(const rw_replicant *replicant, rw_vec3 hip, rw_vec3 ankle) {
-    float room = ANKLE_ROOM * replicant->physique.scale, distance = rw_distance(hip, ankle);
-    rw_vec3 way = rw_normalize_or(rw_sub(ankle, hip), rw_v3(0, 0, -1));
-    rw_ray ray = {rw_transform(replicant->base, hip), rw_rotate(replicant->base.rotation, way),
-                  distance + room};
-    rw_filter filter = rw_filter_for(rw_limb_layers(replicant) & RW_LAYERS_FIXED, 0);
-    rw_hit hit;
-    return rw_physics_raycast(replicant->scene->physics, ray, filter, &hit)
-               ? rw_add_scaled(hip, way, rw_max(hit.distance - room, 0.0f))
-               : ankle;
-}
-
 // In a deep crouch the knees part, to let the chest down between them.
 static rw_ik_target parted_knee(const rw_replicant *walker, int side, rw_pose hips) {
     float scale = walker->physique.scale;
@@ -39,11 +26,12 @@ void rw_solve_leg(const rw_replicant *replicant, int side, rw_ik_target foot, rw
                   rw_posture *posture) {
     const rw_physique *physique = &replicant->physique;
     rw_pose ankle = rw_ankle_rest(replicant, side), hips = posture->bones[RW_BONE_HIPS];
-    if (foot.weight > 0.0f) {
+    if (foot.weight > 0.0f && !rw_has_wheels(replicant)) {
         rw_vec3 hip =
             rw_joint_on(&physique->skeleton, rw_bone_of(side, RW_UPPER_LEG), RW_BONE_HIPS, hips);
-        ankle.position =
-            in_sight_of(replicant, hip, rw_ik_mix(ankle.position, foot.pose.position, foot.weight));
+        ankle.position = rw_in_sight_of(replicant, hip,
+                                        rw_ik_mix(ankle.position, foot.pose.position, foot.weight),
+                                        ANKLE_ROOM * physique->scale);
         ankle.rotation = rw_ik_mix_rotations(ankle.rotation, foot.pose.rotation, foot.weight);
     }
     rw_ik_targets targets;

@@ -1,4 +1,5 @@
-// A replicant's legs: on the gait's footholds or the footrest, unless a goal takes them elsewhere.
+// A replicant's legs: on the footrest, or on the gait's footholds unless a goal takes them
+// elsewhere.
 #ifndef RW_REPLICANT_LEGS_H
 #define RW_REPLICANT_LEGS_H
 

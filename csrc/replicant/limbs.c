@@ -22,6 +22,9 @@
 // Seconds for a shoulder, elbow, knee or foot to go back to rest.
 #define RELEASE_TIME 0.25f
 
+// However long a step is, a turn in it takes no fingertip further than the hand is thick.
+#define WIDEST_TURN 0.25f
+
 // An overlap no deeper than this is left to be backed out of in the next step.
 #define SHALLOW 0.001f
 
@@ -42,7 +45,10 @@ static bool is_same(rw_pose a, rw_pose b) {
 }
 
 static bool gets_deeper(const rw_replicant *replicant, int limb, rw_pose from, rw_pose to) {
-    return rw_deepens(rw_limb_overlap(replicant, limb, from), rw_limb_overlap(replicant, limb, to),
+    // A joint that the body drags along may end up clear of a thin wall, but on its far side.
+    rw_vec3 seen = rw_in_sight_of(replicant, from.position, to.position, 0.0f);
+    return rw_distance(seen, to.position) > 0.0f ||
+           rw_deepens(rw_limb_overlap(replicant, limb, from), rw_limb_overlap(replicant, limb, to),
                       SHALLOW);
 }
 
@@ -69,6 +75,7 @@ static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float
                           float angle) {
     rw_effector *effector = &replicant->poise.effectors[limb];
     rw_pose from = effector->pose;
+    angle = rw_min(angle, WIDEST_TURN);
     effector->tucked = false;
     effector->wanted = rw_limit_length(rw_sub(goal.position, from.position), distance);
     for (int attempt = 0; attempt < 2; attempt++) {

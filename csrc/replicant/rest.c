@@ -3,6 +3,7 @@
 #include "replicant/arms.h"
 #include "replicant/gait.h"
 #include "replicant/rims.h"
+#include "replicant/stops.h"
 
 // A hand that would hang lower than this, at the reference height, goes to the knee instead.
 #define LOWEST_HAND 0.48f
@@ -16,7 +17,12 @@ static rw_vec3 hanging_wrist(const rw_replicant *walker, rw_vec3 shoulder, int s
     float drop = sqrtf(arm * arm - forward * forward);
     float raised = rw_max(LOWEST_HAND * scale - (shoulder.z - drop), 0.0f);
     float outward = rw_side_sign(side) * (0.022f * scale + 0.3f * raised);
-    return rw_add(shoulder, rw_v3(forward + 0.45f * raised, outward, raised - drop));
+    rw_vec3 wrist = rw_add(shoulder, rw_v3(forward + 0.45f * raised, outward, raised - drop));
+    // A wide swing goes outside the hull, so it is cut short by a wall.
+    return fabsf(forward) > 0.07f * scale
+               ? rw_in_sight_of(walker, rw_v3(shoulder.x, 0.7f * shoulder.y, wrist.z), wrist,
+                                0.06f * scale)
+               : wrist;
 }
 
 static rw_vec3 wrist_on_lap(const rw_replicant *rider, int side) {

@@ -191,6 +191,17 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
     }
 }
 
+rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, float room) {
+    rw_vec3 way = rw_normalize_or(rw_sub(to, from), rw_v3(0, 0, -1));
+    rw_ray ray = {rw_transform(replicant->base, from), rw_rotate(replicant->base.rotation, way),
+                  rw_distance(from, to) + room};
+    rw_filter filter = rw_filter_for(rw_limb_layers(replicant) & RW_LAYERS_FIXED, 0);
+    rw_hit hit;
+    return rw_physics_raycast(replicant->scene->physics, ray, filter, &hit)
+               ? rw_add_scaled(from, way, rw_max(hit.distance - room, 0.0f))
+               : to;
+}
+
 float rw_swing_radius(const rw_replicant *replicant) {
     const rw_physique *physique = &replicant->physique;
     float radius = rw_has_wheels(replicant) ? physique->def.chair.length : 0.0f;

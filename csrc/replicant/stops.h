@@ -74,6 +74,10 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
 // Of an effector and any load, at a pose in the replicant's frame.
 rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose);
 
+// The point on the way from `from` to `to` that is `room` short of what would block a hand, or else
+// `to`. All are in the replicant's frame. What can be seen from this side is not beyond a wall.
+rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, float room);
+
 // How far from the base's axis a turn can bring anything against a stop.
 float rw_swing_radius(const rw_replicant *replicant);
 
