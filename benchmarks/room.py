@@ -86,9 +86,8 @@ def processor() -> str:
 def report(rates: np.ndarray) -> None:
     """`rates` is (rounds, simulators, measures)."""
     print(f"{processor()}, Python {platform.python_version()}, {rw.SIMD_PATHS[-1]}")
-    print(
-        f"{'median of ' + str(len(rates)):22}{'rollwalk':>10}{'pybullet':>10}{'ratio':>8}{'target':>8}"
-    )
+    title = f"median of {len(rates)}"
+    print(f"{title:22}{'rollwalk':>10}{'pybullet':>10}{'ratio':>8}{'target':>8}")
     rows = [("steps a second", 3), (f"{IMAGE_SIDE}² frames a second", 10)]
     for (name, target), (ours, theirs) in zip(rows, np.median(rates, axis=0).T, strict=True):
         print(f"{name:22}{ours:10,.0f}{theirs:10,.0f}{ours / theirs:7.1f}×{target:7}×")

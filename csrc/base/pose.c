@@ -42,6 +42,10 @@ static rw_quat turn_by_vector(rw_quat rotation, rw_vec3 vector) {
 }
 
 rw_quat rw_quat_approach(rw_quat from, rw_quat to, float limit) {
+    // Most turns are well within the limit, and this says so without an arctangent.
+    if (fabsf(rw_quat_dot(from, to)) > 1.000001f - 0.1f * rw_min(limit * limit, 1.0f)) {
+        return to;
+    }
     rw_vec3 whole = rw_rotation_vector(from, to);
     return rw_length(whole) <= limit ? to : turn_by_vector(from, rw_limit_length(whole, limit));
 }

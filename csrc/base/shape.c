@@ -23,27 +23,6 @@ rw_shape rw_capsule(rw_vec3 from, rw_vec3 to, float radius) {
     return shape;
 }
 
-static rw_vec3 world_half_extents(const rw_shape *shape) {
-    rw_vec3 half = shape->half;
-    rw_axes axes = rw_quat_axes(shape->pose.rotation);
-    rw_vec3 along = rw_abs_each(axes.z);
-    if (shape->kind == RW_SHAPE_BOX) {
-        rw_vec3 extents = rw_add_scaled(rw_scale(along, half.z), rw_abs_each(axes.x), half.x);
-        return rw_add_scaled(extents, rw_abs_each(axes.y), half.y);
-    }
-    if (shape->kind == RW_SHAPE_CYLINDER) {
-        rw_vec3 disc = {sqrtf(axes.x.x * axes.x.x + axes.y.x * axes.y.x),
-                        sqrtf(axes.x.y * axes.x.y + axes.y.y * axes.y.y),
-                        sqrtf(axes.x.z * axes.x.z + axes.y.z * axes.y.z)};
-        return rw_add_scaled(rw_scale(along, half.z), disc, half.x);
-    }
-    return rw_add_scaled(rw_v3(half.x, half.x, half.x), along, half.z - half.x);
-}
-
-rw_bounds rw_shape_bounds(const rw_shape *shape) {
-    return rw_bounds_around(shape->pose.position, world_half_extents(shape));
-}
-
 rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction) {
     rw_vec3 local = rw_unrotate(shape->pose.rotation, direction), half = shape->half, point;
     if (shape->kind == RW_SHAPE_BOX) {

@@ -67,14 +67,37 @@ static inline rw_vec3 rw_bounds_centre(rw_bounds bounds) {
 }
 
 static inline bool rw_bounds_overlap(const rw_bounds *a, const rw_bounds *b) {
-    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&
-           b->low.y <= a->high.y && a->low.z <= b->high.z && b->low.z <= a->high.z;
+    // Heights first: in a room, they part most pairs.
+    return a->low.z <= b->high.z && b->low.z <= a->high.z && a->low.x <= b->high.x &&
+           b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y;
 }
 
 // The shape, given in the frame `parent`, in the frame that `parent` is given in.
 static inline rw_shape rw_shape_placed(rw_pose parent, rw_shape shape) {
     shape.pose = rw_compose(parent, shape.pose);
     return shape;
+}
+
+static inline rw_vec3 rw_shape_half_extents(const rw_shape *shape) {
+    rw_vec3 half = shape->half;
+    rw_axes axes = rw_quat_axes(shape->pose.rotation);
+    rw_vec3 along = rw_abs_each(axes.z);
+    if (shape->kind == RW_SHAPE_BOX) {
+        rw_vec3 extents = rw_add_scaled(rw_scale(along, half.z), rw_abs_each(axes.x), half.x);
+        return rw_add_scaled(extents, rw_abs_each(axes.y), half.y);
+    }
+    if (shape->kind == RW_SHAPE_CYLINDER) {
+        rw_vec3 disc = {sqrtf(axes.x.x * axes.x.x + axes.y.x * axes.y.x),
+                        sqrtf(axes.x.y * axes.x.y + axes.y.y * axes.y.y),
+                        sqrtf(axes.x.z * axes.x.z + axes.y.z * axes.y.z)};
+        return rw_add_scaled(rw_scale(along, half.z), disc, half.x);
+    }
+    return rw_add_scaled(rw_v3(half.x, half.x, half.x), along, half.z - half.x);
+}
+
+// The tightest axis-aligned box.
+static inline rw_bounds rw_shape_bounds(const rw_shape *shape) {
+    return rw_bounds_around(shape->pose.position, rw_shape_half_extents(shape));
 }
 
 #ifdef __cplusplus
@@ -87,9 +110,6 @@ rw_shape rw_sphere(rw_vec3 centre, float radius);
 // `from` and `to` are the centres of a capsule's caps, and of a cylinder's faces.
 rw_shape rw_capsule(rw_vec3 from, rw_vec3 to, float radius);
 rw_shape rw_cylinder(rw_vec3 from, rw_vec3 to, float radius);
-
-// The tightest axis-aligned box.
-rw_bounds rw_shape_bounds(const rw_shape *shape);
 
 // A point of the shape that lies furthest along a unit vector.
 rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction);

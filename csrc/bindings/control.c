@@ -161,25 +161,29 @@ static bool read_limb(PyObject *target, int limb, rw_control *control) {
         return true;
     }
     Py_ssize_t length = PyUnicode_Check(target) ? 0 : PyObject_Length(target);
-    PyErr_Clear(); // the reader says what is wrong with a thing that has no length
+    if (length < 0) {
+        PyErr_Clear(); // the reader says what is wrong with a thing that has no length
+    }
     control->limb_modes[limb] = length == 4 ? RW_LIMB_ORIENT : RW_LIMB_TARGET;
     return length == 4 ? rw_read_quat(target, rw_limb_name(limb), &pose->rotation)
                        : rw_read_target(target, rw_limb_name(limb), pose);
 }
 
 PyObject *rw_py_set_targets(rw_py_world *self, PyObject *args) {
+    if (PyTuple_GET_SIZE(args) != 1 + RW_LIMB_COUNT) {
+        return PyErr_Format(PyExc_TypeError, "set_targets takes an id and %d targets",
+                            RW_LIMB_COUNT);
+    }
     int id = 0;
-    PyObject *targets = NULL;
-    rw_driver *driver = PyArg_ParseTuple(args, "iO!", &id, &PyTuple_Type, &targets)
-                            ? rw_read_driver(self, id)
-                            : NULL;
+    rw_driver *driver =
+        PyArg_Parse(PyTuple_GET_ITEM(args, 0), "i", &id) ? rw_read_driver(self, id) : NULL;
     if (driver == NULL) {
         return NULL;
     }
     rw_control control = *driver->replicant->control;
     unsigned channels = 0;
-    for (int limb = 0; limb < RW_LIMB_COUNT && limb < PyTuple_GET_SIZE(targets); limb++) {
-        PyObject *target = PyTuple_GET_ITEM(targets, limb);
+    for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
+        PyObject *target = PyTuple_GET_ITEM(args, 1 + limb);
         if (target != Py_None && !read_limb(target, limb, &control)) {
             return NULL;
         }

@@ -92,11 +92,12 @@ bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, si
 bool add_contacts(rw_collider &collider, rw_collider &other) {
     const float margin = touch_distance + collider.lookahead + other.lookahead;
     bool touching = false;
+    const rw_bounds around = rw_bounds_grow(other.bounds, margin);
     for (size_t i = 0; i < collider.shapes.size(); i++) {
-        const rw_bounds region = rw_bounds_grow(collider.shape_bounds[i], margin);
-        if (!rw_bounds_overlap(&region, &other.bounds)) {
+        if (!rw_bounds_overlap(&around, &collider.shape_bounds[i])) {
             continue;
         }
+        const rw_bounds region = rw_bounds_grow(collider.shape_bounds[i], margin);
         for (size_t j = 0; j < other.shapes.size(); j++) {
             if (rw_bounds_overlap(&region, &other.shape_bounds[j])) {
                 touching = add_contact(&collider, i, &other, j, margin) || touching;

@@ -31,7 +31,7 @@ btContactSolverInfo solver_settings(float dt, bool squeezed) {
     btContactSolverInfo settings;
     settings.m_timeStep = dt;
     settings.m_numIterations = 50;
-    settings.m_leastSquaresResidualThreshold = 1e-9f; // (m/s)^2: stop early once it is solved
+    settings.m_leastSquaresResidualThreshold = 1e-7f; // (m/s)^2: stop early once it is solved
     settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     settings.m_warmstartingFactor = 1;
     // Split impulses undo an overlap without adding speed. They also ignore friction, so a body

@@ -1,22 +1,45 @@
 #include "physics/solver.hpp"
 
+#include <cstring>
+
 #include <BulletCollision/NarrowPhaseCollision/btManifoldPoint.h>
 
 #include "physics/rows.hpp"
 
 namespace rw {
 
+namespace {
+
+// A btVector3 has four floats, but a Bullet that was built without SSE works on them one at a time.
+// These loops are the slowest part of a step. The fourth lane is carried along, and never read.
+using Lanes = float __attribute__((vector_size(16)));
+
+Lanes load(const btVector3 &vector) {
+    Lanes lanes;
+    std::memcpy(&lanes, vector.m_floats, sizeof lanes);
+    return lanes;
+}
+
+void add(btVector3 &vector, Lanes change) {
+    const Lanes sum = load(vector) + change;
+    std::memcpy(vector.m_floats, &sum, sizeof sum);
+}
+
+} // namespace
+
 inline void Solver::add_impulse(btSolverConstraint &row, float impulse) {
     btSolverBody &first = m_tmpSolverBodyPool[row.m_solverBodyIdA];
     btSolverBody &second = m_tmpSolverBodyPool[row.m_solverBodyIdB];
     row.m_appliedImpulse += impulse;
     if (first.m_originalBody != nullptr) {
-        first.m_deltaLinearVelocity += row.m_contactNormal1 * first.m_invMass * impulse;
-        first.m_deltaAngularVelocity += row.m_angularComponentA * impulse;
+        add(first.m_deltaLinearVelocity,
+            load(row.m_contactNormal1) * load(first.m_invMass) * impulse);
+        add(first.m_deltaAngularVelocity, load(row.m_angularComponentA) * impulse);
     }
     if (second.m_originalBody != nullptr) {
-        second.m_deltaLinearVelocity += row.m_contactNormal2 * second.m_invMass * impulse;
-        second.m_deltaAngularVelocity += row.m_angularComponentB * impulse;
+        add(second.m_deltaLinearVelocity,
+            load(row.m_contactNormal2) * load(second.m_invMass) * impulse);
+        add(second.m_deltaAngularVelocity, load(row.m_angularComponentB) * impulse);
     }
 }
 
@@ -24,12 +47,12 @@ inline void Solver::add_impulse(btSolverConstraint &row, float impulse) {
 inline float Solver::relax(btSolverConstraint &row, float least, float most) {
     const btSolverBody &first = m_tmpSolverBodyPool[row.m_solverBodyIdA];
     const btSolverBody &second = m_tmpSolverBodyPool[row.m_solverBodyIdB];
-    const btVector3 terms = (row.m_contactNormal1 * first.m_deltaLinearVelocity +
-                             row.m_relpos1CrossNormal * first.m_deltaAngularVelocity) +
-                            (row.m_contactNormal2 * second.m_deltaLinearVelocity +
-                             row.m_relpos2CrossNormal * second.m_deltaAngularVelocity);
+    const Lanes terms = (load(row.m_contactNormal1) * load(first.m_deltaLinearVelocity) +
+                         load(row.m_relpos1CrossNormal) * load(first.m_deltaAngularVelocity)) +
+                        (load(row.m_contactNormal2) * load(second.m_deltaLinearVelocity) +
+                         load(row.m_relpos2CrossNormal) * load(second.m_deltaAngularVelocity));
     const float applied = row.m_appliedImpulse;
-    const float wanted = row.m_rhs - (terms.x() + terms.y() + terms.z()) * row.m_jacDiagABInv;
+    const float wanted = row.m_rhs - (terms[0] + terms[1] + terms[2]) * row.m_jacDiagABInv;
     const float impulse = rw_clamp(wanted, least - applied, most - applied);
     if (impulse == 0) {
         return 0;

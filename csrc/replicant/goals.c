@@ -187,7 +187,8 @@ static rw_ik_target hand_target(const rw_control *control, int side) {
     return rw_ik_at(rw_rotation_is_given(target.rotation) ? rw_pose_normalize(target) : target);
 }
 
-// A head that leads brings the hips and chest with it, as the tracker estimates them.
+// A head that leads brings the hips and chest with it, as the tracker estimates them. A rider's
+// head also leaves its target, to lean towards a hand's that is out of reach.
 static void follow_head(rw_replicant *replicant, const rw_control *control, rw_ik_targets *trunk) {
     const rw_physique *physique = &replicant->physique;
     rw_pose seat = rw_pose_at(physique->seated_hips);
@@ -198,7 +199,7 @@ static void follow_head(rw_replicant *replicant, const rw_control *control, rw_i
     rw_trunk_update(&replicant->poise.tracker, &physique->rig, &input, replicant->scene->dt);
     rw_ik_targets estimate = *trunk;
     rw_trunk_set_targets(&replicant->poise.tracker, &estimate);
-    estimate.head = trunk->head;
+    estimate.head.pose.position = possible_head(replicant, estimate.head.pose.position);
     if (control->limb_modes[RW_LIMB_CHEST] != RW_LIMB_REST) {
         estimate.chest = trunk->chest;
     }
@@ -338,8 +339,7 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
     }
     goals->upright = !is_trunk_driven(control) &&
                      control->limb_modes[RW_LIMB_HEAD] != RW_LIMB_CLIP &&
-                     poise->stance.forward == 0.0f && poise->stance.left == 0.0f &&
-                     poise->stance.crouch == 0.0f && poise->stance.twist == 0.0f;
+                     rw_stance_is_upright(poise->stance);
 }
 
 void rw_goals_at_rest(const rw_replicant *replicant, rw_goals *goals) {

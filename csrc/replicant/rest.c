@@ -11,6 +11,9 @@
 // Between a carried load and the body, and the other hand's load.
 #define CARRYING_GAP 0.03f
 
+// Each swing of the forearm is tried at this many heights.
+#define HEIGHT_COUNT (RW_CARRYING_POSES / 3)
+
 static rw_vec3 hanging_wrist(const rw_replicant *walker, rw_vec3 shoulder, int side) {
     float scale = walker->physique.scale, arm = 0.568f * scale;
     float forward = 0.03f * scale + rw_gait_arm_swing(walker, side);
@@ -39,7 +42,7 @@ rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk,
     bool seated = rw_has_wheels(replicant), has_two = replicant->grips[1 - side].load != NULL;
     // The forearm swings in across the body; with two loads it may swing out instead.
     const float swings[] = {has_two ? 0.1f : 0.45f, has_two ? -0.5f : 1.3f, -1.1f};
-    float swing = swings[way % 3], raise = 0.03f * (float)(way - way % 3);
+    float swing = swings[way / HEIGHT_COUNT], raise = 0.09f * (float)(way % HEIGHT_COUNT);
     rw_vec3 forearm = {0.27f * cosf(swing) - 0.01f, sign * (0.04f - 0.2f * sinf(swing)),
                        raise - (seated ? 0.21f : 0.27f)};
     forearm.x = swing > 0.0f ? rw_max(forearm.x, 0.17f) : forearm.x;

@@ -9,7 +9,7 @@
 rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int side);
 
 // Ways to carry a load, for where there is no room for the first, which is the hand's rest. The
-// later ones are higher, and nearer to the chest.
+// later ones are higher, then nearer to the chest, and then out to the side.
 #define RW_CARRYING_POSES 12
 rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk, int side, int way);
 

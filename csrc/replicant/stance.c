@@ -91,6 +91,14 @@ static void pose_up_to(const rw_replicant *replicant, const footing *upright, rw
 }
 
 void rw_stance_pose(const rw_replicant *replicant, rw_stance stance, rw_posture *posture) {
+    if (rw_has_wheels(replicant) && rw_stance_is_upright(stance)) { // as a rider is in most steps
+        const rw_vec3 *joints = replicant->physique.skeleton.joints;
+        rw_vec3 shift = rw_sub(replicant->physique.seated_hips, joints[RW_BONE_HIPS]);
+        for (int bone = RW_BONE_HIPS; bone <= RW_BONE_HEAD; bone++) {
+            posture->bones[bone] = rw_pose_at(rw_add(joints[bone], shift));
+        }
+        return;
+    }
     footing upright = footing_of(replicant);
     pose_up_to(replicant, &upright, stance, RW_BONE_HEAD, posture);
 }

@@ -9,6 +9,11 @@
 // A hand that has no target is NULL.
 rw_stance rw_stance_for(const rw_replicant *replicant, const rw_vec3 *const wrists[RW_SIDE_COUNT]);
 
+static inline bool rw_stance_is_upright(rw_stance stance) {
+    return stance.forward == 0.0f && stance.left == 0.0f && stance.twist == 0.0f &&
+           stance.crouch == 0.0f;
+}
+
 // The least time that a change of stance takes, in seconds.
 float rw_stance_time(rw_stance from, rw_stance to);
 

@@ -6,6 +6,7 @@ is (x, y, z, w), and a pose is a position and then a quaternion.
 
 from rollwalk import clips, ik, rotations, scenes
 from rollwalk._core import CONTROL, SIMD_PATHS
+from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
 from rollwalk.body import Body
 from rollwalk.camera import Camera
@@ -14,7 +15,7 @@ from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError
 from rollwalk.frame import Frame
-from rollwalk.replicant import Ability, BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
 from rollwalk.world import RayHit, Room, World

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from rollwalk import _checks, _core, rotations
 from rollwalk._types import ORIGIN, Floats, Vector
+from rollwalk.ability import Ability
 from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
@@ -28,25 +28,6 @@ _EYES = np.array([0.05, 0.0, 0.042])
 LimbTarget: TypeAlias = Vector | Literal["rest"] | None
 
 
-@dataclass(frozen=True)
-class Ability:
-    """The limits that a replicant was made with. None is no limit.
-
-    Attributes:
-        height: Standing, in metres.
-        max_speed: In m/s.
-        max_lift: In kilograms: all that both hands hold, with its contents.
-        max_reach: In metres: to a wrist, from where its shoulder is with the trunk upright.
-        arms: Those that can be used.
-    """
-
-    height: float
-    max_speed: float
-    max_lift: float | None
-    max_reach: float | None
-    arms: tuple[Arm, ...]
-
-
 class Dynamic:
     """What changes about a replicant. Each attribute is read from the world when it is asked for."""
 
@@ -57,7 +38,7 @@ class Dynamic:
 
     @property
     def collisions(self) -> dict[BodyPart, list[int]]:
-        """The ids that each part touches or overlaps, for the parts that do. Ground is left out."""
+        """The ids that each part touches or overlaps, for those that do. Ground is left out."""
         replicant = self._replicant
         return replicant._core.touches(replicant._id, replicant._PARTS)
 
@@ -221,7 +202,6 @@ class BaseReplicant(Moving, Handling, Gesturing):
 
     def set_targets(
         self,
-        *,
         head: LimbTarget = None,
         left_hand: LimbTarget = None,
         right_hand: LimbTarget = None,
@@ -234,14 +214,25 @@ class BaseReplicant(Moving, Handling, Gesturing):
         left_foot: LimbTarget = None,
         right_foot: LimbTarget = None,
     ) -> None:
-        """Send joints to positions (3,) or poses (7,) in its own frame, or turn them (4,) in place.
+        """Send joints to positions (3,) or poses (7,) in its own frame, or only turn them (4,).
 
         Each goes as near as it can. A hand's joint is its wrist, and a foot's its ankle; an elbow
         or knee points at its position. "rest" releases a limb, and None leaves it as it is.
         """
-        trunk_and_hands = head, left_hand, right_hand, hips, chest
-        pairs = left_elbow, right_elbow, left_knee, right_knee, left_foot, right_foot
-        self._core.set_targets(self._id, trunk_and_hands + pairs)
+        self._core.set_targets(
+            self._id,
+            head,
+            left_hand,
+            right_hand,
+            hips,
+            chest,
+            left_elbow,
+            right_elbow,
+            left_knee,
+            right_knee,
+            left_foot,
+            right_foot,
+        )
 
     def set_grip(self, arm: ArmName, closed: bool) -> None:
         """Close a hand on the nearest dynamic body within 0.15 m of its palm, or open it.

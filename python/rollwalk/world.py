@@ -107,7 +107,7 @@ class World:
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps, with the GIL released. Ctrl-C stops it between two of them."""
-        if self._scripts.are_running and _checks.whole_number(n, "n") > 0:
+        if self._scripts.running and _checks.whole_number(n, "n") > 0:
             self._scripts.step(self._core.step, n)
         else:
             self._core.step(n)

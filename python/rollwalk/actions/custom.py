@@ -110,13 +110,8 @@ class Scripts:
     """The custom actions that are running in a world."""
 
     def __init__(self) -> None:
-        self._running: dict[CustomAction, BaseReplicant] = {}
+        self.running: dict[CustomAction, BaseReplicant] = {}
         self._in_hooks: list[CustomAction] = []  # the innermost last
-
-    @property
-    def are_running(self) -> bool:
-        """Whether a step has any Python to run, or is being asked for by some."""
-        return bool(self._running or self._in_hooks)
 
     def adopt(self, child: Action) -> bool:
         """Notes an action that a hook has started. Returns whether its own replicant's did."""
@@ -129,44 +124,45 @@ class Scripts:
     def begin(self, action: CustomAction, replicant: BaseReplicant) -> None:
         """Starts it, in place of the replicant's other custom actions unless one of those asks."""
         if not any(each._replicant is replicant for each in self._in_hooks):
-            for other, owner in list(self._running.items()):
+            for other, owner in list(self.running.items()):
                 if owner is replicant and not other.done:
                     other._cancel("replaced by a later action")
-        self._running[action] = replicant
+        self.running[action] = replicant
         self._call(action, action.start)
 
     def step(self, step_core: Callable[[int], None], count: int) -> None:
         """Takes steps one at a time, for as long as there are hooks to call."""
         if self._in_hooks:
             raise Error("a custom action cannot step the world or wait; yield the action instead")
-        while count > 0 and self._running:
+        while count > 0 and self.running:
             step_core(1)
             count -= 1
             # The newest first, so that a parent sees in this step that its child has ended.
-            for action in reversed(list(self._running)):
-                if action in self._running:
+            for action in reversed(list(self.running)):
+                if action in self.running:
                     self._call(action, action.step)
         step_core(count)
 
     def conclude(self, action: CustomAction) -> None:
         """Cleans up after one that has ended, unless it is still inside a hook."""
-        if action in self._in_hooks or action not in self._running:
+        if action in self._in_hooks or action not in self.running:
             return
-        replicant = self._running.pop(action)
-        for child in action._children:
-            if not child.done:
-                child._cancel("the action that started it ended")
+        replicant = self.running[action]
         self._in_hooks.append(action)
         try:
+            for child in action._children:
+                if not child.done:
+                    child._cancel("the action that started it ended")
             action.end(replicant)
         finally:
             self._in_hooks.pop()
+            del self.running[action]
 
     def _call(self, action: CustomAction, hook: Callable[[BaseReplicant], None]) -> None:
         self._in_hooks.append(action)
         try:
             if not action.done:
-                hook(self._running[action])
+                hook(self.running[action])
         except BaseException as error:
             action.fail(f"it raised {error!a}")
             raise

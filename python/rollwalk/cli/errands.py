@@ -121,11 +121,7 @@ def _fetch(actor: Actor, route: list[Point], approach: _Approach) -> float | Non
         return None
     run_up = math.dist(approach.turning_place, approach.stand)
     name = label(thing.name, thing.category)
-    lifted = thing.bounds[1, 2] + 0.15
-    actor.do(f"reach_for {name}", replicant.reach_for(thing, arm))
-    if actor.do(f"grasp {name}", replicant.grasp(thing, arm)):
-        carried = ahead_of(actor.place, replicant.heading, 0.33, 0.2 if arm == Arm.left else -0.2)
-        actor.do("reach_for, to lift it", replicant.reach_for((*carried, lifted), arm))
+    if actor.do(f"pick_up {name}", replicant.pick_up(thing, arm)):
         return run_up
     actor.do("reset_arm", replicant.reset_arm(arm))
     actor.move_by(-run_up)
