@@ -1,5 +1,7 @@
 """pick_up, place, put_in and give, and containers with their contents."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -164,7 +166,7 @@ def test_place_finds_a_free_spot_among_clutter_and_disturbs_none_of_it(kind):
 def test_boxes_are_stacked_by_placing_each_on_the_last():
     world, _, walker = at_table(rw.Replicant)
     boxes = [world.add_box((0.08,) * 3, (0.5, y, 0.79)) for y in (0.05, -0.15, -0.3, 0.3)]
-    for under, box in zip(boxes, boxes[1:], strict=False):
+    for under, box in pairwise(boxes):
         succeed(lambda box=box: walker.pick_up(box), lambda under=under: walker.place(under))
     world.step(100)
     assert boxes[-1].position == approx((0.5, 0.05, 1.03), abs=0.01)

@@ -116,6 +116,9 @@ def test_direct_control_replaces_only_the_action_on_that_limb():
         ("brake", -1, "brake must be"),
         ("displacement", (0, 0, 90), "degrees"),
         ("limb_modes", 7, r"limb_modes\[0\] is 7"),
+        ("limb_modes", 2, "follows a clip, but clip is 0"),
+        ("clip", 3, "the world has 0 clips"),
+        ("clip_phase", np.nan, "clip_phase"),
         ("release_velocity", np.inf, "release_velocity"),
     ],
 )

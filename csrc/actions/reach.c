@@ -95,12 +95,13 @@ static void add_offhand(const rw_driver *driver, rw_arm_motion *motion, int lead
     rw_waypoint start = rw_present_waypoint(replicant, 1 - leader);
     rw_vec3 apart = rw_sub(start.wrist.position, rw_wrist(replicant, leader).position);
     rw_route route = motion->routes[leader];
+    rw_pose last = start.wrist;
     for (int i = 0; i < route.count; i++) {
-        route.points[i].wrist.position = rw_add(route.points[i].wrist.position, apart);
-        route.points[i].wrist.rotation = start.wrist.rotation;
+        last.position = rw_add(route.points[i].wrist.position, apart);
+        route.points[i].wrist = last;
     }
     const rw_anchor *led = &motion->goals[leader];
-    rw_pose last = route.points[route.count - 1].wrist;
+
     rw_motion_follow(driver, motion, 1 - leader,
                      led->kind == RW_ANCHOR_WORLD ? rw_anchor_to(driver, led->id, last)
                                                   : (rw_anchor){RW_ANCHOR_OWN, 0, last},

@@ -18,12 +18,14 @@ bool rw_is_excluded(const rw_driver *driver, rw_id id) {
     return false;
 }
 
+// -1 if there is none.
 static int place_of_old_contact(const rw_action *action, rw_id id) {
-    int place = 0;
-    while (place < action->old_contact_count && action->old_contacts[place].id != id) {
-        place++;
+    for (int place = 0; place < action->old_contact_count; place++) {
+        if (action->old_contacts[place].id == id) {
+            return place;
+        }
     }
-    return place;
+    return -1;
 }
 
 void rw_note_old_contacts(const rw_driver *driver, rw_action *action) {
@@ -32,10 +34,10 @@ void rw_note_old_contacts(const rw_driver *driver, rw_action *action) {
     for (int i = 0; i < touches->count; i++) {
         const rw_touch *touch = &touches->items[i];
         int place = place_of_old_contact(action, touch->id);
-        if (place < action->old_contact_count) {
+        if (place >= 0) {
             rw_old_contact *old = &action->old_contacts[place];
             old->distance = rw_min(old->distance, touch->distance);
-        } else if (place < RW_MAX_OLD_CONTACTS) {
+        } else if (action->old_contact_count < RW_MAX_OLD_CONTACTS) {
             action->old_contacts[action->old_contact_count++] =
                 (rw_old_contact){touch->id, touch->distance};
         }
@@ -65,7 +67,7 @@ static bool counts(const rw_driver *driver, const rw_action *action, const rw_to
         return false;
     }
     int place = place_of_old_contact(action, touch->id);
-    if (place < action->old_contact_count) {
+    if (place >= 0) {
         const rw_old_contact *old = &action->old_contacts[place];
         // What resists cannot be entered any deeper, so there it is enough to be pressing on it.
         return touch->pressing > PRESSING &&

@@ -37,46 +37,45 @@ static bool read_target(PyObject *object, const char *name, bool takes_pose, rw_
                       : rw_read_vec3(object, name, &target->pose.position);
 }
 
-typedef struct field {
-    const char *name;
-    size_t offset;
-} field;
-
 // Entries go by the names that the Python methods give them, so that errors do too.
 static bool read_numbers(PyObject *entries, rw_action_def *def) {
-    static const field fields[] = {{"distance", offsetof(rw_action_def, amount)},
-                                   {"angle", offsetof(rw_action_def, amount)},
-                                   {"turn_speed", offsetof(rw_action_def, turn_rate)},
-                                   {"aligned_at", offsetof(rw_action_def, aligned_at)},
-                                   {"reset_arms_duration", offsetof(rw_action_def, duration)},
-                                   {"blend", offsetof(rw_action_def, duration)},
-                                   {"max_distance", offsetof(rw_action_def, max_distance)},
-                                   {"offset", offsetof(rw_action_def, offset)}};
+    bool is_turn = def->kind == RW_TURN_BY || def->kind == RW_TURN_TO;
+    const struct {
+        const char *name;
+        float *value;
+    } fields[] = {{"distance", &def->amount},
+                  {"angle", &def->amount},
+                  {"speed", is_turn ? &def->turn_rate : &def->speed},
+                  {"turn_speed", &def->turn_rate},
+                  {"arrived_at", is_turn ? &def->aligned_at : &def->arrived_at},
+                  {"aligned_at", &def->aligned_at},
+                  {"duration", def->kind == RW_ANIMATE ? &def->amount : &def->duration},
+                  {"reset_arms_duration", &def->duration},
+                  {"blend", &def->duration},
+                  {"max_distance", &def->max_distance},
+                  {"offset", &def->offset}};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {
-        if (!rw_read_float_entry(entries, fields[i].name,
-                                 (float *)(void *)((char *)def + fields[i].offset))) {
+        if (!rw_read_float_entry(entries, fields[i].name, fields[i].value)) {
             return false;
         }
     }
-    bool is_turn = def->kind == RW_TURN_BY || def->kind == RW_TURN_TO;
-    return rw_read_float_entry(entries, "speed", is_turn ? &def->turn_rate : &def->speed) &&
-           rw_read_float_entry(entries, "arrived_at",
-                               is_turn ? &def->aligned_at : &def->arrived_at) &&
-           rw_read_float_entry(entries, "duration",
-                               def->kind == RW_ANIMATE ? &def->amount : &def->duration);
+    return true;
 }
 
-#define SWITCH(name) {#name, offsetof(rw_action_def, name)}
+#define SWITCH(name) {#name, &def->name}
 
 static bool read_switches(PyObject *entries, rw_action_def *def) {
-    static const field fields[] = {
+    const struct {
+        const char *name;
+        int32_t *value;
+    } fields[] = {
         SWITCH(bounds_point),    SWITCH(reset_arms), SWITCH(sides),       SWITCH(relative),
         SWITCH(offhand_follows), SWITCH(from_held),  SWITCH(plan),        SWITCH(axis),
         SWITCH(level),           SWITCH(max_steps),  SWITCH(other_sides), SWITCH(clip),
         SWITCH(upper_body)};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {
         PyObject *entry = PyDict_GetItemString(entries, fields[i].name);
-        if (entry != NULL && !PyArg_Parse(entry, "i", (char *)def + fields[i].offset)) {
+        if (entry != NULL && !PyArg_Parse(entry, "i", fields[i].value)) {
             return false;
         }
     }

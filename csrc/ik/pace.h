@@ -5,11 +5,11 @@
 #include "base/vector.h"
 
 typedef struct rw_pace {
-    float period;      // from one foot lifting to the other
-    float swing_time;  // longer than the period in a run, when both feet are off the ground
-    float lead_time;   // from a foot landing to the body passing over it
-    float half_width;  // of the stance; wider in side steps, so that the feet do not meet
-    float splay;       // how far each foot points out; more in turns, for the same reason
+    float period;     // from one foot lifting to the other
+    float swing_time; // longer than the period in a run, when both feet are off the ground
+    float lead_time;  // from a foot landing to the body passing over it
+    float half_width; // of the stance; wider in side steps, so that the feet do not meet
+    float splay;      // how far each foot points out; more in turns, for the same reason
 } rw_pace;
 
 // `velocity` is in the body's own frame; `scale` is its legs' length over the reference person's.

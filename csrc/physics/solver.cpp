@@ -63,13 +63,12 @@ inline float Solver::relax(btSolverConstraint &row, float least, float most) {
 }
 
 template <typename Visit> void Solver::for_each_row(const Visit &visit) {
-    const void *owner = nullptr;
+    btConstraintArray &pool = m_tmpSolverNonContactConstraintPool;
     size_t place = 0;
-    for (int i = 0; i < m_tmpSolverNonContactConstraintPool.size(); i++) {
-        btSolverConstraint &row = m_tmpSolverNonContactConstraintPool[i];
-        place = row.m_originalContactPoint == owner ? place + 1 : 0;
-        owner = row.m_originalContactPoint;
-        visit(row, static_cast<Rows *>(row.m_originalContactPoint)->impulses[place]);
+    for (int i = 0; i < pool.size(); i++) {
+        void *owner = pool[i].m_originalContactPoint;
+        place = i > 0 && pool[i - 1].m_originalContactPoint == owner ? place + 1 : 0;
+        visit(pool[i], static_cast<Rows *>(owner)->impulses[place]);
     }
 }
 

@@ -34,6 +34,19 @@ void rw_control_release(rw_control *control) {
     }
 }
 
+rw_pose rw_overridden(const rw_control *control, int limb, rw_pose pose) {
+    int mode = control->limb_modes[limb];
+    rw_pose target = control->limb_targets[limb];
+    if (mode == RW_LIMB_TARGET) {
+        pose.position = target.position;
+    }
+    if ((mode == RW_LIMB_TARGET || mode == RW_LIMB_ORIENT) &&
+        rw_rotation_is_given(target.rotation)) {
+        pose.rotation = rw_quat_normalize(target.rotation);
+    }
+    return pose;
+}
+
 static bool check_finite(float value, const char *name, rw_error *error) {
     return isfinite(value) ||
            RW_FAIL(error, RW_ERROR_INVALID, "%s must be finite, not %g", name, value);

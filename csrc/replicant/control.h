@@ -90,6 +90,9 @@ static inline bool rw_rotation_is_given(rw_quat rotation) {
     return rotation.x != 0.0f || rotation.y != 0.0f || rotation.z != 0.0f || rotation.w != 0.0f;
 }
 
+// A limb's `pose`, with whatever its target gives in its place.
+rw_pose rw_overridden(const rw_control *control, int limb, rw_pose pose);
+
 // A record is counted, because an array that views it may outlive its replicant.
 rw_control *rw_control_create(rw_error *error);
 void rw_control_retain(rw_control *control);

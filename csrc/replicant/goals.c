@@ -2,31 +2,13 @@
 
 #include "ik/playback.h"
 #include "ik/turns.h"
-#include "replicant/arms.h"
-#include "replicant/gait.h"
 #include "replicant/legs.h"
 #include "replicant/rest.h"
 #include "replicant/stance.h"
-
-// How far the head turns from the chest, the chest from the hips, and a rider's hips on the seat.
-#define NECK_RANGE 1.4f
-#define WAIST_RANGE 1.2f
-#define SEAT_RANGE 0.7f
+#include "replicant/trunk_goals.h"
 
 // The chest joins in a turn of the head beyond this, in radians.
 #define EASY_GLANCE 0.7f
-
-// A walker's, at the reference height: how far the hips and the head go from over the base, and
-// how low and how far above standing the hips go.
-#define HIPS_RANGE 0.4f
-#define HEAD_RANGE 0.8f
-#define LOWEST_HIPS 0.12f
-#define HIGHEST_JUMP 0.6f
-
-// The sines of a rider's furthest leans.
-#define SEATED_FORWARD 0.85f
-#define SEATED_BACK 0.05f
-#define SEATED_SIDEWAYS 0.5f
 
 static int bone_of(int limb) {
     static const int trunk[] = {[RW_LIMB_HEAD] = RW_BONE_HEAD,
@@ -45,13 +27,6 @@ static int mode_of(const rw_replicant *replicant, const rw_control *control, int
     bool is_elbow = limb == RW_LIMB_LEFT_ELBOW || limb == RW_LIMB_RIGHT_ELBOW;
     int side = is_elbow ? limb - RW_LIMB_LEFT_ELBOW : rw_hand_side(limb);
     return side < 0 || rw_can_use_arm(replicant, side) ? control->limb_modes[limb] : RW_LIMB_REST;
-}
-
-// Whether the trunk is placed by something other than the stance.
-static bool is_trunk_driven(const rw_control *control) {
-    const int32_t *modes = control->limb_modes;
-    return modes[RW_LIMB_HEAD] == RW_LIMB_TARGET || modes[RW_LIMB_HIPS] != RW_LIMB_REST ||
-           modes[RW_LIMB_CHEST] != RW_LIMB_REST;
 }
 
 // `replaced` is the side whose target is `wrist` instead of the record's, or -1.
@@ -84,7 +59,7 @@ rw_stance rw_expected_trunk(const rw_replicant *replicant, int side, const rw_ve
     rw_error ignored;
     bool is_valid = rw_replicant_check_control(replicant, replicant->control, &ignored);
     const rw_control *control = is_valid ? replicant->control : &replicant->command;
-    if (is_trunk_driven(control)) {
+    if (rw_is_trunk_driven(control)) {
         *trunk = replicant->posture;
         return replicant->poise.stance;
     }
@@ -127,164 +102,6 @@ static void blend_clip(const rw_replicant *replicant, const rw_control *control,
     rw_posture_blend(skeleton, posture, &played, weights, posture);
 }
 
-// `pose`, with whatever the record gives in its place.
-static rw_pose overridden(const rw_control *control, int limb, rw_pose pose) {
-    int mode = control->limb_modes[limb];
-    rw_pose target = control->limb_targets[limb];
-    if (mode == RW_LIMB_TARGET) {
-        pose.position = target.position;
-    }
-    if ((mode == RW_LIMB_TARGET || mode == RW_LIMB_ORIENT) &&
-        rw_rotation_is_given(target.rotation)) {
-        pose.rotation = rw_quat_normalize(target.rotation);
-    }
-    return pose;
-}
-
-static rw_vec3 near_base(rw_vec3 point, float radius, float lowest, float highest) {
-    rw_vec3 level = rw_limit_length(rw_horizontal(point), radius);
-    return rw_v3(level.x, level.y, rw_clamp(point.z, lowest, highest));
-}
-
-static rw_pose possible_hips(const rw_replicant *replicant, rw_pose hips, float rise) {
-    const rw_physique *physique = &replicant->physique;
-    if (rw_has_wheels(replicant)) {
-        return rw_make_pose(physique->seated_hips,
-                            rw_quat_approach(rw_quat_identity(), hips.rotation, SEAT_RANGE));
-    }
-    hips.position = near_base(hips.position, HIPS_RANGE * physique->scale,
-                              LOWEST_HIPS * physique->scale, replicant->gait.hips_height + rise);
-    return hips;
-}
-
-static rw_vec3 possible_head(const rw_replicant *replicant, rw_vec3 head) {
-    const rw_physique *physique = &replicant->physique;
-    float length = physique->rig.trunk_length, scale = physique->scale;
-    if (!rw_has_wheels(replicant)) {
-        return near_base(head, HEAD_RANGE * scale, 2.0f * LOWEST_HIPS * scale,
-                         physique->def.height + HIGHEST_JUMP * scale);
-    }
-    rw_vec3 span = rw_sub(head, physique->seated_hips);
-    float distance = rw_clamp(rw_length(span), 0.8f * length, length);
-    rw_vec3 way = rw_normalize_or(span, rw_unit_axis(2));
-    rw_vec3 lean = rw_limit_length(
-        rw_v3(rw_max(way.x, -SEATED_BACK) / SEATED_FORWARD, way.y / SEATED_SIDEWAYS, 0.0f), 1.0f);
-    way = rw_v3(lean.x * SEATED_FORWARD, lean.y * SEATED_SIDEWAYS, 0.0f);
-    way.z = sqrtf(1.0f - rw_dot(way, way));
-    return rw_add_scaled(physique->seated_hips, way, distance);
-}
-
-static rw_pose carried(rw_pose from, rw_pose to, rw_pose pose) {
-    return rw_compose(to, rw_relative(from, pose));
-}
-
-static rw_ik_target hand_target(const rw_control *control, int side) {
-    int limb = rw_hand_limb(side);
-    if (control->limb_modes[limb] != RW_LIMB_TARGET) {
-        return (rw_ik_target){0};
-    }
-    rw_pose target = control->limb_targets[limb];
-    return rw_ik_at(rw_rotation_is_given(target.rotation) ? rw_pose_normalize(target) : target);
-}
-
-// A head that leads brings the hips and chest with it, as the tracker estimates them. A rider's
-// head also leaves its target, to lean towards a hand's that is out of reach.
-static void follow_head(rw_replicant *replicant, const rw_control *control, rw_ik_targets *trunk) {
-    const rw_physique *physique = &replicant->physique;
-    rw_pose seat = rw_pose_at(physique->seated_hips);
-    rw_trunk_input input = {trunk->head.pose,
-                            {hand_target(control, RW_LEFT), hand_target(control, RW_RIGHT)},
-                            0.0f,
-                            rw_has_wheels(replicant) ? &seat : NULL};
-    rw_trunk_update(&replicant->poise.tracker, &physique->rig, &input, replicant->scene->dt);
-    rw_ik_targets estimate = *trunk;
-    rw_trunk_set_targets(&replicant->poise.tracker, &estimate);
-    estimate.head.pose.position = possible_head(replicant, estimate.head.pose.position);
-    if (control->limb_modes[RW_LIMB_CHEST] != RW_LIMB_REST) {
-        estimate.chest = trunk->chest;
-    }
-    // The base decides which way a walker faces, and the feet stand under it.
-    if (control->limb_modes[RW_LIMB_HIPS] == RW_LIMB_ORIENT) {
-        estimate.hips.pose.rotation = trunk->hips.pose.rotation;
-    } else if (rw_rotation_is_given(estimate.hips.pose.rotation)) {
-        rw_quat facing = rw_ik_heading(estimate.hips.pose.rotation);
-        rw_quat back = rw_quat_multiply(rw_quat_approach(rw_quat_identity(), facing, SEAT_RANGE),
-                                        rw_quat_inverse(facing));
-        estimate.hips.pose.rotation = rw_quat_multiply(back, estimate.hips.pose.rotation);
-    }
-    *trunk = estimate;
-}
-
-// Moves estimated hips along the spine's lowest bone, so that it ends at the chest's target.
-static void hang_hips(const rw_skeleton *skeleton, rw_ik_targets *trunk) {
-    rw_vec3 base = rw_joint_on(skeleton, RW_BONE_SPINE, RW_BONE_HIPS, trunk->hips.pose);
-    rw_vec3 span = rw_sub(trunk->chest.pose.position, base);
-    float excess = rw_length(span) - rw_bone_length(skeleton, RW_BONE_SPINE);
-    trunk->hips.pose.position =
-        rw_add_scaled(trunk->hips.pose.position, rw_normalize_or(span, rw_unit_axis(2)), excess);
-}
-
-// Solves for the head first, to find hips and a chest that let it be met.
-static void settle_under_head(rw_replicant *replicant, const rw_control *control,
-                              rw_ik_targets *trunk) {
-    const int32_t *modes = control->limb_modes;
-    bool has_hips = modes[RW_LIMB_HIPS] == RW_LIMB_TARGET || modes[RW_LIMB_HIPS] == RW_LIMB_CLIP;
-    trunk->head.pose.position = possible_head(replicant, trunk->head.pose.position);
-    if (!has_hips) {
-        follow_head(replicant, control, trunk);
-    } else if (modes[RW_LIMB_CHEST] == RW_LIMB_REST) {
-        trunk->chest.weight = 0.0f;
-    }
-    bool hangs = !has_hips && !rw_has_wheels(replicant) && modes[RW_LIMB_CHEST] == RW_LIMB_TARGET;
-    if (hangs) {
-        hang_hips(&replicant->physique.skeleton, trunk);
-    }
-    rw_ik_options options = replicant->physique.ik;
-    options.hips_priority = has_hips || hangs || rw_has_wheels(replicant) ? 1.0f : 0.0f;
-    options.chest_follows_head = 0.3f;
-    rw_posture solved;
-    rw_ik_solve_trunk(&replicant->physique.rig, trunk, &options, NULL, &solved);
-    if (!has_hips) {
-        trunk->hips = rw_ik_at(possible_hips(replicant, solved.bones[RW_BONE_HIPS], 0.0f));
-    }
-    trunk->chest = rw_ik_at(solved.bones[RW_BONE_CHEST]);
-}
-
-// Each target moves its own bone, and carries those above it along.
-static void set_trunk_goals(rw_replicant *replicant, const rw_control *control,
-                            const rw_posture *posture, rw_goals *goals) {
-    const int32_t *modes = control->limb_modes;
-    const rw_pose *bones = posture->bones;
-    rw_pose hips = bones[RW_BONE_HIPS], chest = bones[RW_BONE_CHEST], head = bones[RW_BONE_HEAD];
-    if (is_trunk_driven(control)) {
-        hips = possible_hips(replicant, overridden(control, RW_LIMB_HIPS, hips),
-                             HIGHEST_JUMP * replicant->physique.scale);
-        chest = overridden(control, RW_LIMB_CHEST, carried(bones[RW_BONE_HIPS], hips, chest));
-        chest.rotation = rw_quat_approach(hips.rotation, chest.rotation, WAIST_RANGE);
-        head = carried(bones[RW_BONE_CHEST], chest, head);
-    }
-    rw_ik_targets trunk = {.head = rw_ik_at(overridden(control, RW_LIMB_HEAD, head)),
-                           .hips = rw_ik_at(hips),
-                           .chest = rw_ik_at(chest)};
-    if (modes[RW_LIMB_HEAD] == RW_LIMB_TARGET || modes[RW_LIMB_CHEST] == RW_LIMB_TARGET) {
-        settle_under_head(replicant, control, &trunk);
-    } else {
-        rw_trunk_reset(&replicant->poise.tracker);
-        if (rw_has_wheels(replicant) && is_trunk_driven(control)) {
-            trunk.head.pose.position = possible_head(replicant, trunk.head.pose.position);
-        }
-    }
-    if (modes[RW_LIMB_HEAD] != RW_LIMB_REST) {
-        trunk.head.pose.rotation =
-            rw_quat_approach(trunk.chest.pose.rotation, trunk.head.pose.rotation, NECK_RANGE);
-    }
-    bool follows_clip = control->clip != 0 && modes[RW_LIMB_HEAD] != RW_LIMB_TARGET;
-    float haste = !is_trunk_driven(control) ? 0.0f : follows_clip ? control->clip_weight : 1.0f;
-    goals->limbs[RW_LIMB_HEAD] = (rw_ik_target){trunk.head.pose, haste};
-    goals->limbs[RW_LIMB_HIPS] = (rw_ik_target){trunk.hips.pose, haste};
-    goals->limbs[RW_LIMB_CHEST] = (rw_ik_target){trunk.chest.pose, haste};
-}
-
 static rw_ik_target limb_goal(const rw_replicant *replicant, const rw_control *control, int limb,
                               const rw_posture *posture) {
     rw_pose pose = {0};
@@ -299,7 +116,7 @@ static rw_ik_target limb_goal(const rw_replicant *replicant, const rw_control *c
     } else if (side >= 0 && mode == RW_LIMB_ORIENT) {
         pose = rw_hand_rest(replicant, &replicant->posture, side);
     }
-    pose = overridden(control, limb, pose);
+    pose = rw_overridden(control, limb, pose);
     if (side >= 0 && mode != RW_LIMB_ORIENT) {
         pose.position = rw_within_ability(replicant, side, pose.position);
     }
@@ -314,7 +131,7 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
     rw_poise *poise = &replicant->poise;
     float dt = replicant->scene->dt;
     rw_stance wanted =
-        is_trunk_driven(control) ? (rw_stance){0} : wanted_stance(replicant, control, -1, NULL);
+        rw_is_trunk_driven(control) ? (rw_stance){0} : wanted_stance(replicant, control, -1, NULL);
     poise->stance_lags = rw_stance_time(poise->stance, wanted) > 2.0f * dt;
     poise->stance = rw_stance_approach(poise->stance, wanted, dt);
     rw_posture posture;
@@ -322,7 +139,7 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
     if (control->clip != 0) {
         blend_clip(replicant, control, &posture);
     }
-    set_trunk_goals(replicant, control, &posture, goals);
+    rw_set_trunk_goals(replicant, control, &posture, goals);
     for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
         if (!is_trunk_limb(limb)) {
             goals->limbs[limb] = limb_goal(replicant, control, limb, &posture);
@@ -337,7 +154,7 @@ void rw_goals_update(rw_replicant *replicant, const rw_control *control, rw_goal
             goals->shrugs[side] = (rw_shrug){turned.rotation, 1.0f};
         }
     }
-    goals->upright = !is_trunk_driven(control) &&
+    goals->upright = !rw_is_trunk_driven(control) &&
                      control->limb_modes[RW_LIMB_HEAD] != RW_LIMB_CLIP &&
                      rw_stance_is_upright(poise->stance);
 }

@@ -200,10 +200,10 @@ rw_stance rw_stance_for(const rw_replicant *replicant, const rw_vec3 *const wris
     rw_vec3 hips = reach.upright.hips.position;
     float total = 0.0f;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        float need =
-            wrists[side] != NULL
-                ? strain(replicant, side, rw_upright_shoulder(replicant, side), *wrists[side])
-                : 0.0f;
+        if (wrists[side] == NULL) {
+            continue;
+        }
+        float need = strain(replicant, side, rw_upright_shoulder(replicant, side), *wrists[side]);
         if (need > 0.0f) {
             reach.utmost =
                 add_scaled(reach.utmost, utmost_for(replicant, side, hips, *wrists[side]), need);

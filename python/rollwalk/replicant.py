@@ -29,7 +29,7 @@ LimbTarget: TypeAlias = Vector | Literal["rest"] | None
 
 
 class Dynamic:
-    """What changes about a replicant. Each attribute is read from the world when it is asked for."""
+    """What changes about a replicant. Each attribute is read from the world afresh."""
 
     __slots__ = ("_replicant",)
 

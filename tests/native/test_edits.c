@@ -10,7 +10,7 @@
 enum {
     STEPS = 400,
     CHAIR = 2,
-    CRATE
+    CRATE = 3
 };
 
 // An edit with room for the largest payload used here.
