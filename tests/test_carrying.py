@@ -154,11 +154,10 @@ def test_place_sets_a_load_down_at_a_point_and_brings_the_hand_back(kind):
 @both_bodies
 def test_place_finds_a_free_spot_among_clutter_and_disturbs_none_of_it(kind):
     world, table, replicant = at_table(kind)
-    mug = add_mug(world, 0.42, -0.35, 0.75)
-    succeed(lambda: replicant.pick_up(mug))
+    mug = add_mug(world, 0.42, -0.45, 0.75)
     clutter = [add_mug(world, x, y, 0.75) for x in (0.5, 0.62) for y in (-0.3, -0.18, -0.06)]
     before = [each.position for each in clutter]
-    succeed(lambda: replicant.place(table))
+    succeed(lambda: replicant.pick_up(mug), lambda: replicant.place(table))
     assert mug.id in table.contents
     assert np.array([each.position for each in clutter]) == approx(np.array(before), abs=0.001)
 
@@ -220,6 +219,7 @@ def test_contents_travel_in_their_container_however_roughly_and_are_set_down_wit
     assert basket.contents == ids
     succeed(lambda: replicant.pick_up(basket, "right"))
     assert [each.holder for each in (*balls, beside)] == [replicant.id] * 3 + [None]
+    world.remove(beside)
     apart = [np.linalg.norm(ball.position - basket.position) for ball in balls]
     for height in (1.4, 1.0, 1.4, 1.1):
         succeed(lambda z=height: replicant.reach_for((0.3, -0.3, z), "right", duration=0))

@@ -53,7 +53,7 @@ def test_demo_tours_the_flat(demo, tmp_path):
     assert (status, errors) == (0, "")
     assert rooms_entered(log, "walker") == {"kitchen", "bedroom", "bathroom"}
     assert rooms_entered(log, "wheelchair") == {"kitchen", "bedroom", "bathroom"}
-    assert re.search("wheelchair +grasp mug: success", log)
+    assert re.search("wheelchair +pick_up mug: success", log)
     for who in ("wheelchair", "walker"):
         assert re.search(rf"{who} +move_by [\d.]+: detected_obstacle", log)
         assert re.search(rf"with avoid off: collision\n.*{who} +\w+ touched \w+_wall", log)
@@ -70,7 +70,7 @@ def test_names_from_a_file_are_printed_as_plain_text(demo, tmp_path):
     assets = save(tmp_path, database(), "assets.json")
     status, log, _ = demo("--scene", save(tmp_path, house), "--assets", assets)
     assert status == 0
-    assert r"grasp [/red]:smile:\x1b[2J\nmug: success" in log
+    assert r"pick_up [/red]:smile:\x1b[2J\nmug: success" in log
 
 
 def test_demo_says_what_it_cannot_do_in_a_cramped_house(demo, tmp_path):

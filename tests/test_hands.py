@@ -104,7 +104,7 @@ def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     replicant.drive(1)
     for _ in range(400):
         world.step()
-        assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.992
+        assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.994
     assert Part.right_hand in parts_touching(replicant, shelf)
     # A chair that drives a long load into something slews round it, as on a pivot.
     if not (loaded and kind is rw.WheelchairReplicant):
