@@ -96,7 +96,7 @@ def test_arms_push_and_are_not_pushed(kind):
 @pytest.mark.parametrize("loaded", [False, True])
 def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     world = open_floor()
-    shelf = world.add_box((0.02, 4, 0.8), (2, 0, 1.1), motion="static")
+    shelf = world.add_box((0.02, 20, 0.8), (2, 0, 1.1), motion="static")
     replicant = kind(world)
     load = hold_new_box(replicant, (0.5, 0.05, 0.05)) if loaded else None
     if not loaded:
@@ -104,7 +104,7 @@ def test_a_blocked_hand_or_load_holds_the_base_back(kind, loaded):
     replicant.drive(1)
     for _ in range(400):
         world.step()
-        assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.994
+        assert (load.bounds[1, 0] if loaded else wrist(replicant)[0]) < 1.992
     assert Part.right_hand in parts_touching(replicant, shelf)
     # A chair that drives a long load into something slews round it, as on a pivot.
     if not (loaded and kind is rw.WheelchairReplicant):

@@ -14,8 +14,11 @@
 // How far short of a body move_to stops.
 #define STAND_OFF 0.06f
 
-// A walker's last step lands this far beyond the foot of its hull, at the reference height.
-#define TOE_ROOM 0.12f
+// At the reference height, a walker stops this much further off: from what is low, for its last
+// step to land, and from a shelf above this height, to bring a load down between that and its
+// chest.
+#define WALKERS_ROOM 0.12f
+#define HIGH_SHELF 1.1f
 
 // Seconds between looks ahead, and the metres or radians that a look adds to the stopping distance.
 #define LOOK_INTERVAL 0.05f
@@ -155,9 +158,9 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     }
 }
 
-// `first_extra` is added to the stand-off of its first shape.
+// Its first `wary_count` shapes stay `extra` further off.
 static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 direction,
-                      float first_extra) {
+                      int wary_count, float extra) {
     int count = 0;
     const rw_shape *shapes = rw_collider_shapes(own, &count);
     float room = INFINITY;
@@ -165,28 +168,34 @@ static float room_for(const rw_collider *own, const rw_collider *other, rw_vec3 
         rw_gap gap;
         if (rw_collider_gap(other, &shapes[i], 1.5f, &gap)) {
             float closing = -rw_dot(gap.normal, direction);
-            float stand_off = STAND_OFF + (i == 0 ? first_extra : 0.0f);
+            float stand_off = STAND_OFF + (i < wary_count ? extra : 0.0f);
             room = closing > 0.1f ? rw_min(room, (gap.distance - stand_off) / closing) : room;
         }
     }
     return room;
 }
 
-// How far the hull and what it carries can go along `direction`, and stay STAND_OFF from a body.
-static float room_before(const rw_driver *driver, rw_id id, rw_vec3 direction) {
+// How far the hull and what it carries can go on, and stay STAND_OFF from a body.
+static float room_before(const rw_driver *driver, rw_id id, const rw_drive *drive) {
     const rw_replicant *replicant = driver->replicant;
+    const rw_physique *physique = &replicant->physique;
+    rw_vec3 direction = drive->direction;
     const rw_collider *other = rw_find_collider(driver, id);
     if (other == NULL) {
         return INFINITY;
     }
-    float toes = rw_has_wheels(replicant) ? 0.0f : TOE_ROOM * replicant->physique.scale;
-    float room = room_for(replicant->hull, other, direction, toes);
+    bool is_high = drive->support != 0 &&
+                   drive->goal.z - replicant->base.position.z > HIGH_SHELF * physique->scale;
+    int wary_count =
+        is_high && !rw_has_wheels(replicant) ? physique->hull_count : physique->skirt_count;
+    float room =
+        room_for(replicant->hull, other, direction, wary_count, WALKERS_ROOM * physique->scale);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         const rw_body *load = replicant->grips[side].load;
         if (load != NULL && load->id != id) {
-            room = rw_min(room, room_for(load->collider, other, direction, 0.0f));
-            room =
-                rw_min(room, room_for(replicant->arm_colliders[side][2], other, direction, 0.0f));
+            room = rw_min(room, room_for(load->collider, other, direction, 0, 0.0f));
+            room = rw_min(room,
+                          room_for(replicant->arm_colliders[side][2], other, direction, 0, 0.0f));
         }
     }
     return rw_max(room, 0.0f);
@@ -201,8 +210,8 @@ static float remaining(const rw_driver *driver, const rw_action *action) {
     float ahead = rw_dot(offset_to(driver->replicant, drive->goal), drive->direction) -
                   stopping_radius(&action->def);
     if (action->def.target.has_id) {
-        ahead = rw_min(ahead, room_before(driver, action->def.target.id, drive->direction));
-        ahead = rw_min(ahead, room_before(driver, drive->support, drive->direction));
+        ahead = rw_min(ahead, room_before(driver, action->def.target.id, drive));
+        ahead = rw_min(ahead, room_before(driver, drive->support, drive));
     }
     // move_to is content anywhere inside its radius, and does not back out to the rim.
     return ahead < 0.0f ? rw_min(ahead + stopping_radius(&action->def), 0.0f) : ahead;
