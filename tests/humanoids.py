@@ -55,8 +55,10 @@ SKELETONS = {
 
 def at(position, **degrees):
     """Poses, turned about the world's axes in the order given: at((0, 0, 1), y=20, z=90)."""
-    angles = np.stack(np.broadcast_arrays(*degrees.values() or [0]), axis=-1)
-    return posed(position, Rotation.from_euler("".join(degrees) or "z", angles, degrees=True))
+    # Always three axes, since versions of SciPy disagree on the shape of a single angle.
+    degrees |= {axis: 0 for axis in "xyz" if axis not in degrees}
+    angles = np.stack(np.broadcast_arrays(*degrees.values()), axis=-1)
+    return posed(position, Rotation.from_euler("".join(degrees), angles, degrees=True))
 
 
 def posed(position, rotation):
