@@ -300,8 +300,27 @@ def test_put_in_fails_on_what_has_no_opening():
     crate = world.add_box((0.2, 0.2, 0.1), (0.55, 0, 0.8), name="crate")
     hold_new_box(walker)
     action = walker.put_in(crate)
-    assert action.wait() == Status.failure
-    assert "did not go into 'crate'" in action.reason
+    assert action.status == Status.failure
+    assert "'crate' (id 4) is not open at the top" in action.reason
+    assert walker.dynamic.held_objects
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "heading"),
+    [
+        ("basin", (6.9, 6.9), 1.57),
+        ("laundry_hamper", (7.25, 5.9), -1.57),
+        ("bowl", (8.3, 0.5), 3.1),
+    ],
+)
+def test_the_flats_containers_are_hollow(name, place, heading):
+    world = rw.scenes.flat()
+    container = next(body for body in world.bodies if body.name == name)
+    walker = rw.Replicant(world, (*place, 0), heading)
+    cube = hold_new_box(walker, (0.04,) * 3)
+    succeed(lambda: walker.move_to(container), lambda: walker.put_in(container))
+    assert cube.id in container.contents
+    assert cube.bounds[0, 2] < container.bounds[1, 2] - 0.03
 
 
 @both_bodies
@@ -384,3 +403,14 @@ def test_a_handover_replays_from_the_records_alone():
         copy_world.step()
     assert copy_mug.holder == mug.holder == people[0].id
     assert np.array_equal(copy_mug.pose, mug.pose)
+
+
+def test_a_load_that_was_raised_over_a_table_stays_so_until_reset_arm():
+    world, _, chair = at_table(rw.WheelchairReplicant)
+    box = world.add_box((0.15, 0.2, 0.2), (0.5, -0.1, 0.85))
+    succeed(lambda: chair.pick_up(box))
+    carried = in_own_frame(chair, box.position)
+    succeed(lambda: chair.move_by(-1), lambda: chair.turn_by(1))
+    assert in_own_frame(chair, box.position) == approx(carried, abs=0.002)
+    succeed(lambda: chair.reset_arm("both"))
+    assert box.position[2] < carried[2] - 0.05

@@ -232,3 +232,13 @@ def test_a_caster_swings_round_to_trail():
         return points[(points[:, 2] < 0.04) & (np.abs(points[:, 0] - x) < 0.15), 0].mean() - x
 
     assert (caster_offset(1), caster_offset(-1)) == approx((-0.035, 0.035), abs=0.01)
+
+
+def test_elbows_and_knees_turn_away_from_a_wall():
+    world = open_floor()
+    wall = add_wall(world, 0.26, 0.01)
+    walker = rw.Replicant(world)
+    settle(walker, hips=(0.1, 0, 0.5), right_hand=(0.1, -0.5, 0.9), right_elbow=(2, -0.3, 0.9))
+    for part in ("left_lower_leg", "right_lower_leg", "right_lower_arm"):
+        assert 0.18 < joint(walker, part)[0] < 0.24
+        assert wall.id in walker.dynamic.collisions[Part[part.replace("lower", "upper")]]

@@ -63,6 +63,7 @@ typedef struct rw_drive {
 typedef enum rw_anchor_kind {
     RW_ANCHOR_OWN,   // in the replicant's frame
     RW_ANCHOR_WORLD, // in the world, and from a body's position if there is an id
+    RW_ANCHOR_CARRY, // in the replicant's frame, and kept in place of rest
     RW_ANCHOR_REST
 } rw_anchor_kind;
 

@@ -10,7 +10,11 @@
 // A hand aims this much nearer to a body's middle than the body's nearest point is.
 #define AIM_DEPTH 0.06f
 
+// Half the width of the widest thing that a palm goes beside, at the reference height.
+#define WIDEST_GRASP 0.06f
+
 #define PITCH_COUNT 5
+#define PALM_PITCH_COUNT 2
 #define HEADING_COUNT 3
 
 static rw_vec3 nearest_point(const rw_collider *body, rw_vec3 from) {
@@ -20,7 +24,19 @@ static rw_vec3 nearest_point(const rw_collider *body, rw_vec3 from) {
     return gap.point;
 }
 
-// `aim` is in the world.
+// Backs a wrist off, in the world, until no part of its hand is too near to the body.
+static rw_vec3 stand_off(const rw_shape *hand, const rw_collider *body, rw_pose wrist) {
+    for (int pass = 0; pass < 3; pass++) {
+        rw_shape placed = rw_shape_placed(wrist, *hand);
+        rw_gap gap;
+        if (rw_collider_gap(body, &placed, STAND_OFF, &gap)) {
+            wrist.position = rw_add_scaled(wrist.position, gap.normal, STAND_OFF - gap.distance);
+        }
+    }
+    return wrist.position;
+}
+
+// With the fingertips at the body. `aim` is in the world.
 static rw_pose wrist_before(const rw_replicant *replicant, int side, const rw_collider *body,
                             rw_vec3 aim, rw_quat rotation) {
     const rw_shape *hand = &replicant->physique.shapes[rw_part_of(side, RW_HAND)];
@@ -29,15 +45,22 @@ static rw_pose wrist_before(const rw_replicant *replicant, int side, const rw_co
     float length = rw_length(hand->pose.position) + hand->half.z;
     wrist.position = rw_add_scaled(nearest_point(body, rw_add_scaled(aim, fingers, -0.3f)), fingers,
                                    -(length + STAND_OFF));
-    // On a slanting face, some other part of the hand is nearer than the fingertips.
-    for (int pass = 0; pass < 2; pass++) {
-        rw_shape placed = rw_shape_placed(wrist, *hand);
-        rw_gap gap;
-        if (rw_collider_gap(body, &placed, STAND_OFF, &gap)) {
-            wrist.position = rw_add_scaled(wrist.position, gap.normal, STAND_OFF - gap.distance);
-        }
-    }
-    return rw_make_pose(rw_untransform(replicant->base, wrist.position), rotation);
+    return rw_make_pose(rw_untransform(replicant->base, stand_off(hand, body, wrist)), rotation);
+}
+
+// With the palm against the body's side, as a mug is held. Returns false if it is too wide for
+// that.
+static bool wrist_beside(const rw_replicant *replicant, int side, const rw_collider *body,
+                         rw_vec3 aim, rw_pose *goal) {
+    const rw_shape *hand = &replicant->physique.shapes[rw_part_of(side, RW_HAND)];
+    rw_quat rotation = rw_quat_multiply(replicant->base.rotation, goal->rotation);
+    rw_vec3 back = rw_quat_axes(rotation).z;
+    rw_vec3 flank = nearest_point(body, rw_add(rw_add_scaled(aim, back, 0.3f), rw_v3(0, 0, 0.03f)));
+    rw_vec3 fingers = rw_rotate(rotation, hand->pose.position);
+    rw_pose wrist = {rw_add_scaled(rw_add_scaled(flank, back, hand->half.x), fingers, -1.35f),
+                     rotation};
+    goal->position = rw_untransform(replicant->base, stand_off(hand, body, wrist));
+    return rw_dot(rw_sub(flank, aim), back) < WIDEST_GRASP * replicant->physique.scale;
 }
 
 rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_collider *body,
@@ -52,14 +75,20 @@ rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_c
     // The forearm slopes less than the whole arm does, and points forwards at what is close by.
     float pitch = 0.7f * atan2f(-way.z, level);
     float heading = atan2f(way.y, way.x + 0.1f) - (two_handed ? 0.8f * sign : 0.0f);
-    rw_pose goals[PITCH_COUNT * HEADING_COUNT];
-    int count = replicant->grips[side].load != NULL ? 1 : RW_COUNT_OF(goals);
-    for (int i = 0; i < count; i++) {
-        rw_quat rotation = count == 1
-                               ? rw_wrist(replicant, side).rotation
-                               : rw_hand_pointing(side, heading + sign * headings[i / PITCH_COUNT],
-                                                  rw_min(pitch + pitches[i % PITCH_COUNT], 1.5f));
-        goals[i] = wrist_before(replicant, side, body, aim, rotation);
+    rw_pose goals[PITCH_COUNT * (HEADING_COUNT + 1)];
+    if (replicant->grips[side].load != NULL) {
+        goals[0] = wrist_before(replicant, side, body, aim, rw_wrist(replicant, side).rotation);
+        return rw_choose_goal(replicant, side, goals, 1, 0.0f);
+    }
+    int count = 0;
+    for (int i = 0; i < PALM_PITCH_COUNT && !two_handed; i++) {
+        goals[count].rotation = rw_hand_pointing(side, heading, 0.6f * pitch + pitches[i]);
+        count += wrist_beside(replicant, side, body, aim, &goals[count]);
+    }
+    for (int i = 0; i < PITCH_COUNT * HEADING_COUNT; i++) {
+        rw_quat rotation = rw_hand_pointing(side, heading + sign * headings[i / PITCH_COUNT],
+                                            rw_min(pitch + pitches[i % PITCH_COUNT], 1.5f));
+        goals[count++] = wrist_before(replicant, side, body, aim, rotation);
     }
     return rw_choose_goal(replicant, side, goals, count, 0.0f);
 }

@@ -5,7 +5,8 @@
 
 #include "actions/route.h"
 
-// The fingers stop just short of the body. With `two_handed`, each hand comes from its own side.
+// The palm or the fingertips stop just short of the body. With `two_handed`, each hand comes from
+// its own side.
 rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_collider *body,
                              bool two_handed);
 

@@ -146,6 +146,7 @@ bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned 
             driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
         }
     }
+    driver->carrying &= ~channels;
     copy_channels(driver->replicant->control, &taken, channels);
     return true;
 }
@@ -199,7 +200,9 @@ static void reset_idle_limbs(rw_driver *driver, float duration) {
     const int32_t *modes = driver->replicant->control->limb_modes;
     unsigned busy = rw_driver_busy(driver);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        if ((busy & rw_arm_channels(side)) == 0 && modes[rw_hand_limb(side)] != RW_LIMB_REST) {
+        unsigned kept =
+            driver->replicant->grips[side].load != NULL ? busy | driver->carrying : busy;
+        if ((kept & rw_arm_channels(side)) == 0 && modes[rw_hand_limb(side)] != RW_LIMB_REST) {
             rw_action_def def = {.kind = RW_RESET_ARM, .sides = 1 << side, .duration = duration};
             begin(driver, &def, true);
         }

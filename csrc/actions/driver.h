@@ -27,6 +27,7 @@ typedef struct rw_driver {
     rw_action actions[RW_ACTION_SLOTS]; // the latest, running or not
     rw_outcome retired[RW_RETIRED_OUTCOMES];
     uint32_t last_serial, retired_count;
+    unsigned carrying;      // the channels of the hands whose targets are a carrying pose to keep
     unsigned lifted_elbows; // the channels of those whose targets an action has left behind
 } rw_driver;
 

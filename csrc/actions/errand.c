@@ -58,6 +58,9 @@ bool rw_require_grasp(const rw_replicant *replicant, rw_action *action, int side
         rw_action_fail(action, RW_ALREADY_HOLDING, "%s already holds %s", hand, label);
     } else if (body == NULL || verdict == RW_GRASP_IMMOVABLE) {
         rw_action_fail(action, RW_CANNOT_GRASP, "%s is not a dynamic body", label);
+    } else if (verdict == RW_GRASP_TAKEN && body->holder == replicant->id) {
+        rw_action_fail(action, RW_CANNOT_GRASP, "%s is already in %s", label,
+                       rw_hand_name(1 - side));
     } else if (verdict == RW_GRASP_TAKEN) {
         rw_action_fail(action, RW_CANNOT_GRASP, "%s is already held by replicant %d", label,
                        body->holder);

@@ -89,7 +89,7 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
     find_meetings(replicant, side, receiver->replicant, taking_side, &spots);
     rw_choice choice = rw_choose_delivery(replicant, side, &spots);
     if (rw_require_reach(replicant, action, side, choice.goal.position, 0.01f,
-                         "the receiver's reach")) {
+                         "the nearest place that the receiver can reach")) {
         action->ignored[0] = action->def.target.id;
         action->ignored[1] = action->errand.release.body;
         rw_set_out(driver, action, &choice, 0);

@@ -96,7 +96,9 @@ void rw_motion_go_home(const rw_driver *driver, rw_arm_motion *motion, int side)
         rw_choice choice =
             rw_choose_goal(replicant, side, goals, RW_CARRYING_POSES, RW_AMPLE_CLEARANCE);
         if (choice.crowding == 0.0f) {
-            rw_anchor goal = choice.index == 0 ? rest : (rw_anchor){RW_ANCHOR_OWN, 0, choice.goal};
+            rw_anchor_kind kind =
+                choice.index < RW_NARROW_CARRYING_POSES ? RW_ANCHOR_CARRY : RW_ANCHOR_OWN;
+            rw_anchor goal = choice.index == 0 ? rest : (rw_anchor){kind, 0, choice.goal};
             rw_motion_follow(driver, motion, side, goal, &choice.route);
             return;
         }
@@ -119,6 +121,7 @@ static void set_arm(rw_driver *driver, int side, rw_waypoint point, bool guided)
     int hand = rw_hand_limb(side), elbow = rw_elbow_limb(side);
     bool lifted = guided || fabsf(point.swivel) > 1e-3f;
     point.wrist.position = rw_limit_length(point.wrist.position, 100.0f);
+    driver->carrying &= ~(1U << hand);
     control->limb_modes[hand] = RW_LIMB_TARGET;
     control->limb_targets[hand] = point.wrist;
     control->limb_modes[elbow] = lifted ? RW_LIMB_TARGET : RW_LIMB_REST;
@@ -200,6 +203,9 @@ void rw_motion_rest(rw_driver *driver, const rw_arm_motion *motion) {
             driver->replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_REST;
             driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
             driver->lifted_elbows &= ~rw_arm_channels(side);
+        } else if (rw_has_side(motion->sides, side) &&
+                   motion->goals[side].kind == RW_ANCHOR_CARRY) {
+            driver->carrying |= 1U << rw_hand_limb(side);
         }
     }
 }

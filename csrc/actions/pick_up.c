@@ -102,6 +102,10 @@ static void after_step(rw_driver *driver, rw_action *action) {
         } else {
             rw_action_succeed(action);
         }
+    } else if (stage == RW_STAGE_RETURN && !rw_action_is_running(action)) {
+        rw_outcome failure = action->outcome;
+        rw_action_fail(action, failure.status, "%.180s after taking hold, and keeps it",
+                       failure.reason);
     }
 }
 

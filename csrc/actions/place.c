@@ -42,9 +42,12 @@ static bool require_other_load(const rw_replicant *replicant, rw_action *action,
     const rw_body *body = target->has_id ? rw_scene_find(replicant->scene, target->id) : NULL;
     body = body != NULL && body->container != NULL ? body->container : body;
     for (int side = 0; side < RW_SIDE_COUNT && body != NULL; side++) {
-        if (replicant->grips[side].load == body && action->def.sides == RW_BOTH_SIDES) {
+        if (replicant->grips[side].load != body || !rw_has_side(action->def.sides, side)) {
+            continue;
+        }
+        if (action->def.sides == RW_BOTH_SIDES && replicant->grips[1 - side].load != NULL) {
             action->def.sides = 1 << (1 - side);
-        } else if (replicant->grips[side].load == body && action->def.sides == 1 << side) {
+        } else {
             rw_action_fail(action, RW_FAILURE, "%s is itself in %s", what, rw_hand_name(side));
             return false;
         }
@@ -55,6 +58,10 @@ static bool require_other_load(const rw_replicant *replicant, rw_action *action,
 static void refuse_for_no_spot(const rw_driver *driver, rw_action *action, const char *what) {
     const rw_replicant *replicant = driver->replicant;
     const rw_target *target = &action->def.target;
+    if (action->def.kind == RW_PUT_IN) {
+        rw_action_fail(action, RW_FAILURE, "%s is not open at the top; use place", what);
+        return;
+    }
     if (!target->has_id) {
         rw_action_fail(action, RW_FAILURE, "there is nothing under the target to put it on");
         return;
@@ -110,23 +117,13 @@ static void before_step(rw_driver *driver, rw_action *action) {
     }
 }
 
+// On a heap that rises above the rim is still in it.
 static bool is_inside(const rw_scene *scene, const rw_body *body, rw_id container_id) {
     const rw_body *container = rw_scene_find(scene, container_id);
     rw_bounds bounds = rw_body_bounds(container, rw_collider_pose(container->collider));
-    rw_bounds own = rw_body_bounds(body, rw_collider_pose(body->collider));
-    rw_vec3 middle = rw_bounds_centre(own);
-    bool is_over = middle.x > bounds.low.x && middle.x < bounds.high.x && middle.y > bounds.low.y &&
-                   middle.y < bounds.high.y;
-    if (!is_over || own.low.z < bounds.high.z - 0.002f) {
-        return is_over && middle.z > bounds.low.z;
-    }
-    // It is above the rim: on a heap of other contents, or else on a lid.
-    rw_filter filter = rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, 0);
-    filter.id = body->id;
-    rw_hit hit;
-    return rw_physics_raycast(scene->physics, (rw_ray){middle, {0, 0, -1}, INFINITY}, filter,
-                              &hit) &&
-           (hit.other.id != container_id || middle.z - hit.distance < bounds.high.z - 0.002f);
+    rw_vec3 middle = rw_collider_centre_of_mass(body->collider);
+    return middle.x > bounds.low.x && middle.x < bounds.high.x && middle.y > bounds.low.y &&
+           middle.y < bounds.high.y && middle.z > bounds.low.z;
 }
 
 static void judge(const rw_driver *driver, rw_action *action) {

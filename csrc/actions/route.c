@@ -6,7 +6,8 @@
 #include "replicant/stance.h"
 #include "replicant/touch.h"
 
-#define PLACE_COUNT 17
+#define PLACE_COUNT 19
+#define FIRST_WITHDRAWAL (PLACE_COUNT - 2)
 #define SWIVEL_COUNT 4
 #define NODE_COUNT (1 + (PLACE_COUNT + 1) * SWIVEL_COUNT)
 #define FIRST_GOAL (NODE_COUNT - SWIVEL_COUNT)
@@ -31,7 +32,7 @@
 // These bound the time that a hopeless search takes to some tens of milliseconds.
 #define MOST_ROUNDS 4
 #define MOST_TRIES 250
-#define MOST_GOALS_ROUTED 3
+#define MOST_GOALS_ROUTED 4
 
 // A goal is reached if the hand comes this near.
 #define REACHED 0.003f
@@ -146,14 +147,25 @@ static void add_places(graph *search, rw_pose goal, int round, bool straight) {
     rw_pose start = search->nodes[0].wrist;
     rw_vec3 places[PLACE_COUNT];
     list_places(search, start.position, goal.position, places);
+    // A hand that lies beside something gets clear of it by drawing back along its fingers,
+    // unturned.
+    const rw_pose ends[] = {start, goal};
+    rw_vec3 back = rw_scale(rw_v3(0.02f, -0.1f * rw_side_sign(search->side), 0.025f),
+                            search->replicant->physique.scale);
+    for (int i = 0; i < RW_COUNT_OF(ends); i++) {
+        places[FIRST_WITHDRAWAL + i] = rw_transform(ends[i], back);
+    }
     for (int i = 0; i < PLACE_COUNT && round > 0; i++) {
         places[i] = rw_add_scaled(places[i], scatter(round * PLACE_COUNT + i),
                                   SCATTER * search->replicant->physique.scale);
     }
     for (int node = 1; node < FIRST_GOAL; node++) {
-        rw_vec3 place = places[(node - 1) / SWIVEL_COUNT];
+        int index = (node - 1) / SWIVEL_COUNT;
+        rw_vec3 place = places[index];
         float gone = rw_distance(place, start.position), left = rw_distance(place, goal.position);
-        rw_quat turned = rw_quat_blend(start.rotation, goal.rotation, gone / (gone + left + 1e-6f));
+        rw_quat turned = index >= FIRST_WITHDRAWAL ? ends[index - FIRST_WITHDRAWAL].rotation
+                                                   : rw_quat_blend(start.rotation, goal.rotation,
+                                                                   gone / (gone + left + 1e-6f));
         search->nodes[node] = (rw_waypoint){{place, turned}, swivels[(node - 1) % SWIVEL_COUNT]};
         search->verdicts[node] = straight ? BLOCKED : UNTRIED;
     }

@@ -11,9 +11,12 @@
 // The cosine of the steepest slope that a load is put on.
 #define LEVEL 0.97f
 
-// In metres further from the hand: the cost of a spot where the load would overhang.
-#define OVERHANG_COST 0.5f
+// In metres further from the hand: the cost of a spot where the load might overhang, and of one
+// where the box round it would not fit.
+#define OVERHANG_COST 0.3f
+#define CROWDED_COST 1.0f
 
+#define SHALLOWEST 0.005f
 #define DEEPEST_REACH_IN 0.25f
 
 static const rw_vec3 down = {0.0f, 0.0f, -1.0f};
@@ -60,15 +63,29 @@ static survey begin_survey(const rw_replicant *replicant, int side, rw_spots *sp
                     {0}};
 }
 
+static void note_crowding(void *crowded, const rw_contact *contact) {
+    (void)contact;
+    *(bool *)crowded = true;
+}
+
 // Keeps the cheapest, in order.
 static void offer(survey *found, rw_vec3 point, float cost) {
     rw_spots *spots = found->spots;
     if (spots->count == RW_MAX_SPOTS && cost >= found->costs[RW_MAX_SPOTS - 1]) {
         return;
     }
-    rw_shape load = rw_box(rw_v3(point.x, point.y, point.z + found->half.z), found->half);
+    rw_vec3 half = {found->half.x + EDGE_MARGIN, found->half.y + EDGE_MARGIN, found->half.z};
+    rw_shape load = rw_box(rw_v3(point.x, point.y, point.z + DROP_HEIGHT + half.z), half);
     rw_gap gap;
-    if (rw_collider_gap(found->replicant->hull, &load, 2.0f * EDGE_MARGIN, &gap)) {
+    if (rw_collider_gap(found->replicant->hull, &load, EDGE_MARGIN, &gap)) {
+        return;
+    }
+    bool crowded = false;
+    rw_physics_contacts(found->replicant->scene->physics, &load, 1, 0.0f,
+                        rw_filter_for(RW_LAYERS_BODIES, found->replicant->id), note_crowding,
+                        &crowded);
+    cost += crowded ? CROWDED_COST : 0.0f;
+    if (spots->count == RW_MAX_SPOTS && cost >= found->costs[RW_MAX_SPOTS - 1]) {
         return;
     }
     spots->count += spots->count < RW_MAX_SPOTS;
@@ -122,7 +139,9 @@ static void survey_top(survey *found, const rw_shape *shape) {
             float cost = rw_distance(point, found->preferred);
             if (bears_corners(shape, above, radius + EDGE_MARGIN)) {
                 offer(found, point, cost);
-            } else if (row == 0 && column == 0 && bears_corners(shape, above, 0.3f * radius)) {
+            } else if (bears_corners(shape, above,
+                                     row == 0 && column == 0 ? 0.3f * radius
+                                                             : 0.4f * radius + EDGE_MARGIN)) {
                 offer(found, point, cost + OVERHANG_COST);
             }
         }
@@ -150,12 +169,16 @@ void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *co
     rw_vec3 opening = rw_add(
         middle, rw_limit_length(rw_horizontal(rw_sub(found.preferred, middle)), rw_max(slack, 0)));
     opening.z = bounds.high.z;
-    // No query sees what the replicant holds itself, so the hand stays out of that.
     rw_ray ray = {rw_v3(opening.x, opening.y, opening.z + 0.01f), down, DEEPEST_REACH_IN};
+    rw_filter filter = rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, 0);
+    filter.id = replicant->grips[side].load->id;
     rw_hit hit;
-    if (container->holder != replicant->id &&
-        rw_physics_raycast(replicant->scene->physics, ray,
-                           rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, replicant->id), &hit)) {
+    bool has_floor = rw_physics_raycast(replicant->scene->physics, ray, filter, &hit);
+    if (has_floor && hit.other.id == container->id && hit.distance < 0.01f + SHALLOWEST) {
+        return;
+    }
+    // A route does not see what the replicant holds itself, so the hand stays out of that.
+    if (has_floor && container->holder != replicant->id) {
         add_spot(spots, rw_add_scaled(ray.origin, down, hit.distance), 3.0f * DROP_HEIGHT);
     }
     add_spot(spots, opening, 0.015f);

@@ -11,7 +11,8 @@ rw_id rw_find_spot_under(const rw_replicant *replicant, rw_vec3 point, rw_spots 
 void rw_find_spots_on(const rw_replicant *replicant, int side, const rw_body *support,
                       rw_spots *spots);
 
-// On a container's floor if that is not deep, and else over its opening.
+// On a container's floor if that is not deep, and else over its opening. There are none if it is
+// closed.
 void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *container,
                       rw_spots *spots);
 

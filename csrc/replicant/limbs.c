@@ -227,10 +227,20 @@ static bool move_guide(rw_ik_target *guide, rw_ik_target goal, rw_pose joint, fl
     return true;
 }
 
+static float radius_of(const rw_replicant *replicant, int side, int bone) {
+    return replicant->physique.shapes[rw_part_of(side, bone)].half.x;
+}
+
 static void pose_arm(rw_replicant *replicant, int side) {
     rw_pose *wrist = &replicant->poise.effectors[rw_hand_limb(side)].pose;
     rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_SHOULDER)];
     rw_solve_arm(replicant, &replicant->posture, side, *wrist, &replicant->poise.elbows[side], arm);
+    rw_ik_target turned;
+    if (!replicant->poise.effectors[rw_hand_limb(side)].tucked &&
+        rw_turn_from_wall(replicant, &arm[RW_UPPER_ARM], radius_of(replicant, side, RW_UPPER_ARM),
+                          &turned)) {
+        rw_solve_arm(replicant, &replicant->posture, side, *wrist, &turned, arm);
+    }
     *wrist = arm[RW_HAND];
 }
 
@@ -244,6 +254,12 @@ static void move_leg(rw_replicant *replicant, const rw_goals *goals, int side, b
         move_guide(&poise->feet[side], goals->limbs[RW_LIMB_LEFT_FOOT + side], leg[2], dt);
     if (knee_moves || foot_moves || hips_moved || !rw_has_wheels(replicant)) {
         rw_solve_leg(replicant, side, poise->feet[side], poise->knees[side], &replicant->posture);
+    }
+    bool leaves_hull = knee_moves || foot_moves || !poise->effectors[RW_LIMB_HIPS].tucked;
+    rw_ik_target turned;
+    if (leaves_hull &&
+        rw_turn_from_wall(replicant, leg, radius_of(replicant, side, RW_UPPER_LEG), &turned)) {
+        rw_solve_leg(replicant, side, poise->feet[side], turned, &replicant->posture);
     }
 }
 

@@ -16,11 +16,14 @@
 
 static rw_vec3 hanging_wrist(const rw_replicant *walker, rw_vec3 shoulder, int side) {
     float scale = walker->physique.scale, arm = 0.568f * scale;
+    // As the trunk bends over, the hand stays by the thigh, and so clear of the table in front.
     float forward = 0.03f * scale + rw_gait_arm_swing(walker, side);
-    float drop = sqrtf(arm * arm - forward * forward);
+    float held_back = rw_clamp(shoulder.x - 0.02f * scale, 0.0f, 0.6f * arm);
+    float drop = sqrtf(rw_max(arm * arm - (forward - held_back) * (forward - held_back), 0.0f));
     float raised = rw_max(LOWEST_HAND * scale - (shoulder.z - drop), 0.0f);
     float outward = rw_side_sign(side) * (0.022f * scale + 0.3f * raised);
-    rw_vec3 wrist = rw_add(shoulder, rw_v3(forward + 0.45f * raised, outward, raised - drop));
+    rw_vec3 wrist =
+        rw_add(shoulder, rw_v3(forward - held_back + 0.9f * raised, outward, raised - drop));
     // A wide swing goes outside the hull, so it is cut short by a wall.
     return fabsf(forward) > 0.07f * scale
                ? rw_in_sight_of(walker, rw_v3(shoulder.x, 0.7f * shoulder.y, wrist.z), wrist,

@@ -11,6 +11,7 @@ rw_pose rw_hand_rest(const rw_replicant *replicant, const rw_posture *trunk, int
 // Ways to carry a load, for where there is no room for the first, which is the hand's rest. The
 // later ones are higher, then nearer to the chest, and then out to the side.
 #define RW_CARRYING_POSES 12
+#define RW_NARROW_CARRYING_POSES 4 // no wider than the first
 rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk, int side, int way);
 
 #endif

@@ -6,9 +6,9 @@
 // The furthest leans, in radians.
 #define SEATED_FORWARD 1.15f
 #define SEATED_SIDEWAYS 0.8f
-#define STANDING_FORWARD 1.0f
-#define STANDING_SIDEWAYS 0.35f
-#define CROUCHING_FORWARD 1.15f
+#define STANDING_FORWARD 1.4f
+#define STANDING_SIDEWAYS 0.55f
+#define CROUCHING_FORWARD 1.3f
 #define MOST_TWIST 0.45f
 
 // At the reference height: how far the hips sink, and the heights of a wrist for which they do so
@@ -37,7 +37,7 @@ static const share shares[RW_BONE_FIRST_SIDED] = {{0.6f, 0.2f, 0.0f}, {0.8f, 0.7
                                                   {1.0f, 1.0f, 1.0f}, {1.0f, 1.0f, 1.0f},
                                                   {1.0f, 1.0f, 1.0f}, {0.75f, 0.55f, 0.2f}};
 
-// Within 1% of the rotation by a vector, up to the furthest lean, and with no sine.
+// Within 2% of the rotation by a vector, up to the furthest lean, and with no sine.
 static rw_quat rotation_by(rw_vec3 vector) {
     rw_vec3 half = rw_scale(vector, 0.5f + rw_dot(vector, vector) / 22.0f);
     return rw_quat_normalize(rw_q4(half.x, half.y, half.z, 1.0f));
@@ -60,7 +60,7 @@ static rw_vec3 balanced_hips(const rw_replicant *replicant, rw_vec3 hips, rw_sta
     if (rw_has_wheels(replicant)) {
         return hips;
     }
-    float back = 0.14f * stance.forward + stance.crouch * (0.24f - 0.2f * stance.crouch),
+    float back = 0.11f * stance.forward + stance.crouch * (0.24f - 0.2f * stance.crouch),
           aside = 0.12f * stance.left;
     float drop = CROUCH_DEPTH * stance.crouch +
                  (1.0f - stance.crouch) * (0.025f * stance.forward + 0.04f * fabsf(stance.left));

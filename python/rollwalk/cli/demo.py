@@ -112,13 +112,16 @@ def _set_off(album: Album, chair: Actor, walker: Actor) -> None:
     for actor in (chair, walker):
         actor.visited.add(actor.room)
     starts = [actor.place for actor in (chair, walker)]
-    moves = [actor.replicant.move_by(_FIRST_MOVE) for actor in (chair, walker)]
+    goal = ahead_of(walker.place, walker.replicant.heading, _FIRST_MOVE)
+    is_clear = walker.roadmap().can_run(walker.place, goal)
+    distances = _FIRST_MOVE, _FIRST_MOVE if is_clear else 0.0
+    moves = [chair.replicant.move_by(distances[0]), walker.replicant.move_by(distances[1])]
     chair.world.step(round(_SECONDS_TO_MID_STRIDE / chair.world.dt))
     frame = album.portrait("together", [chair, walker], distance=3.0)
     album.depth_and_ids(frame)
     album.overview("overview")
-    for actor, move, start in zip((chair, walker), moves, starts, strict=True):
-        actor.do(f"move_by {_FIRST_MOVE:.2f}", move)
+    for actor, move, start, distance in zip((chair, walker), moves, starts, distances, strict=True):
+        actor.do(f"move_by {distance:.2f}", move)
         if not actor.roadmap().can_turn(actor.place):
             actor.move_by(-math.dist(actor.place, start))
     album.own_view("wheelchair_view", chair)

@@ -79,7 +79,7 @@ def microwave(sketch: Sketch) -> None:
 
 def sink(sketch: Sketch) -> None:
     """A basin, on a pedestal with knee room round it if it is tall enough to reach the floor."""
-    bed = sketch.level(1 - sketch.high(0.1, 0.7), 1 - sketch.high(0.25, 0.9), 1.0)
+    bed = sketch.level(1 - sketch.high(0.1, 0.7), 1 - sketch.high(0.25, 0.9), 1 - sketch.high(0.02))
     underside = max(bed - sketch.high(0.05), 0.0)
     _basin(sketch, underside, bed, back=sketch.deep(0.12))
     if underside > 0:

@@ -9,6 +9,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rollwalk import rotations
 from rollwalk.scenes.materials import Color
 from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere
 
@@ -18,6 +19,7 @@ Region = tuple[Span, Span, Span]
 
 ALL: Span = (0.0, 1.0)
 _SMALLEST = 0.0005
+_STAVES = 14
 # Things whose undersides differ by less than this, in metres, share a shelf.
 _SHELF_GAP = 0.13
 
@@ -118,6 +120,22 @@ class Sketch:
         self._rounds.append(
             Cylinder(radius, height, position=centre, color=color or self.color, solid=solid)
         )
+
+    def ring(self, z: Span, lower: float, upper: float) -> None:
+        """Draws a thin round wall from staves. Its two diameters are fractions, as for `disc`."""
+        across, rise = min(self.depth, self.width), (z[1] - z[0]) * self.height
+        thickness = max(0.025 * across, _SMALLEST)
+        radii = [(diameter * across - thickness) / 2 for diameter in (lower, upper)]
+        flare = radii[1] - radii[0]
+        width = 2 * max(radii) * math.tan(math.pi / _STAVES) + thickness / 4
+        size = (thickness, width, max(math.hypot(rise, flare), _SMALLEST))
+        tilt = rotations.from_axis_angle((0, 1, 0), math.atan2(flare, rise))
+        height = self._metres((0.5, 0.5, sum(z) / 2))[2]
+        for index in range(_STAVES):
+            heading = rotations.from_heading(math.tau * index / _STAVES - math.pi)
+            centre = rotations.rotate(heading, (sum(radii) / 2, 0, height))
+            rotation = rotations.multiply(heading, tilt)
+            self._rounds.append(Box(size, position=centre, rotation=rotation, color=self.color))
 
     def porthole(self, z: float, diameter: float, color: Color, proud: float) -> None:
         """Draws a circle `proud` metres out from the front, as a fraction of the smaller side."""

@@ -29,9 +29,12 @@ def can(sketch: Sketch) -> None:
 
 
 def carton(sketch: Sketch) -> None:
-    """A taped cardboard box. Its bounding box leaves room for open flaps."""
-    sketch.box((0.2, 0.8), (0.2, 0.8))
-    sketch.box((0.2, 0.8), (0.46, 0.54), (1, 1.004), CREAM, solid=False)
+    """An open cardboard box. Its bounding box leaves room for flaps."""
+    inside = (0.215, 0.785)
+    sketch.box(inside, inside, (0, 0.03), shade(sketch.color, 0.8))
+    sketch.pair(inside, (0.2, 0.215))
+    for end in ((0.2, 0.215), (0.785, 0.8)):
+        sketch.box(end, (0.2, 0.8))
 
 
 def ball(sketch: Sketch) -> None:
@@ -60,9 +63,10 @@ def sack(sketch: Sketch) -> None:
 
 
 def vessel(sketch: Sketch) -> None:
-    """A cup, pot or bin: a cylinder with a dark mouth."""
-    sketch.disc()
-    _mouth(sketch, 0.85, shade(sketch.color, 0.45))
+    """An open cup, pot or bin."""
+    bottom = sketch.high(0.012)
+    sketch.disc((0, bottom), 0.98, shade(sketch.color, 0.7))
+    sketch.ring((bottom / 2, 1), 0.98, 0.98)
 
 
 def mug(sketch: Sketch) -> None:
@@ -78,10 +82,9 @@ def mug(sketch: Sketch) -> None:
 
 def bowl(sketch: Sketch) -> None:
     """A bowl or plate that widens from its foot."""
-    sketch.disc((0, 0.35), 0.65)
-    sketch.disc((0.35, 0.65), 0.86, solid=False)
-    sketch.disc((0.65, 1))
-    _mouth(sketch, 0.85, shade(sketch.color, 0.8))
+    foot = sketch.high(0.01, 0.4)
+    sketch.disc((0, foot), 0.66, shade(sketch.color, 0.85))
+    sketch.ring((0.75 * foot, 0.9), 0.66, 0.96)
 
 
 def pan(sketch: Sketch) -> None:
