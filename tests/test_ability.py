@@ -111,3 +111,20 @@ def test_the_limits_can_be_read_back(kind):
     assert kind(open_floor()).ability == rw.Ability(1.75, 2, None, None, tuple(rw.Arm))
     limited = kind(open_floor(), height=1.2, max_lift=4, max_reach=0.3, arms=[], max_speed=1)
     assert limited.ability == rw.Ability(1.2, 1, 4, 0.3, ())
+
+
+@pytest.mark.parametrize(
+    ("kind", "reaches"),
+    [
+        (rw.Replicant, (0.79, 0.91, 0.82, 0.85, 2.09)),
+        (rw.WheelchairReplicant, (0.78, 1.08, 0.60, 0.89, 1.74)),
+    ],
+)
+def test_the_reach_is_as_the_manual_says(kind, reaches):
+    starts = [(0, -0.2, 0.2), (0, -0.2, 0.8), (0, -0.2, 1.6), (0.1, 0, 1.2), (0.15, -0.2, 0)]
+    ways = np.array([(1, 0, 0)] * 3 + [(0, -1, 0), (0, 0, 1)])
+    for start, way, reach in zip(starts, ways, reaches, strict=True):
+        for beyond, status in [(-0.01, Status.success), (0.02, Status.cannot_reach)]:
+            target = start + (reach + beyond) * way
+            action = kind(open_floor()).reach_for(target, "right", arrived_at=0.005)
+            assert action.wait() == status, (target, action)

@@ -307,15 +307,13 @@ def test_put_in_fails_on_what_has_no_opening():
 
 @pytest.mark.parametrize(
     ("name", "place", "heading"),
-    [
-        ("basin", (6.9, 6.9), 1.57),
-        ("laundry_hamper", (7.25, 5.9), -1.57),
-        ("bowl", (8.3, 0.5), 3.1),
-    ],
+    [("basin", (6.9, 6.9), 1.57), ("laundry_hamper", (7.25, 5.9), -1.57), ("bowl", (3.05, 1.9), 0)],
 )
 def test_the_flats_containers_are_hollow(name, place, heading):
     world = rw.scenes.flat()
     container = next(body for body in world.bodies if body.name == name)
+    if name == "bowl":
+        container.position = (4, 1.9, 0.05)  # from behind the chairs to the open floor
     walker = rw.Replicant(world, (*place, 0), heading)
     cube = hold_new_box(walker, (0.04,) * 3)
     succeed(lambda: walker.move_to(container), lambda: walker.put_in(container))

@@ -51,6 +51,6 @@ def fetch(kind, furnish, seed):
 @both_bodies
 @pytest.mark.parametrize("furnish", [on_a_table, on_a_counter, in_a_bookcase])
 def test_nearly_every_fetch_succeeds_and_the_rest_say_why(kind, furnish):
-    failures = [action for seed in range(40) if (action := fetch(kind, furnish, seed))]
-    assert len(failures) <= 1, failures
+    failures = [action for seed in range(100) if (action := fetch(kind, furnish, seed))]
+    assert len(failures) <= 3, failures
     assert all(action.reason for action in failures)

@@ -125,8 +125,13 @@ void rw_set_out(const rw_driver *driver, rw_action *action, const rw_choice *cho
 void rw_turn_back(const rw_driver *driver, rw_action *action) {
     rw_errand *errand = &action->errand;
     rw_begin_stage(driver, action, RW_STAGE_RETURN);
+    int32_t sides = errand->motion.sides;
     errand->motion = rw_motion_lasting(action->def.duration);
-    rw_motion_go_home(driver, &errand->motion, errand->side);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(sides, side)) {
+            rw_motion_go_home(driver, &errand->motion, side);
+        }
+    }
 }
 
 bool rw_has_arrived(const rw_driver *driver, rw_action *action, float tolerance) {

@@ -32,7 +32,7 @@ void rw_begin_stage(const rw_driver *driver, rw_action *action, rw_stage stage);
 // Begins the errand's outward stage, for its side.
 void rw_set_out(const rw_driver *driver, rw_action *action, const rw_choice *choice, rw_id anchor);
 
-// Begins its last stage, which takes the hand back to rest.
+// Begins its last stage, which takes the hands that went out back to rest.
 void rw_turn_back(const rw_driver *driver, rw_action *action);
 
 // After a step of a motion: whether the hands have arrived. If they collide, or stall further than

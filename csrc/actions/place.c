@@ -103,6 +103,13 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
         return;
     }
     rw_set_out(driver, action, &choice, action->def.target.has_id ? action->def.target.id : 0);
+    const rw_body *other = replicant->grips[1 - side].load;
+    if (other != NULL && other->id == action->ignored[0]) {
+        // A hand at rest would move its basket as the trunk turns, and as the other hand empties.
+        action->channels |= rw_arm_channels(1 - side);
+        rw_motion_go(driver, &action->errand.motion, 1 - side,
+                     (rw_anchor){RW_ANCHOR_OWN, 0, rw_wrist(replicant, 1 - side)}, true);
+    }
 }
 
 static void before_step(rw_driver *driver, rw_action *action) {

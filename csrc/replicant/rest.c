@@ -44,7 +44,7 @@ rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk,
     float sign = rw_side_sign(side), scale = replicant->physique.scale;
     bool seated = rw_has_wheels(replicant), has_two = replicant->grips[1 - side].load != NULL;
     // The forearm swings in across the body; with two loads it may swing out instead.
-    const float swings[] = {has_two ? 0.1f : 0.45f, has_two ? -0.5f : 1.3f, -1.1f};
+    const float swings[] = {0.35f, has_two ? -0.5f : 1.3f, -1.1f};
     float swing = swings[way / HEIGHT_COUNT], raise = 0.09f * (float)(way % HEIGHT_COUNT);
     rw_vec3 forearm = {0.27f * cosf(swing) - 0.01f, sign * (0.04f - 0.2f * sinf(swing)),
                        raise - (seated ? 0.21f : 0.27f)};

@@ -4,8 +4,9 @@
 #include "replicant/gait.h"
 
 // The furthest leans, in radians.
-#define SEATED_FORWARD 1.15f
-#define SEATED_SIDEWAYS 0.8f
+#define SEATED_FORWARD 0.9f
+#define SEATED_SIDEWAYS 0.5f
+#define STOOPING 0.3f // more for a rider, either way, towards the floor
 #define STANDING_FORWARD 1.4f
 #define STANDING_SIDEWAYS 0.55f
 #define CROUCHING_FORWARD 1.3f
@@ -127,7 +128,9 @@ static rw_stance utmost_for(const rw_replicant *replicant, int side, rw_vec3 hip
     float inward = rw_max(-rw_side_sign(side) * way.y, 0.0f);
     float twist = -rw_side_sign(side) * MOST_TWIST * rw_clamp(way.x + inward, -0.6f, 1.0f);
     if (rw_has_wheels(replicant)) {
-        return (rw_stance){SEATED_FORWARD * rw_max(way.x, 0.0f), SEATED_SIDEWAYS * way.y, twist, 0};
+        float stoop = STOOPING * rw_ease(wrist.z, hips.z + 0.1f, hips.z - 0.25f);
+        return (rw_stance){(SEATED_FORWARD + stoop) * rw_max(way.x, 0.0f),
+                           (SEATED_SIDEWAYS + stoop) * way.y, twist, 0.0f};
     }
     float crouch = rw_ease(wrist.z, NO_CROUCH_ABOVE * scale, FULL_CROUCH_BELOW * scale);
     float forward = rw_mix(STANDING_FORWARD, CROUCHING_FORWARD, crouch) * way.x;
