@@ -10,6 +10,7 @@ from scenery import (
     add_basket,
     add_table,
     both_bodies,
+    hold_new_box,
     joint,
     open_floor,
     succeed,
@@ -128,3 +129,12 @@ def test_the_reach_is_as_the_manual_says(kind, reaches):
             target = start + (reach + beyond) * way
             action = kind(open_floor()).reach_for(target, "right", arrived_at=0.005)
             assert action.wait() == status, (target, action)
+
+
+def test_a_basket_that_is_filled_beyond_max_lift_is_dropped():
+    walker = rw.Replicant(open_floor(), max_lift=2)
+    tray = hold_new_box(walker, (0.2, 0.2, 0.02))
+    for mass, holder in [(0.5, walker.id), (5, None)]:
+        walker.world.add_box((0.04,) * 3, tray.position + (0, 0.01 * mass, 0.04), mass=mass)
+        walker.world.step(30)
+        assert tray.holder == holder

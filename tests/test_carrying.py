@@ -412,3 +412,26 @@ def test_a_load_that_was_raised_over_a_table_stays_so_until_reset_arm():
     assert in_own_frame(chair, box.position) == approx(carried, abs=0.002)
     succeed(lambda: chair.reset_arm("both"))
     assert box.position[2] < carried[2] - 0.05
+
+
+def test_give_leaves_a_receiver_that_has_since_become_busy_to_its_own_action():
+    world = open_floor()
+    giver, taker = rw.Replicant(world), rw.Replicant(world, (1.1, 0, 0), np.pi)
+    hold_new_box(giver)
+    action = giver.give(taker, receiver_arm="left")
+    reach = taker.reach_for((0.2, 0.3, 1.5), "left", absolute=False, duration=3)
+    assert rw.wait_all(action, reach) == [Status.failure, Status.success]
+
+
+@pytest.mark.parametrize("handed", [False, True])
+def test_a_load_that_is_let_go_on_the_way_back_is_no_success(handed):
+    world = open_floor()
+    giver, taker = rw.Replicant(world), rw.Replicant(world, (1.1, 0, 0), np.pi)
+    box = hold_new_box(giver) if handed else add_mug(world, 0.7, 0.1, 0)
+    action = giver.give(taker) if handed else taker.pick_up(box)
+    while box.holder != taker.id:
+        world.step()
+    world.step(5)
+    taker.control["grip_closed"] = 0
+    assert action.wait() != Status.success
+    assert action.reason

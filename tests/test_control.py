@@ -169,3 +169,16 @@ def test_observe_agrees_with_the_properties_and_its_arrays_are_the_users(kind):
     images = replicant.observe(images=True)
     assert images.keys() - seen.keys() == {"rgb", "depth", "segmentation"}
     assert np.array_equal(images["depth"], replicant.camera.render().depth)
+
+
+def test_a_refused_step_advances_no_ones_action():
+    world = open_floor()
+    actor, other = rw.Replicant(world), rw.Replicant(world, (0, 2, 0))
+    action = actor.reach_for((0.4, -0.2, 1.2), "right", duration=1)
+    other.control["brake"] = -1
+    for _ in range(50):
+        with pytest.raises(ValueError, match="brake"):
+            world.step()
+    other.control["brake"] = 0
+    assert action.wait() == Status.success
+    assert world.time == approx(1, abs=0.02)

@@ -1,5 +1,7 @@
 """Actions written in Python, and waiting on several at once."""
 
+from dataclasses import dataclass
+
 import pytest
 from pytest import approx
 
@@ -117,6 +119,7 @@ def test_a_script_can_refuse_at_once(walker):
     [
         (lambda walker: 1 / 0, ZeroDivisionError, "division"),
         (lambda walker: walker.move_by(1).wait(), rw.Error, "cannot step the world or wait"),
+        (lambda walker: Creep(1), ValueError, "has not been started"),
         (lambda walker: "soon", TypeError, "must yield an action"),
     ],
 )
@@ -179,3 +182,23 @@ def test_cancel_stops_a_built_in_action_where_it_is(walker):
     position = walker.position
     walker.world.step(50)
     assert (action.status, walker.position) == (Status.cancelled, approx(position))
+
+
+def test_a_dataclass_can_be_an_action_and_two_equal_ones_are_two(walker):
+    @dataclass
+    class Pause(rw.CustomAction):
+        until: float
+
+        def step(self, replicant):
+            if replicant.world.time > self.until:
+                self.succeed()
+
+    other = rw.Replicant(walker.world, (0, 2, 0))
+    assert rw.wait_all(walker.do(Pause(1)), other.do(Pause(1))) == [Status.success] * 2
+
+
+def test_succeeding_from_outside_ends_it_before_the_next_starts(walker):
+    first = walker.do(Creep(9))
+    first.succeed()
+    assert first.calls == ["start", "end"]
+    assert walker.do(Creep(0.5)).wait(timeout=2) == Status.success

@@ -244,3 +244,25 @@ def test_removing_a_load_empties_the_hand():
     walker.world.remove(hold_new_box(walker))
     walker.world.step(5)
     assert walker.drop("right").status == Status.not_holding
+
+
+def test_a_teleport_cannot_put_a_load_beyond_a_wall():
+    world = open_floor()
+    add_wall(world, 3, 0.01)
+    walker = rw.Replicant(world)
+    walker.reach_for((0.4, -0.2, 1.2), "right").wait()
+    box = world.add_box((0.04,) * 3, wrist(walker) + (0.21, 0, 0), asleep=True)
+    assert walker.grasp(box, "right").wait() == Status.success
+    with pytest.raises(ValueError, match="beyond a wall"):
+        walker.teleport((2.61, 0, 0))
+    assert box.position[0] < 1
+
+
+@both_bodies
+def test_a_teleport_sends_a_reaching_hand_to_rest(kind):
+    replicant = kind(open_floor())
+    reach = replicant.reach_for((0.4, -0.2, 1.2), "right")
+    replicant.world.step(10)
+    replicant.teleport((3, 0, 0))
+    assert reach.status == Status.cancelled
+    assert not replicant.control["limb_modes"].any()

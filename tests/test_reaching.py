@@ -272,3 +272,36 @@ def test_drop_shifts_a_load_neither_far_nor_through_a_wall():
     add_wall(world, face, 0.01)
     walker.drop(offset=0.25).wait()
     assert box.bounds[1, 0] < face + 0.002
+
+
+def test_drops_offset_is_from_the_hand_on_the_move_and_stops_if_cancelled():
+    walker = rw.Replicant(open_floor())
+    box = hold_new_box(walker)
+    ahead = box.position[0] - wrist(walker)[0]
+    walker.drive(1.1)
+    action = walker.drop(offset=0.2)
+    walker.world.step(10)
+    action.cancel()
+    walker.world.step(50)
+    assert box.position[0] - wrist(walker)[0] == approx(ahead + 0.075, abs=0.002)
+    walker.drop(offset=0.05)
+    while box.holder:
+        walker.world.step()
+    assert box.position[0] - wrist(walker)[0] == approx(ahead + 0.125, abs=0.015)
+
+
+@pytest.mark.parametrize("dt", [0.001, 0.05])
+def test_a_load_turns_and_falls_in_the_same_time_at_any_step_length(dt):
+    def seconds(dt):
+        walker = rw.Replicant(open_floor(dt))
+        hold_new_box(walker, (0.6, 0.04, 0.04))
+        hand, start = walker.dynamic.body_parts[Part.right_hand], walker.world.time
+        turned = rw.rotations.multiply(rw.rotations.from_heading(1.2), hand[3:])
+        walker.set_targets(right_hand=(*hand[:3], *turned))
+        while abs(walker.dynamic.body_parts[Part.right_hand][3:] @ turned) < 0.99999:
+            walker.world.step()
+        taken = walker.world.time - start
+        assert walker.drop().wait() == Status.success
+        return taken
+
+    assert seconds(dt) == approx(seconds(0.01), abs=0.06)

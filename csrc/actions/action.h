@@ -106,6 +106,7 @@ typedef struct rw_errand {
     rw_release release;
     float height;     // of a load, as it was set down
     rw_pose offset;   // of a load in the hand, before the latest step
+    rw_vec3 place;    // where drop lets go of it, in the hand's frame
     uint32_t partner; // the serial of the receiver's action
 } rw_errand;
 

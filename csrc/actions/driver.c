@@ -99,6 +99,17 @@ void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason
     }
 }
 
+void rw_driver_abandon(rw_driver *driver, const char *reason) {
+    unsigned busy = rw_driver_busy(driver);
+    rw_driver_cancel(driver, ~0U, reason);
+    driver->lifted_elbows &= ~busy;
+    for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
+        if ((busy >> limb & 1U) != 0) {
+            driver->replicant->control->limb_modes[limb] = RW_LIMB_REST;
+        }
+    }
+}
+
 static void copy_hand(rw_control *to, const rw_control *from, int side) {
     memcpy(to->fingers[side], from->fingers[side], sizeof to->fingers[side]);
     to->grip_closed[side] = from->grip_closed[side];
@@ -155,7 +166,7 @@ static const rw_action *forbidden_repeat(const rw_driver *driver, const rw_actio
     for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
         const rw_action *action = &driver->actions[slot];
         if (rw_may_not_repeat(driver, action) &&
-            controller_of(&action->def) == controller_of(def)) {
+            controller_of(&action->def) == controller_of(def) && action->def.sides == def->sides) {
             return action;
         }
     }

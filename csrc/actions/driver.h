@@ -54,6 +54,9 @@ unsigned rw_driver_busy(const rw_driver *driver);
 void rw_driver_cancel(rw_driver *driver, unsigned channels, const char *reason);
 void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason);
 
+// Cancels every action, and sends the limbs that they were driving to rest.
+void rw_driver_abandon(rw_driver *driver, const char *reason);
+
 // Direct control: checks a record, cancels the actions on `channels`, and takes those parts of it.
 bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned channels,
                          rw_error *error);

@@ -79,6 +79,22 @@ bool rw_require_grasp(const rw_replicant *replicant, rw_action *action, int side
     return rw_action_is_running(action) && rw_require_usable_arm(replicant, action, side);
 }
 
+void rw_fail_to_take(const rw_replicant *replicant, rw_action *action) {
+    const rw_body *body = rw_scene_find(replicant->scene, action->def.target.id);
+    float distance = 0.0f;
+    rw_grasp_verdict verdict = rw_grasp_verdict_on(replicant, action->errand.side, body, &distance);
+    if (rw_require_grasp(replicant, action, action->errand.side, body->id, verdict, distance)) {
+        rw_action_fail(action, RW_CANNOT_REACH, "the body was out of reach as the hand closed");
+    }
+}
+
+bool rw_require_kept_load(const rw_replicant *replicant, rw_action *action) {
+    if (replicant->grips[action->errand.side].load == NULL) {
+        rw_action_fail(action, RW_NOT_HOLDING, "the load left the hand on the way");
+    }
+    return rw_action_is_running(action);
+}
+
 bool rw_require_load(const rw_replicant *replicant, rw_action *action) {
     int32_t sides = action->def.sides;
     for (int side = RW_RIGHT; side >= RW_LEFT; side--) {
@@ -98,7 +114,7 @@ bool rw_require_load(const rw_replicant *replicant, rw_action *action) {
 
 bool rw_require_new_motion(const rw_driver *driver, rw_action *action, const rw_action *previous) {
     const rw_action_def *def = &action->def;
-    if (previous != NULL && def->kind == previous->def.kind && def->sides == previous->def.sides &&
+    if (previous != NULL && def->kind == previous->def.kind &&
         def->relative == previous->def.relative && def->plan == previous->def.plan &&
         rw_is_same_target(&def->target, &previous->def.target) &&
         rw_is_same_target(&def->right_target, &previous->def.right_target)) {

@@ -20,6 +20,12 @@ bool rw_require_reach(const rw_replicant *replicant, rw_action *action, int side
 bool rw_require_grasp(const rw_replicant *replicant, rw_action *action, int side, rw_id id,
                       rw_grasp_verdict verdict, float distance);
 
+// After a hand has closed on the action's target and not got it: fails, with the cause.
+void rw_fail_to_take(const rw_replicant *replicant, rw_action *action);
+
+// That the errand's hand still has its load.
+bool rw_require_kept_load(const rw_replicant *replicant, rw_action *action);
+
 // Sets the errand's side to one of `sides` that holds something; the right, if both do.
 bool rw_require_load(const rw_replicant *replicant, rw_action *action);
 

@@ -100,10 +100,10 @@ static void before_step(rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     const rw_driver *receiver = receiver_of(driver, action);
     rw_errand *errand = &action->errand;
-    if (errand->stage == RW_STAGE_GO && replicant->grips[errand->side].load == NULL) {
-        rw_action_fail(action, RW_NOT_HOLDING, "the load left the hand on the way");
-    } else if (errand->stage != RW_STAGE_HANDLE) {
-        rw_motion_drive(driver, &errand->motion);
+    if (errand->stage != RW_STAGE_HANDLE) {
+        if (errand->stage == RW_STAGE_RETURN || rw_require_kept_load(replicant, action)) {
+            rw_motion_drive(driver, &errand->motion);
+        }
     } else if (receiver != NULL) {
         const rw_control *theirs = &receiver->replicant->command;
         int side = action->def.other_sides - 1;
@@ -119,6 +119,12 @@ static void offer(const rw_driver *driver, rw_action *action, rw_driver *receive
                             .duration = action->def.duration,
                             .sides = action->def.other_sides,
                             .giver = driver->replicant->id};
+    const rw_replicant *giver = driver->replicant;
+    if (!rw_require_kept_load(giver, action) ||
+        !require_taker(receiver, action, taking.sides - 1,
+                       giver->grips[action->errand.side].load)) {
+        return;
+    }
     rw_error error;
     rw_begin_stage(driver, action, RW_STAGE_HANDLE);
     if (!rw_driver_start(receiver, &taking, &action->errand.partner, &error)) {
@@ -134,14 +140,18 @@ static void after_step(rw_driver *driver, rw_action *action) {
     }
     const rw_outcome *taking = rw_driver_outcome(receiver, errand->partner);
     const rw_body *taken = receiver->replicant->grips[action->def.other_sides - 1].load;
+    bool has_it = taken != NULL && taken->id == errand->release.body;
     if (errand->stage != RW_STAGE_HANDLE) {
         bool arrived = rw_has_arrived(driver, action, RW_ERRAND_TOLERANCE);
         if (arrived && errand->stage == RW_STAGE_GO) {
             offer(driver, action, receiver);
+        } else if (arrived && !has_it) {
+            rw_action_fail(action, RW_FAILURE, "replicant %d took it, but no longer holds it",
+                           action->def.target.id);
         } else if (arrived && (taking == NULL || taking->status != RW_ONGOING)) {
             rw_action_succeed(action);
         }
-    } else if (taken != NULL && taken->id == errand->release.body) {
+    } else if (has_it) {
         rw_turn_back(driver, action);
     } else if (taking == NULL) {
         rw_action_fail(action, RW_FAILURE, "replicant %d did not take it", action->def.target.id);

@@ -26,20 +26,17 @@ static bool check_grasp(const rw_driver *driver, const rw_action_def *def, rw_er
            rw_check_range((float)def->axis, -1.0f, 2.0f, "axis", "", error);
 }
 
-static bool can_grasp(const rw_replicant *replicant, rw_action *action) {
-    int side = action->errand.side;
+static void start_grasp(const rw_driver *driver, rw_action *action, const rw_action *previous) {
+    (void)previous;
+    const rw_replicant *replicant = driver->replicant;
+    int side = action->def.sides - 1;
+    action->errand = (rw_errand){.stage = RW_STAGE_HANDLE, .side = side};
+    action->channels = rw_grip_channel(side);
     const rw_body *body = rw_scene_find(replicant->scene, action->def.target.id);
     float distance = 0.0f;
     rw_grasp_verdict verdict =
         body != NULL ? rw_grasp_verdict_on(replicant, side, body, &distance) : RW_GRASP_IMMOVABLE;
-    return rw_require_grasp(replicant, action, side, action->def.target.id, verdict, distance);
-}
-
-static void start_grasp(const rw_driver *driver, rw_action *action, const rw_action *previous) {
-    (void)previous;
-    action->errand = (rw_errand){.stage = RW_STAGE_HANDLE, .side = action->def.sides - 1};
-    action->channels = rw_grip_channel(action->errand.side);
-    can_grasp(driver->replicant, action);
+    rw_require_grasp(replicant, action, side, action->def.target.id, verdict, distance);
 }
 
 static void before_grasp(rw_driver *driver, rw_action *action) {
@@ -74,9 +71,7 @@ static void after_grasp(rw_driver *driver, rw_action *action) {
     const rw_body *load = replicant->grips[errand->side].load;
     errand->time += replicant->scene->dt;
     if (load == NULL || load->id != def->target.id) {
-        if (can_grasp(replicant, action)) {
-            rw_action_fail(action, RW_CANNOT_REACH, "the body was out of reach as the hand closed");
-        }
+        rw_fail_to_take(replicant, action);
     } else if (errand->stage == RW_STAGE_HANDLE && (def->axis >= 0 || def->offset != 0.0f)) {
         errand->stage = RW_STAGE_RETURN;
         turn_load(replicant, def, errand->side);
@@ -88,6 +83,9 @@ static void after_grasp(rw_driver *driver, rw_action *action) {
 }
 
 static void finish(rw_driver *driver, const rw_action *action) {
+    if (action->errand.stage == RW_STAGE_PREPARE) { // a drop's shift stops where it is
+        driver->replicant->control->grip_pose[action->errand.side] = (rw_pose){0};
+    }
     rw_settle_grip(driver->replicant, action->errand.side);
 }
 
@@ -111,14 +109,14 @@ static void start_drop(const rw_driver *driver, rw_action *action, const rw_acti
     }
     action->channels = rw_grip_channel(errand->side);
     errand->stage = def->at_target || def->offset != 0.0f ? RW_STAGE_PREPARE : RW_STAGE_HANDLE;
-    rw_pose load = rw_collider_pose(replicant->grips[errand->side].load->collider);
-    rw_vec3 place = def->at_target ? def->target.pose.position
-                                   : rw_transform(load, rw_v3(def->offset, 0.0f, 0.0f));
-    action->def.target.pose.position = place;
-    if (rw_distance(place, load.position) > FURTHEST_SHIFT + 1e-3f) {
+    rw_pose held = replicant->grips[errand->side].offset;
+    rw_pose wrist = rw_compose(replicant->base, rw_wrist(replicant, errand->side));
+    errand->place = def->at_target ? rw_untransform(wrist, def->target.pose.position)
+                                   : rw_transform(held, rw_v3(def->offset, 0.0f, 0.0f));
+    if (rw_distance(errand->place, held.position) > FURTHEST_SHIFT + 1e-3f) {
         rw_action_fail(action, RW_CANNOT_REACH,
                        "offset is %.2f m from the load, which a hand shifts by %g m at most",
-                       rw_distance(place, load.position), FURTHEST_SHIFT);
+                       rw_distance(errand->place, held.position), FURTHEST_SHIFT);
     }
 }
 
@@ -130,11 +128,9 @@ static void before_drop(rw_driver *driver, rw_action *action) {
         rw_open_hand(replicant, side, action->def.velocity);
         return;
     }
-    rw_pose wrist = rw_compose(replicant->base, rw_wrist(replicant, side));
     errand->offset = replicant->grips[side].offset;
     replicant->control->grip_level[side] = 0;
-    replicant->control->grip_pose[side] = rw_make_pose(
-        rw_untransform(wrist, action->def.target.pose.position), errand->offset.rotation);
+    replicant->control->grip_pose[side] = rw_make_pose(errand->place, errand->offset.rotation);
 }
 
 static void after_drop(rw_driver *driver, rw_action *action) {

@@ -82,13 +82,8 @@ static void take(rw_driver *driver, rw_action *action) {
     errand->time += replicant->scene->dt;
     if (replicant->grips[errand->side].load == body) {
         rw_turn_back(driver, action);
-        return;
-    }
-    float distance = 0.0f;
-    rw_grasp_verdict verdict = rw_grasp_verdict_on(replicant, errand->side, body, &distance);
-    if ((action->def.giver == 0 || errand->time > HANDOVER_TIME) &&
-        rw_require_grasp(replicant, action, errand->side, body->id, verdict, distance)) {
-        rw_action_fail(action, RW_CANNOT_REACH, "the body was out of reach as the hand closed");
+    } else if (action->def.giver == 0 || errand->time > HANDOVER_TIME) {
+        rw_fail_to_take(replicant, action);
     }
 }
 
@@ -96,6 +91,8 @@ static void after_step(rw_driver *driver, rw_action *action) {
     rw_stage stage = action->errand.stage;
     if (stage == RW_STAGE_HANDLE) {
         take(driver, action);
+    } else if (stage == RW_STAGE_RETURN && !rw_require_kept_load(driver->replicant, action)) {
+        return;
     } else if (rw_has_arrived(driver, action, RW_ERRAND_TOLERANCE)) {
         if (stage == RW_STAGE_GO) {
             rw_begin_stage(driver, action, RW_STAGE_HANDLE);

@@ -115,11 +115,9 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
 static void before_step(rw_driver *driver, rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_errand *errand = &action->errand;
-    if (errand->stage == RW_STAGE_GO && replicant->grips[errand->side].load == NULL) {
-        rw_action_fail(action, RW_NOT_HOLDING, "the load left the hand on the way");
-    } else if (errand->stage == RW_STAGE_HANDLE) {
+    if (errand->stage == RW_STAGE_HANDLE) {
         rw_open_hand(replicant, errand->side, (rw_vec3){0});
-    } else {
+    } else if (errand->stage == RW_STAGE_RETURN || rw_require_kept_load(replicant, action)) {
         rw_motion_drive(driver, &errand->motion);
     }
 }

@@ -152,6 +152,34 @@ void load_manifold(Contact &contact, size_t number, btPersistentManifold &manifo
     }
 }
 
+// The fastest point of anything in an island or pressing on it, before the solve.
+float fastest_in(rw_collider *const *members, size_t member_count, Contact *const *contacts,
+                 size_t contact_count) {
+    float fastest = 0;
+    for (size_t i = 0; i < member_count; i++) {
+        fastest = rw_max(fastest, members[i]->top_speed());
+    }
+    for (size_t i = 0; i < contact_count; i++) {
+        fastest = rw_max(fastest,
+                         rw_max(contacts[i]->first->top_speed(), contacts[i]->second->top_speed()));
+    }
+    return fastest;
+}
+
+// Wedged between things that will not yield, a chair has demands that no velocity meets, and the
+// solver's answer can be anything. It goes no faster than what was there could have made it.
+void restrain(rw_collider &upright, float fastest) {
+    constexpr float most_acceleration = 40; // more than gravity or any tyre gives
+    btRigidBody &body = *upright.body;
+    const float pushed = rw_length(upright.force) / upright.mass;
+    const float most = fastest + (most_acceleration + pushed) * upright.physics->dt;
+    const float speed = body.getLinearVelocity().length();
+    if (speed > most) {
+        body.setLinearVelocity(body.getLinearVelocity() * (most / speed));
+        body.setAngularVelocity(body.getAngularVelocity() * (most / speed));
+    }
+}
+
 void store_body(rw_collider &collider) {
     const btRigidBody &body = *collider.body;
     const float dt = collider.physics->dt;
@@ -209,7 +237,15 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
                               scratch.constraints.data(),
                               static_cast<int>(scratch.constraints.size()),
                               solver_settings(physics.dt, squeezed), nullptr, nullptr);
-    std::for_each(members, members + member_count, [](auto *member) { store_body(*member); });
+    const float fastest = scratch.constraints.empty()
+                              ? 0
+                              : fastest_in(members, member_count, contacts, contact_count);
+    for (size_t i = 0; i < member_count; i++) {
+        if (members[i]->rows != nullptr) {
+            restrain(*members[i], fastest);
+        }
+        store_body(*members[i]);
+    }
     store_impulses(contacts, scratch.manifolds.data(), contact_count, squeezed);
 }
 

@@ -53,8 +53,7 @@ typedef enum rw_limb_mode {
     RW_LIMB_REST,
     RW_LIMB_TARGET,
     RW_LIMB_CLIP,
-    RW_LIMB_ORIENT, // takes its target's rotation, and stays where the body carries it
-    RW_LIMB_MODE_COUNT
+    RW_LIMB_ORIENT // takes its target's rotation, and stays where the body carries it
 } rw_limb_mode;
 
 // A movement over the ground, or its rate, in the replicant's frame.

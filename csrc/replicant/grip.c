@@ -3,6 +3,9 @@
 #include "replicant/stops.h"
 #include "scene/contents.h"
 
+// A load is held no further than this from the wrist, beyond its own radius.
+#define LONGEST_GRIP 0.45f
+
 // A body that is let go faster than this, in m/s, has this many seconds to get clear of the hand.
 #define THROWING_SPEED 0.3f
 #define THROWING_TIME 0.25f
@@ -30,17 +33,20 @@ float rw_burden_with(const rw_replicant *replicant, const rw_body *body) {
     return mass;
 }
 
+static bool is_too_heavy(const rw_replicant *replicant, const rw_body *body) {
+    float limit = replicant->physique.def.ability.max_lift;
+    return isfinite(limit) && rw_burden_with(replicant, body) > 1.00001f * limit;
+}
+
 rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
                                        const rw_body *body) {
-    float limit = replicant->physique.def.ability.max_lift;
     if (body->motion != RW_MOTION_DYNAMIC) {
         return RW_GRASP_IMMOVABLE;
     }
     if (!rw_can_use_arm(replicant, side)) {
         return RW_GRASP_UNUSABLE_ARM;
     }
-    bool too_heavy = isfinite(limit) && rw_burden_with(replicant, body) > 1.00001f * limit;
-    return too_heavy ? RW_GRASP_TOO_HEAVY : RW_GRASP_POSSIBLE;
+    return is_too_heavy(replicant, body) ? RW_GRASP_TOO_HEAVY : RW_GRASP_POSSIBLE;
 }
 
 rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
@@ -142,10 +148,11 @@ static void release(rw_replicant *replicant, const rw_control *control, int side
     rw_grip_release(replicant, side);
 }
 
-rw_pose rw_grip_goal(const rw_replicant *replicant, const rw_control *control, int side) {
+// In the hand's frame.
+static rw_pose grip_goal(const rw_replicant *replicant, const rw_control *control, int side) {
     rw_pose goal = rw_pose_normalize(control->grip_pose[side]);
     goal.position =
-        rw_limit_length(goal.position, replicant->grips[side].load->radius + RW_LONGEST_GRIP);
+        rw_limit_length(goal.position, replicant->grips[side].load->radius + LONGEST_GRIP);
     if (control->grip_level[side] != 0) {
         goal.rotation =
             rw_quat_multiply(rw_quat_inverse(rw_wrist(replicant, side).rotation), goal.rotation);
@@ -154,12 +161,13 @@ rw_pose rw_grip_goal(const rw_replicant *replicant, const rw_control *control, i
 }
 
 // The load goes to its place in the hand a little each step, and waits rather than enter a wall.
-static void shift_load(rw_replicant *replicant, int side, rw_pose goal) {
+static void shift_load(rw_replicant *replicant, int side, rw_pose goal, float dt) {
     rw_grip *grip = &replicant->grips[side];
     rw_pose from = grip->offset, wrist = rw_wrist(replicant, side);
     float size = grip->reach - rw_length(from.position);
-    rw_vec3 shift = rw_limit_length(rw_sub(goal.position, from.position), 0.5f * RW_LOAD_SWING);
-    rw_quat turned = rw_quat_approach(from.rotation, goal.rotation, RW_LOAD_SWING / size);
+    rw_vec3 shift =
+        rw_limit_length(rw_sub(goal.position, from.position), 0.5f * RW_LOAD_SWING * dt);
+    rw_quat turned = rw_quat_approach(from.rotation, goal.rotation, RW_LOAD_SWING * dt / size);
     int limb = rw_hand_limb(side);
     rw_overlap before = rw_limb_overlap(replicant, limb, wrist);
     hold_at(grip, rw_make_pose(rw_add(from.position, shift), turned));
@@ -184,8 +192,15 @@ static void update_grip(rw_replicant *replicant, const rw_control *control, int 
     if (grip->load != NULL) {
         rw_pack_contents(replicant->scene, grip->load);
         hold_at(grip, grip->offset);
-        if (rw_rotation_is_given(control->grip_pose[side].rotation)) {
-            shift_load(replicant, side, rw_grip_goal(replicant, control, side));
+        float dt = replicant->scene->dt;
+        int pieces =
+            rw_rotation_is_given(control->grip_pose[side].rotation) ? rw_swing_pieces(dt) : 0;
+        for (int piece = 0; piece < pieces; piece++) {
+            shift_load(replicant, side, grip_goal(replicant, control, side), dt / (float)pieces);
+        }
+        // What is dropped into a basket can make it too heavy to keep hold of.
+        if (grip->load->next_carried != NULL && is_too_heavy(replicant, grip->load)) {
+            rw_grip_release(replicant, side);
         }
     }
     grip->was_closed = closed;

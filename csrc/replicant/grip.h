@@ -7,9 +7,6 @@
 // A hand takes what is within this distance of the middle of its palm, in metres.
 #define RW_GRASP_DISTANCE 0.15f
 
-// A load is held no further than this from the wrist, beyond its own radius.
-#define RW_LONGEST_GRIP 0.45f
-
 typedef enum rw_grasp_verdict {
     RW_GRASP_POSSIBLE,
     RW_GRASP_IMMOVABLE,
@@ -30,9 +27,6 @@ rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
 // `distance` is set from the palm to the body, if it is free to be moved.
 rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
                                      float *distance);
-
-// Where the record's grip_pose, which must be given, would have the load in the hand's frame.
-rw_pose rw_grip_goal(const rw_replicant *replicant, const rw_control *control, int side);
 
 void rw_grips_update(rw_replicant *replicant, const rw_control *control);
 

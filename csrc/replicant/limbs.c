@@ -22,7 +22,7 @@
 // Seconds for a shoulder, elbow, knee or foot to go back to rest.
 #define RELEASE_TIME 0.25f
 
-// However long a step is, a turn in it takes no fingertip further than the hand is thick.
+// However long a step is, one turn takes no part further than it is thick.
 #define WIDEST_TURN 0.25f
 
 // An overlap no deeper than this is left to be backed out of in the next step.
@@ -204,11 +204,17 @@ static bool move_hand(rw_replicant *replicant, const rw_goals *goals, int side) 
         tuck(hand, hand->tucked ? goal : approach(hand->pose, goal, INFINITY, 5.0f * angle));
         return true;
     }
-    angle = grip->load != NULL ? rw_min(angle, RW_LOAD_SWING / grip->reach) : angle;
+    angle = grip->load != NULL ? rw_min(angle, RW_LOAD_SWING * dt / grip->reach) : angle;
+    int pieces = rw_swing_pieces(dt);
+    bool moved = true;
+    for (int piece = 0; piece < pieces && moved; piece++) {
+        moved =
+            move_effector(replicant, limb, goal, distance / (float)pieces, angle / (float)pieces);
+    }
+    hand->wanted = rw_scale(hand->wanted, (float)pieces);
     rw_vec3 *wrist = &hand->pose.position;
-    return move_effector(replicant, limb, goal, distance, angle) ||
-           rw_distance(*wrist, rw_within_arms_reach(replicant, &replicant->posture, side, *wrist)) <
-               1e-5f;
+    return moved || rw_distance(*wrist, rw_within_arms_reach(replicant, &replicant->posture, side,
+                                                             *wrist)) < 1e-5f;
 }
 
 // Returns whether the guide has a say, or has only just lost it.

@@ -49,6 +49,31 @@ static void halt(rw_collider *collider, rw_pose pose) {
     rw_collider_set_velocity(collider, (rw_twist){0});
 }
 
+static bool is_hidden(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to) {
+    return rw_distance(rw_in_sight_of(replicant, from, to, 0.0f), to) > 0.0f;
+}
+
+// What is wholly beyond a thin wall overlaps nothing.
+static bool check_loads_are_in_sight(const rw_replicant *replicant, rw_error *error) {
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_grip *grip = &replicant->grips[side];
+        rw_pose wrist = rw_wrist(replicant, side);
+        for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
+            rw_pose pose = rw_carried_pose(body, rw_compose(wrist, grip->offset));
+            char label[RW_LABEL_SIZE];
+            if (is_hidden(replicant, replicant->posture.bones[RW_BONE_CHEST].position,
+                          wrist.position) ||
+                is_hidden(replicant, wrist.position,
+                          rw_bounds_centre(rw_body_bounds(body, pose)))) {
+                return RW_FAIL(error, RW_ERROR_INVALID,
+                               "that place would put %s, which it holds, beyond a wall",
+                               rw_scene_label(replicant->scene, body->id, label));
+            }
+        }
+    }
+    return true;
+}
+
 // Changes nothing outside the struct, so it can be tried on a copy.
 static bool stand_at(rw_replicant *replicant, rw_vec3 position, float heading, rw_error *error) {
     if (!rw_check_position(position, "position", error) ||
@@ -150,7 +175,7 @@ void rw_replicant_destroy(rw_replicant *replicant) {
 bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
                            rw_error *error) {
     rw_replicant trial = *replicant;
-    if (!stand_at(&trial, position, heading, error)) {
+    if (!stand_at(&trial, position, heading, error) || !check_loads_are_in_sight(&trial, error)) {
         return false;
     }
     *replicant = trial;

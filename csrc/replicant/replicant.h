@@ -64,7 +64,8 @@ typedef struct rw_replicant {
     rw_scene *scene;
     rw_physique physique;
     rw_control *control; // what drivers write
-    rw_control command;  // the checked copy of it that the latest step obeyed
+    rw_control pending;  // a checked copy of it, as a step begins
+    rw_control command;  // the copy that the latest step obeyed
     rw_collider *hull;
     rw_collider *arm_colliders[RW_SIDE_COUNT][3];
 
@@ -117,7 +118,8 @@ rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, 
 // Lets go of what it holds.
 void rw_replicant_destroy(rw_replicant *replicant);
 
-// Arrives still, with its limbs at rest and what it holds. Refuses as rw_replicant_create does.
+// Arrives still, with what it holds; limbs that have targets set off for them from rest. Refuses as
+// rw_replicant_create does.
 bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
                            rw_error *error);
 

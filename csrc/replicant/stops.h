@@ -10,8 +10,13 @@
 
 #define RW_MAX_STOPS 24
 
-// Stops allow only for straight moves, so a turning load's far end goes no further in a step.
-#define RW_LOAD_SWING 0.015f
+// A turning load's far end goes no faster than this, in metres a second. Stops allow only for
+// straight moves, so a long step turns it in several pieces.
+#define RW_LOAD_SWING 1.5f
+
+static inline int rw_swing_pieces(float dt) {
+    return 1 + (int)(99.0f * dt);
+}
 
 typedef struct rw_stop {
     rw_vec3 normal, point;

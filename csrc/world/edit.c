@@ -112,8 +112,7 @@ static bool edit_replicant(rw_world *world, int place, const rw_edit *edit, rw_e
         if (!rw_replicant_teleport(replicant, edit->place.position, edit->place.heading, error)) {
             return false;
         }
-        rw_driver_cancel(&world->drivers[place], RW_CHANNEL_BASE | RW_CHANNEL_ARMS,
-                         "the replicant was teleported");
+        rw_driver_abandon(&world->drivers[place], "the replicant was teleported");
         return true;
     default:
         return RW_FAIL(error, RW_ERROR_INVALID, "edit %d does not apply to a replicant",

@@ -38,15 +38,37 @@ void rw_world_destroy(rw_world *world) {
 // The owner of a record can write to it at any time. The step works from a copy that it has
 // checked, so nothing unchecked reaches the simulation.
 static bool take_control(rw_replicant *replicant, rw_error *error) {
-    replicant->command = *replicant->control;
-    if (rw_replicant_check_control(replicant, &replicant->command, error)) {
+    replicant->pending = *replicant->control;
+    if (rw_replicant_check_control(replicant, &replicant->pending, error)) {
         return true;
     }
-    replicant->command = (rw_control){0};
+
     char cause[sizeof error->message];
     memcpy(cause, error->message, sizeof cause);
     return RW_FAIL(error, RW_ERROR_INVALID, "in the control record of replicant %d, %.300s",
                    replicant->id, cause);
+}
+
+// Every record is checked before any driver runs, so that a step that is refused changes nothing.
+static bool take_controls(rw_world *world, rw_error *error) {
+    const rw_crowd *crowd = &world->crowd;
+    bool acting = false;
+    for (int i = 0; i < crowd->count; i++) {
+        if (!take_control(crowd->items[i], error)) {
+            return false;
+        }
+        acting = acting || rw_driver_busy(&world->drivers[i]) != 0;
+    }
+    for (int i = 0; i < crowd->count && acting; i++) {
+        rw_driver_before_step(&world->drivers[i]);
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        if (acting && !take_control(crowd->items[i], error)) {
+            return false;
+        }
+        crowd->items[i]->command = crowd->items[i]->pending;
+    }
+    return true;
 }
 
 bool rw_world_step(rw_world *world, rw_error *error) {
@@ -54,11 +76,8 @@ bool rw_world_step(rw_world *world, rw_error *error) {
     if (world->failed) {
         return RW_FAIL(error, RW_ERROR_MEMORY, "this world ran out of memory in an earlier step");
     }
-    for (int i = 0; i < crowd->count; i++) {
-        rw_driver_before_step(&world->drivers[i]);
-        if (!take_control(crowd->items[i], error)) {
-            return false;
-        }
+    if (!take_controls(world, error)) {
+        return false;
     }
     for (int i = 0; i < crowd->count; i++) {
         rw_replicant_begin_step(crowd->items[i]);

@@ -194,7 +194,7 @@ class BaseReplicant(Moving, Handling, Gesturing):
         return self._core.last_control(self._id)
 
     def teleport(self, position: Vector, heading: float | None = None) -> None:
-        """Put it at `position` (3,), still and with what it holds. Moves and reaches are cancelled.
+        """Put it at `position` (3,), still and with what it holds. Built-in actions are cancelled.
 
         A place inside something that blocks it is refused.
         """

@@ -47,20 +47,22 @@ class CustomAction(Action):
 
     def succeed(self) -> None:
         """End with `success`."""
-        if not self.done:
-            self._status = ActionStatus.success
+        self._end_as(ActionStatus.success, "")
 
     def fail(self, reason: str, status: ActionStatus = ActionStatus.failure) -> None:
         """End with a reason in words."""
         if ActionStatus(status) in (ActionStatus.ongoing, ActionStatus.success):
             raise ValueError(f"status must be a way to fail, not {ActionStatus(status)}")
-        if not self.done:
-            self._reason, self._status = _checks.text(reason, "reason"), ActionStatus(status)
+        self._end_as(ActionStatus(status), _checks.text(reason, "reason"))
 
     def _cancel(self, reason: str) -> None:
-        scripts = self._started().world._scripts
         self.fail(reason, ActionStatus.cancelled)
-        scripts.conclude(self)
+
+    def _end_as(self, status: ActionStatus, reason: str) -> None:
+        scripts = self._started().world._scripts
+        if not self.done:
+            self._status, self._reason = status, reason
+            scripts.conclude(self)
 
 
 class ScriptedAction(CustomAction):
@@ -103,6 +105,8 @@ class ScriptedAction(CustomAction):
                 f"a script must yield an action, a list of them or nothing, not {yielded!r}"
             )
         self._awaited = [each for each in awaited if isinstance(each, Action)]
+        if any(each._started().world is not self._started().world for each in self._awaited):
+            raise ValueError("a script can wait only for actions in its own world")
         return bool(self._awaited)
 
 
@@ -110,7 +114,8 @@ class Scripts:
     """The custom actions that are running in a world."""
 
     def __init__(self) -> None:
-        self.running: dict[CustomAction, BaseReplicant] = {}
+        # By id(), since a user's class may compare by value, or have no hash.
+        self.running: dict[int, tuple[CustomAction, BaseReplicant]] = {}
         self._in_hooks: list[CustomAction] = []  # the innermost last
 
     def adopt(self, child: Action) -> bool:
@@ -124,10 +129,10 @@ class Scripts:
     def begin(self, action: CustomAction, replicant: BaseReplicant) -> None:
         """Starts it, in place of the replicant's other custom actions unless one of those asks."""
         if not any(each._replicant is replicant for each in self._in_hooks):
-            for other, owner in list(self.running.items()):
+            for other, owner in list(self.running.values()):
                 if owner is replicant and not other.done:
                     other._cancel("replaced by a later action")
-        self.running[action] = replicant
+        self.running[id(action)] = action, replicant
         self._call(action, action.start)
 
     def step(self, step_core: Callable[[int], None], count: int) -> None:
@@ -138,16 +143,16 @@ class Scripts:
             step_core(1)
             count -= 1
             # The newest first, so that a parent sees in this step that its child has ended.
-            for action in reversed(list(self.running)):
-                if action in self.running:
+            for action, _ in reversed(list(self.running.values())):
+                if id(action) in self.running:
                     self._call(action, action.step)
         step_core(count)
 
     def conclude(self, action: CustomAction) -> None:
         """Cleans up after one that has ended, unless it is still inside a hook."""
-        if action in self._in_hooks or action not in self.running:
+        if any(each is action for each in self._in_hooks) or id(action) not in self.running:
             return
-        replicant = self.running[action]
+        _, replicant = self.running[id(action)]
         self._in_hooks.append(action)
         try:
             for child in action._children:
@@ -156,13 +161,13 @@ class Scripts:
             action.end(replicant)
         finally:
             self._in_hooks.pop()
-            del self.running[action]
+            del self.running[id(action)]
 
     def _call(self, action: CustomAction, hook: Callable[[BaseReplicant], None]) -> None:
         self._in_hooks.append(action)
         try:
             if not action.done:
-                hook(self.running[action])
+                hook(self.running[id(action)][1])
         except BaseException as error:
             action.fail(f"it raised {error!a}")
             raise

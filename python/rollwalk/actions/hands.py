@@ -163,23 +163,24 @@ class Handling(Starter):
         self,
         arm: ArmName | None = None,
         *,
-        max_num_frames: int = 100,
+        max_num_frames: int | None = None,
         offset: float | Vector = 0.0,
         velocity: Vector = ORIGIN,
     ) -> Action:
-        """Let go, and wait up to `max_num_frames` steps for the body to come to rest.
+        """Let go, and wait for the body to come to rest.
 
         Args:
             arm: By default the one that holds something; the right, if both do.
-            max_num_frames: After so many steps it ends with `still_dropping`.
+            max_num_frames: After so many steps (by default, 1 s) it ends with `still_dropping`.
             offset: First shifts the body by up to 0.25 m, as far as nothing blocks it: this many
                 metres along its own X, or to this position (3,) in the world.
             velocity: Throws it, at (3,) m/s in the world's axes.
         """
+        steps = round(1 / self._world.dt) if max_num_frames is None else max_num_frames
         return self._start(
             "drop",
             sides=_one_or_either(arm),
-            max_steps=_checks.whole_number(max_num_frames, "max_num_frames"),
+            max_steps=_checks.whole_number(steps, "max_num_frames"),
             velocity=velocity,
             **{"offset" if isinstance(offset, Real) else "target": offset},
         )

@@ -76,6 +76,7 @@ class Starter(Thing):
         if action._replicant is not None:
             raise ValueError(f"{action!r} has been started before; make a new one")
         self._core.describe(self._id)  # refuses a replicant that has been removed
+        self._read_outcomes()
         self._track(action)
         self._world._scripts.begin(action, cast("BaseReplicant", self))
         return action
