@@ -15,12 +15,14 @@ void move(rw_collider &collider) {
         const rw_pose frame = rw_relative(collider.mass_frame, rw_pose_at({}));
         rw_pose pose = rw_compose(collider.destination, frame);
         pose.rotation = rw_quat_normalize(pose.rotation);
-        rw_collider_place(&collider, pose);
+        if (collider.rows != nullptr) {
+            collider.pose = pose; // its shapes follow when its owner places it
+        } else {
+            rw_collider_place(&collider, pose);
+        }
     } else if (collider.layer == RW_LAYER_KINEMATIC) {
         rw_collider_place(&collider,
                           rw_pose_advance(collider.pose, collider.velocity, collider.physics->dt));
-    } else {
-        collider.physics->broadphase.set_bounds(collider, collider.tight_bounds());
     }
 }
 

@@ -104,6 +104,7 @@ typedef void rw_contact_visitor(void *context, const rw_contact *contact);
 rw_physics *rw_physics_create(float dt, rw_error *error);
 // Destroys its colliders too.
 void rw_physics_destroy(rw_physics *physics);
+// Afterwards, every base and limb must be placed before a query looks for one.
 bool rw_physics_step(rw_physics *physics, rw_error *error);
 
 // Visits each pair of one of `shapes` and a collider's shape that are within `margin`, in order

@@ -56,6 +56,11 @@ void rw_solve_arm(const rw_replicant *replicant, const rw_posture *trunk, int si
 
 rw_vec3 rw_within_arms_reach(const rw_replicant *replicant, const rw_posture *trunk, int side,
                              rw_vec3 wrist) {
+    if (replicant->poise.shrugs[side].weight == 0.0f &&
+        replicant->poise.shrugs[side].rotation.w == 1.0f) {
+        return rw_ik_reachable_wrist(&replicant->physique.rig, side, wrist, &replicant->physique.ik,
+                                     trunk);
+    }
     rw_posture shrugged;
     rw_ik_options options = shrugged_chest(replicant, trunk, side, &shrugged);
     return rw_ik_reachable_wrist(&replicant->physique.rig, side, wrist, &options, &shrugged);
