@@ -5,7 +5,6 @@ import math
 from rollwalk.scenes.materials import (
     BLACK,
     CHARCOAL,
-    CREAM,
     LEAF,
     PINE,
     STEEL,
