@@ -1,5 +1,6 @@
 #include "actions/approach.h"
 
+#include "actions/target.h"
 #include "base/memory.h"
 #include "replicant/arms.h"
 #include "replicant/stance.h"
@@ -18,10 +19,7 @@
 #define HEADING_COUNT 3
 
 static rw_vec3 nearest_point(const rw_collider *body, rw_vec3 from) {
-    rw_shape probe = rw_sphere(from, 0.0f);
-    rw_gap gap = {.point = rw_collider_pose(body).position};
-    rw_collider_gap(body, &probe, INFINITY, &gap);
-    return gap.point;
+    return rw_nearest_point(body, from, rw_collider_pose(body).position);
 }
 
 // Backs a wrist off, in the world, until no part of its hand is too near to the body.

@@ -4,6 +4,7 @@
 #include "actions/rules.h"
 #include "actions/target.h"
 #include "base/check.h"
+#include "ik/foothold.h"
 
 // A run steers for a point on its line this far ahead, which brings it back after a shove. Near
 // the end that point lies a little past the goal, so that it does not swerve as it arrives.
@@ -71,10 +72,6 @@ static float present_rate(const rw_replicant *replicant, bool turning) {
                    : rw_dot(replicant->velocity.linear, rw_quat_axes(replicant->base.rotation).x);
 }
 
-static rw_vec3 heading_vector(const rw_replicant *replicant) {
-    return rw_v3(cosf(replicant->heading), sinf(replicant->heading), 0.0f);
-}
-
 static rw_vec3 offset_to(const rw_replicant *replicant, rw_vec3 point) {
     return rw_horizontal(rw_sub(point, replicant->base.position));
 }
@@ -126,7 +123,7 @@ static void plan_move_to(const rw_driver *driver, rw_action *action) {
     drive->goal = destination(driver, &action->def);
     drive->support = action->def.target.has_id ? find_support(driver, &action->def) : 0;
     rw_vec3 offset = offset_to(replicant, drive->goal);
-    drive->direction = rw_normalize_or(offset, heading_vector(replicant));
+    drive->direction = rw_normalize_or(offset, rw_facing(replicant->heading));
     float turn = bearing(replicant, offset);
     if (rw_length(offset) <= action->def.arrived_at) {
         drive->goal = rw_add_scaled(replicant->base.position, drive->direction,
@@ -149,7 +146,7 @@ static void start(const rw_driver *driver, rw_action *action, const rw_action *p
         begin_phase(replicant, drive, true, bearing(replicant, offset));
     } else {
         begin_phase(replicant, drive, def->kind == RW_TURN_BY, def->amount);
-        drive->direction = rw_scale(heading_vector(replicant), drive->sign);
+        drive->direction = rw_scale(rw_facing(replicant->heading), drive->sign);
         drive->goal = rw_add_scaled(replicant->base.position, drive->direction, fabsf(def->amount));
     }
     if (previous != NULL && previous->drive.turning == drive->turning &&

@@ -66,12 +66,10 @@ static void refuse_for_no_spot(const rw_driver *driver, rw_action *action, const
         rw_action_fail(action, RW_FAILURE, "there is nothing under the target to put it on");
         return;
     }
-    rw_shape hand = rw_sphere(
-        rw_transform(replicant->base, rw_wrist(replicant, action->errand.side).position), 0);
-    rw_gap gap = {.point = rw_target_point(driver, target, RW_BOUNDS_CENTRE)};
-    rw_collider_gap(rw_find_collider(driver, target->id), &hand, INFINITY, &gap);
+    rw_vec3 hand = rw_transform(replicant->base, rw_wrist(replicant, action->errand.side).position);
+    rw_vec3 nearest = rw_target_point_near(driver, target, hand);
     if (rw_require_reach(replicant, action, action->errand.side,
-                         rw_untransform(replicant->base, gap.point), 0.0f, what)) {
+                         rw_untransform(replicant->base, nearest), 0.0f, what)) {
         rw_action_fail(action, RW_FAILURE, "%s has no level top near enough for the load", what);
     }
 }

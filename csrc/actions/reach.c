@@ -56,10 +56,9 @@ static rw_pose target_pose(const rw_driver *driver, const rw_action_def *def, in
         return def->relative ? target->pose : rw_relative(replicant->base, target->pose);
     }
     rw_pose wrist = rw_compose(replicant->base, rw_wrist(replicant, side));
-    rw_shape probe = rw_sphere(rw_transform(wrist, held_point(replicant, def, side)), 0.0f);
-    rw_gap gap = {.point = rw_target_point(driver, target, RW_BOUNDS_CENTRE)};
-    rw_collider_gap(rw_find_collider(driver, target->id), &probe, INFINITY, &gap);
-    return rw_make_pose(rw_untransform(replicant->base, gap.point), (rw_quat){0});
+    rw_vec3 nearest =
+        rw_target_point_near(driver, target, rw_transform(wrist, held_point(replicant, def, side)));
+    return rw_make_pose(rw_untransform(replicant->base, nearest), (rw_quat){0});
 }
 
 // A reach for a position is taken at its word, and goes straight there.

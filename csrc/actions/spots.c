@@ -35,11 +35,11 @@ rw_id rw_find_spot_under(const rw_replicant *replicant, rw_vec3 point, rw_spots 
         return 0;
     }
     // On a slope, the load's uphill edge comes down first.
-    for (int i = 0; i < 4; i++) {
+    int count = hit.normal.z < 0.9999f ? 4 : 1;
+    for (int i = 0; i < count; i++) {
         add_spot(spots, rw_add_scaled(ray.origin, down, hit.distance),
-                 DROP_HEIGHT + (hit.normal.z < 0.9999f ? 0.01f * (float)i : 0.0f));
+                 DROP_HEIGHT + 0.01f * (float)i);
     }
-    spots->count = hit.normal.z < 0.9999f ? spots->count : 1;
     return hit.other.id;
 }
 

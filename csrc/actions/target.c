@@ -45,6 +45,17 @@ rw_vec3 rw_target_point(const rw_driver *driver, const rw_target *target, rw_bou
     return body != NULL ? rw_transform(pose, rw_body_point(body, point)) : pose.position;
 }
 
+rw_vec3 rw_nearest_point(const rw_collider *collider, rw_vec3 from, rw_vec3 otherwise) {
+    rw_shape probe = rw_sphere(from, 0.0f);
+    rw_gap gap;
+    return rw_collider_gap(collider, &probe, INFINITY, &gap) ? gap.point : otherwise;
+}
+
+rw_vec3 rw_target_point_near(const rw_driver *driver, const rw_target *target, rw_vec3 from) {
+    return rw_nearest_point(rw_find_collider(driver, target->id), from,
+                            rw_target_point(driver, target, RW_BOUNDS_CENTRE));
+}
+
 const char *rw_target_label(const rw_driver *driver, const rw_target *target,
                             char text[RW_LABEL_SIZE]) {
     return target->has_id ? rw_scene_label(driver->replicant->scene, target->id, text)

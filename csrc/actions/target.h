@@ -15,6 +15,12 @@ rw_vec3 rw_body_point(const rw_body *body, rw_bounds_point point);
 // In the world, as it is now: a point of a body's bounds, a replicant's position, or the position.
 rw_vec3 rw_target_point(const rw_driver *driver, const rw_target *target, rw_bounds_point point);
 
+// The collider's point nearest to `from`, or `otherwise` if it has no solid shape.
+rw_vec3 rw_nearest_point(const rw_collider *collider, rw_vec3 from, rw_vec3 otherwise);
+
+// The point of a target with an id that is nearest to `from`. Both are in the world.
+rw_vec3 rw_target_point_near(const rw_driver *driver, const rw_target *target, rw_vec3 from);
+
 // Words for a message. Returns `text`, or a constant.
 const char *rw_target_label(const rw_driver *driver, const rw_target *target,
                             char text[RW_LABEL_SIZE]);

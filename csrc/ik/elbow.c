@@ -38,7 +38,7 @@ static float swivel_for_hand(const rw_ik_reach *reach, rw_vec3 bend) {
 // The elbow goes opposite to the fingers, and down when the palm is up, the fingers point outwards
 // or the hand crosses the body.
 static rw_vec3 direction_by_rule(const rw_ik_reach *reach) {
-    float crossing = rw_ik_smoothstep(0.0f, 0.5f, -reach->axis.y);
+    float crossing = rw_ease(-reach->axis.y, 0.0f, 0.5f);
     rw_vec3 down = rw_normalize_or(rw_v3(0, crossing, -1), rw_v3(0, 0, -1));
     float kept = reach->hand_weight * (1.0f - rw_ik_saturate(reach->palm.z)) *
                  (1.0f - rw_ik_saturate(reach->fingers.y)) * (1.0f - crossing);

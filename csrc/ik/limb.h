@@ -36,7 +36,7 @@ static inline rw_vec3 rw_ik_follow_pole(const rw_ik_limb *limb, rw_ik_span span,
     }
     rw_vec3 offset = rw_reject(rw_sub(pole->pose.position, span.root), span.axis);
     // A target on the span, as a straight limb's is, has no side, so its say fades out there.
-    float weight = pole->weight * rw_ik_smoothstep(0.0f, 0.02f * limb->length, rw_length(offset));
+    float weight = pole->weight * rw_ease(rw_length(offset), 0.0f, 0.02f * limb->length);
     return rw_ik_across(rw_ik_mix(bend, rw_normalize_or(offset, bend), weight), span.axis);
 }
 

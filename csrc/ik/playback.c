@@ -1,5 +1,7 @@
 #include "ik/playback.h"
 
+#include "ik/smoothing.h"
+
 _Static_assert((int)RW_CLIP_BONES == (int)RW_BONE_COUNT, "a clip holds every bone");
 
 // How many seconds a loop takes to close the gap between its last frame and its first.
@@ -87,7 +89,7 @@ static void close_seam(const rw_clip *clip, float phase, rw_clip_frame *frame) {
     if (progress <= 0.0f) {
         return;
     }
-    float weight = progress * progress * (3.0f - 2.0f * progress);
+    float weight = rw_ease(progress, 0.0f, 1.0f);
     const rw_clip_frame *first = rw_clip_frames(clip);
     const rw_clip_frame *last = first + rw_clip_info(clip)->frame_count - 1;
     frame->pelvis = rw_add_scaled(frame->pelvis, rw_sub(first->pelvis, last->pelvis), weight);

@@ -81,7 +81,7 @@ static float settle_length(const rw_ik_spine *spine, const ends *trunk, float di
         distance = rw_max(distance, folded + 0.5f * (1.0f + aligned) * (spine->shortest - folded));
     }
     distance += rw_max(spine->rest - distance, 0.0f) * options->prevent_buckling *
-                rw_ik_smoothstep(UPRIGHT, 1.0f, upright);
+                rw_ease(upright, UPRIGHT, 1.0f);
     return rw_min(distance, options->preserve_curvature
                                 ? spine->longest * (1.0f - CURL * (1.0f - upright))
                                 : spine->straight);

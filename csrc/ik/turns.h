@@ -2,15 +2,11 @@
 #ifndef RW_IK_TURNS_H
 #define RW_IK_TURNS_H
 
+#include "ik/smoothing.h"
 #include "ik/solver.h"
 
 static inline float rw_ik_saturate(float value) {
     return rw_clamp(value, 0.0f, 1.0f);
-}
-
-static inline float rw_ik_smoothstep(float low, float high, float value) {
-    float fraction = rw_ik_saturate((value - low) / (high - low));
-    return fraction * fraction * (3.0f - 2.0f * fraction);
 }
 
 // How much a target's rotation counts: not at all if it is four zeros.

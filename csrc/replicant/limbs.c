@@ -46,8 +46,7 @@ static bool is_same(rw_pose a, rw_pose b) {
 
 static bool gets_deeper(const rw_replicant *replicant, int limb, rw_pose from, rw_pose to) {
     // A joint that the body drags along may end up clear of a thin wall, but on its far side.
-    rw_vec3 seen = rw_in_sight_of(replicant, from.position, to.position, 0.0f);
-    return rw_distance(seen, to.position) > 0.0f ||
+    return rw_is_hidden(replicant, from.position, to.position) ||
            rw_deepens(rw_limb_overlap(replicant, limb, from), rw_limb_overlap(replicant, limb, to),
                       SHALLOW);
 }

@@ -27,29 +27,13 @@ bool rw_part_is_below_knee(int part) {
 }
 
 const char *rw_part_name(int part) {
-    static const char *const names[RW_PART_COUNT] = {"head",
-                                                     "chest",
-                                                     "abdomen",
-                                                     "hips",
-                                                     "left_shoulder",
-                                                     "left_upper_arm",
-                                                     "left_lower_arm",
-                                                     "left_hand",
-                                                     "left_upper_leg",
-                                                     "left_lower_leg",
-                                                     "left_foot",
-                                                     "right_shoulder",
-                                                     "right_upper_arm",
-                                                     "right_lower_arm",
-                                                     "right_hand",
-                                                     "right_upper_leg",
-                                                     "right_lower_leg",
-                                                     "right_foot",
-                                                     "frame",
-                                                     "footrest",
-                                                     "left_wheel",
-                                                     "right_wheel"};
-    return names[part];
+    static const char *const trunk[RW_PART_FIRST_SIDED] = {"head", "chest", "abdomen", "hips"};
+    static const char *const chair[RW_PART_COUNT - RW_PERSON_PART_COUNT] = {
+        "frame", "footrest", "left_wheel", "right_wheel"};
+    if (part >= RW_PERSON_PART_COUNT) {
+        return chair[part - RW_PERSON_PART_COUNT];
+    }
+    return part < RW_PART_FIRST_SIDED ? trunk[part] : rw_bone_name(rw_part_bone(part));
 }
 
 // A capsule from its bone's joint, in the T-pose, at the reference height.

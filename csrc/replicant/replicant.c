@@ -49,10 +49,6 @@ static void halt(rw_collider *collider, rw_pose pose) {
     rw_collider_set_velocity(collider, (rw_twist){0});
 }
 
-static bool is_hidden(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to) {
-    return rw_distance(rw_in_sight_of(replicant, from, to, 0.0f), to) > 0.0f;
-}
-
 // What is wholly beyond a thin wall overlaps nothing.
 static bool check_loads_are_in_sight(const rw_replicant *replicant, rw_error *error) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
@@ -61,10 +57,10 @@ static bool check_loads_are_in_sight(const rw_replicant *replicant, rw_error *er
         for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
             rw_pose pose = rw_carried_pose(body, rw_compose(wrist, grip->offset));
             char label[RW_LABEL_SIZE];
-            if (is_hidden(replicant, replicant->posture.bones[RW_BONE_CHEST].position,
-                          wrist.position) ||
-                is_hidden(replicant, wrist.position,
-                          rw_bounds_centre(rw_body_bounds(body, pose)))) {
+            if (rw_is_hidden(replicant, replicant->posture.bones[RW_BONE_CHEST].position,
+                             wrist.position) ||
+                rw_is_hidden(replicant, wrist.position,
+                             rw_bounds_centre(rw_body_bounds(body, pose)))) {
                 return RW_FAIL(error, RW_ERROR_INVALID,
                                "that place would put %s, which it holds, beyond a wall",
                                rw_scene_label(replicant->scene, body->id, label));

@@ -83,6 +83,10 @@ rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose
 // `to`. All are in the replicant's frame. What can be seen from this side is not beyond a wall.
 rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, float room);
 
+static inline bool rw_is_hidden(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to) {
+    return rw_distance(rw_in_sight_of(replicant, from, to, 0.0f), to) > 0.0f;
+}
+
 // Whether the elbow or knee of a solved limb is in or beyond what would block a hand. If so, it
 // sets `pole` to the target that turns it no further than it must, to where it still just touches.
 bool rw_turn_from_wall(const rw_replicant *replicant, const rw_pose limb[3], float radius,
