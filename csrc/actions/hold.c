@@ -1,6 +1,7 @@
 // grasp and drop. Neither moves the arm.
 #include "actions/controllers.h"
 #include "actions/errand.h"
+#include "actions/target.h"
 #include "base/check.h"
 
 // The furthest that either shifts a load within the hand, in metres.
@@ -51,7 +52,7 @@ static void before_grasp(rw_driver *driver, rw_action *action) {
 static void turn_load(const rw_replicant *replicant, const rw_action_def *def, int side) {
     const rw_grip *grip = &replicant->grips[side];
     rw_pose held = grip->offset, recorded = held;
-    rw_vec3 middle = rw_bounds_centre(rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0})));
+    rw_vec3 middle = rw_body_point(grip->load, RW_BOUNDS_CENTRE);
     bool level = def->axis >= 0 && def->level;
     if (def->axis >= 0) {
         recorded.rotation = rw_quat_about(rw_unit_axis(def->axis), def->amount);

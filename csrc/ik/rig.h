@@ -28,6 +28,14 @@ typedef struct rw_ik_spine {
     float straight;    // with every bone in line
 } rw_ik_spine;
 
+// A spine that leans by a right angle from its hips is an arc, and this much shorter for it.
+#define RW_IK_CURL 0.07f
+
+// Its `longest`, at a lean whose cosine is `upright`.
+static inline float rw_ik_curled_length(const rw_ik_spine *spine, float upright) {
+    return spine->longest * (1.0f - RW_IK_CURL * (1.0f - upright));
+}
+
 // An arm from its upper arm's joint to the wrist, or a leg from the hip joint to the ankle.
 typedef struct rw_ik_limb {
     float upper, lower, length;

@@ -8,9 +8,6 @@
 // A folded body's head may come this near to the base of its spine, in spine lengths.
 #define FOLDED_LENGTH 0.01f
 
-// A spine that leans by a right angle from its hips is an arc, and this much shorter for it.
-#define CURL 0.07f
-
 // Buckling is prevented within this cosine of upright.
 #define UPRIGHT 0.96f
 
@@ -82,9 +79,8 @@ static float settle_length(const rw_ik_spine *spine, const ends *trunk, float di
     }
     distance += rw_max(spine->rest - distance, 0.0f) * options->prevent_buckling *
                 rw_ease(upright, UPRIGHT, 1.0f);
-    return rw_min(distance, options->preserve_curvature
-                                ? spine->longest * (1.0f - CURL * (1.0f - upright))
-                                : spine->straight);
+    return rw_min(distance, options->preserve_curvature ? rw_ik_curled_length(spine, upright)
+                                                        : spine->straight);
 }
 
 // The spine's joints from its base to the head, relative to its base.

@@ -6,9 +6,8 @@
 #define MOST_BACK 0.35f
 #define MOST_SIDEWAYS 0.7f
 
-// Of the spine's length: it slouches to this, and is this much shorter bent through a right angle.
+// The share of its length that the spine slouches to.
 #define SLOUCH 0.93f
-#define CURL 0.07f
 
 // The lowest bone's share of the lean.
 #define SPINE_SHARE 0.7f
@@ -103,7 +102,7 @@ void rw_trunk_sit(rw_trunk *trunk, const rw_trunk_moment *now) {
     lean = limit_lean(&seat, rw_add(lean, rw_trunk_filter_lean(trunk, added, REACH_LAG, now->dt)));
 
     rw_vec3 axis = rw_quat_axes(rw_trunk_tip(rw_quat_identity(), rw_add(lean, rest))).z;
-    float longest = rig->spine.longest * (1.0f - CURL * (1.0f - cosf(rw_length(lean))));
+    float longest = rw_ik_curled_length(&rig->spine, cosf(rw_length(lean)));
     float length = rw_clamp(rw_length(span), SLOUCH * rig->spine.rest, longest);
     // A spine that is shortened bows backwards. This is about the angle of its lowest bone.
     float bow = sqrtf(3.0f * rw_max(rw_min(longest, rig->spine.rest) / length - 1.0f, 0.0f));

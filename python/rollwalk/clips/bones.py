@@ -1,11 +1,13 @@
 """The bones that a clip holds, and a motion as tracks of those bones."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from rollwalk._types import Floats
 from rollwalk.clips import matrices
+from rollwalk.ik.skeleton import ALL_BONES, PARENT_OF
 
 SIDES = {"left": 1.0, "right": -1.0}  # which way each lies along Y
 TRUNK = ("hips", "spine", "chest", "upper_chest", "neck", "head")
@@ -19,15 +21,11 @@ def sided(side: str, bones: tuple[str, ...]) -> tuple[str, ...]:
 
 
 # In the core's order, which has every parent before its children.
-BONES = TRUNK + sided("left", ARM + LEG) + sided("right", ARM + LEG)
+BONES = ALL_BONES
+PARENT = PARENT_OF
 
-_CHAINS = [TRUNK] + [
-    (start, *sided(side, limb))
-    for side in SIDES
-    for start, limb in (("upper_chest", ARM), ("hips", LEG))
-]
-PARENT = {chain[i]: chain[i - 1] for chain in _CHAINS for i in range(1, len(chain))}
-NEXT = {chain[i]: chain[i + 1] for chain in _CHAINS for i in range(chain != TRUNK, len(chain) - 1)}
+_CHAINS = [TRUNK, *(sided(side, limb) for side in SIDES for limb in (ARM, LEG))]
+NEXT = {bone: after for chain in _CHAINS for bone, after in pairwise(chain)}
 
 # Where the long bones point in an exact T-pose.
 LIMB_AXES = {

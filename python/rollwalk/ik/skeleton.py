@@ -11,7 +11,7 @@ from rollwalk import _checks, _core
 from rollwalk._types import Floats, Vector
 
 ALL_BONES = tuple(name for name, _ in _core.ik_bones())
-_PARENT_OF = {name: ALL_BONES[parent] for name, parent in _core.ik_bones() if parent >= 0}
+PARENT_OF = {name: ALL_BONES[parent] for name, parent in _core.ik_bones() if parent >= 0}
 _OPTIONAL = ("upper_chest", "left_toes", "right_toes")
 
 # Real T-poses droop by a few degrees. An arm that is further than this from level is an A-pose.
@@ -50,10 +50,10 @@ class Skeleton:
         _raise_arm(points, "right", -1.0)
 
         def present(name: str) -> str:
-            return name if name in points else _PARENT_OF[name]
+            return name if name in points else PARENT_OF[name]
 
         self._bones = tuple(name for name in ALL_BONES if name in points)
-        self._parents = (-1, *(self.index(present(_PARENT_OF[name])) for name in self._bones[1:]))
+        self._parents = (-1, *(self.index(present(PARENT_OF[name])) for name in self._bones[1:]))
         every_joint = np.array([points[present(name)] for name in ALL_BONES], dtype=np.float32)
         has_bone = np.array([name in points for name in ALL_BONES])
         self._joints = every_joint[has_bone].astype(np.float64)
