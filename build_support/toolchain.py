@@ -23,6 +23,8 @@ SANITIZED = (
     "-fno-sanitize-recover=all",
 )
 
+THREAD_SANITIZED = ("-O1", "-g", "-fsanitize=thread")
+
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wformat=2", "-Wshadow", "-Wundef", "-Wvla")
 C_WARNINGS = (*WARNINGS, "-Wmissing-prototypes", "-Wstrict-prototypes")
 

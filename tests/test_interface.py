@@ -20,7 +20,8 @@ def declared(nodes):
 
 
 def test_the_stubs_declare_exactly_what_the_extension_has():
-    stubs = ast.parse(Path(rw.__file__).with_name("_core.pyi").read_text()).body
+    files = Path(rw.__file__).parent.glob("_core*.pyi")
+    stubs = [node for file in files for node in ast.parse(file.read_text()).body]
     assert declared(stubs) == public(vars(_core))
     for node in stubs:
         if isinstance(node, ast.ClassDef):

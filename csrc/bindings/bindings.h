@@ -28,6 +28,7 @@ typedef struct rw_module {
     rw_assets *assets;
     rw_easel spare_easel;
     PyObject *error, *removed_error;
+    PyObject *world_type;
     PyArray_Descr *control_dtype;
 } rw_module;
 
@@ -40,6 +41,14 @@ typedef struct rw_py_world {
 
 // Sets the exception and returns NULL.
 PyObject *rw_raise(const rw_module *module, const rw_error *error);
+
+// For a function that is not a method: takes a _core.World to itself, or raises and returns NULL.
+// The caller must leave what it has entered.
+rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object);
+
+static inline void rw_py_world_leave(rw_py_world *world) {
+    world->busy = false;
+}
 
 // None, or the exception.
 PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_error *error);
@@ -86,6 +95,8 @@ RW_WORLD_METHODS(RW_DECLARE_METHOD)
 bool rw_py_add_solver(PyObject *module);
 bool rw_py_add_tracker(PyObject *module);
 bool rw_py_add_clips(PyObject *module);
+bool rw_py_add_hands(PyObject *module);
+bool rw_py_add_teleop(PyObject *module);
 
 PyObject *rw_py_make_world_type(PyObject *module);
 PyArray_Descr *rw_py_make_control_dtype(void);

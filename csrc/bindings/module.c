@@ -67,10 +67,12 @@ static int execute(PyObject *module) {
         return -1;
     }
     state->control_dtype = rw_py_make_control_dtype();
+    state->world_type = state->control_dtype != NULL ? rw_py_make_world_type(module) : NULL;
     bool whole = add(module, "CONTROL", Py_XNewRef((PyObject *)state->control_dtype)) &&
-                 add(module, "World", rw_py_make_world_type(module)) &&
+                 add(module, "World", Py_XNewRef(state->world_type)) &&
                  add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
-                 rw_py_add_tracker(module) && rw_py_add_clips(module);
+                 rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_hands(module) &&
+                 rw_py_add_teleop(module);
     return whole ? 0 : -1;
 }
 
@@ -78,6 +80,14 @@ static int traverse(PyObject *module, visitproc visit, void *arg) {
     rw_module *state = PyModule_GetState(module);
     Py_VISIT(state->error);
     Py_VISIT(state->removed_error);
+    Py_VISIT(state->world_type);
+    return 0;
+}
+
+// The type refers back to the module.
+static int clear(PyObject *module) {
+    rw_module *state = PyModule_GetState(module);
+    Py_CLEAR(state->world_type);
     return 0;
 }
 
@@ -86,6 +96,7 @@ static void free_module(void *module) {
     Py_XDECREF(state->error);
     Py_XDECREF(state->removed_error);
     Py_XDECREF(state->control_dtype);
+    clear(module);
     rw_easel_free(&state->spare_easel);
     if (state->assets != NULL) {
         rw_assets_release(state->assets);
@@ -105,6 +116,7 @@ static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT,
                                  .m_methods = functions,
                                  .m_slots = slots,
                                  .m_traverse = traverse,
+                                 .m_clear = clear,
                                  .m_free = free_module};
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -118,17 +118,29 @@ PyObject *rw_py_step_count(rw_py_world *self, PyObject *args) {
 }
 
 // The flag is only read and written with the GIL held, so it needs no lock.
-static PyObject *guarded(PyObject *object, PyObject *args,
-                         PyObject *(*method)(rw_py_world *, PyObject *)) {
-    rw_py_world *self = (rw_py_world *)object;
-    if (self->busy) {
-        PyErr_SetString(self->module->error,
+rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object) {
+    if (!Py_IS_TYPE(object, (PyTypeObject *)module->world_type)) {
+        PyErr_Format(PyExc_TypeError, "expected a world, not %.80R", object);
+        return NULL;
+    }
+    rw_py_world *world = (rw_py_world *)object;
+    if (world->busy) {
+        PyErr_SetString(module->error,
                         "this world is in use by another thread; use each from one at a time");
         return NULL;
     }
-    self->busy = true;
+    world->busy = true;
+    return world;
+}
+
+static PyObject *guarded(PyObject *object, PyObject *args,
+                         PyObject *(*method)(rw_py_world *, PyObject *)) {
+    rw_py_world *self = rw_py_world_enter(((rw_py_world *)object)->module, object);
+    if (self == NULL) {
+        return NULL;
+    }
     PyObject *result = method(self, args);
-    self->busy = false;
+    rw_py_world_leave(self);
     return result;
 }
 

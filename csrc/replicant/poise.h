@@ -10,7 +10,7 @@
 typedef struct rw_effector {
     rw_pose pose;
     rw_vec3 wanted; // the way that it last tried to move
-    bool tucked;    // at rest inside the hull, where nothing can block it
+    int32_t tucked; // at rest inside the hull, where nothing can block it
 } rw_effector;
 
 // How the trunk helps the hands. All zeros is upright.
@@ -24,7 +24,7 @@ typedef struct rw_stance {
 typedef struct rw_stroke {
     float angle; // forward of where it rests, about the axle
     float lift;  // off the rim, in metres
-    bool recovering;
+    int32_t recovering;
 } rw_stroke;
 
 // What a clip does with a shoulder.
@@ -45,7 +45,7 @@ typedef struct rw_poise {
     rw_ik_target elbows[RW_SIDE_COUNT], knees[RW_SIDE_COUNT], feet[RW_SIDE_COUNT];
 
     rw_stance stance;
-    bool stance_lags; // it could not keep up with the hands' targets in the latest step
+    int32_t stance_lags; // it could not keep up with the hands' targets in the latest step
     rw_stroke strokes[RW_SIDE_COUNT];
     rw_trunk tracker; // used while the head or chest has a target
 } rw_poise;

@@ -18,7 +18,7 @@ typedef struct rw_replicant_def {
 
 // What a ray found under a foot or wheel.
 typedef struct rw_footing {
-    bool found;
+    int32_t found;
     rw_vec3 point, normal;
     rw_material material;
 } rw_footing;

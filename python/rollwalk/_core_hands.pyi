@@ -1,0 +1,1 @@
+# The part of rollwalk._core that csrc/bindings/hands.c adds.

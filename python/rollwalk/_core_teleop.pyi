@@ -1,0 +1,1 @@
+# The part of rollwalk._core that csrc/bindings/teleop.c adds.
