@@ -1,0 +1,111 @@
+"""Steps and frames a second in each simulator, and the evidence that they did the same thing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PIL import Image, ImageDraw
+from room_mujoco import Mujoco
+from room_mujoco_arms import MujocoWithArms
+from room_pybullet import Pybullet
+from room_rollwalk import Rollwalk, Script
+from room_scene import Scene
+from room_timing import Race, seconds
+
+STEPPERS = [Rollwalk, Pybullet, Mujoco, MujocoWithArms]
+RENDERERS = [Rollwalk, Pybullet, Mujoco]
+STEP_TARGET = 4
+FRAME_TARGETS = {128: 12, 256: 6}
+
+_MOVED = 0.05
+_SAME_DEPTH = 0.02
+_PICTURE_SIDE = 256
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a run ended. Lengths are metres.
+
+    Attributes:
+        strayed: The furthest that a person ended from where rollwalk's did.
+        pushed: The indices of the things that moved.
+        furthest: The most that a thing moved.
+        same_depth: The share of pixels, over all the views, within 2% of rollwalk's depth.
+        pictures: Of each view.
+    """
+
+    scene: str
+    simulator: str
+    strayed: float
+    pushed: list[int]
+    furthest: float
+    same_depth: float
+    pictures: Sequence[np.ndarray]
+
+
+def race_steps(scene: Scene, script: Script, rounds: int) -> Race:
+    """The simulators take turns within each round, so that a busy spell slows them all."""
+    times = {kind.name: [] for kind in STEPPERS}
+    for _ in range(rounds):
+        for kind in STEPPERS:
+            with closing(kind(scene, script)) as simulator:
+                times[kind.name].append(seconds(simulator.run))
+    rates = {name: len(script.moves) / median(found) for name, found in times.items()}
+    return Race(f"Steps, {scene.name}", rates, STEP_TARGET)
+
+
+def race_frames(scene: Scene, script: Script, rounds: int) -> Iterator[Race]:
+    """Each simulator draws all the views of the scene as its own run left it."""
+    simulators = [kind(scene, script) for kind in RENDERERS]
+    for simulator in simulators:
+        simulator.run()
+    for side, target in FRAME_TARGETS.items():
+        times = {simulator.name: [] for simulator in simulators}
+        for simulator in simulators * rounds:
+            draw = partial(_draw_views, simulator, scene, side)
+            repeats = 1 + int(0.05 / seconds(draw))  # which also warms it up
+            times[simulator.name].append(seconds(draw, repeats))
+        rates = {name: len(scene.views) / median(found) for name, found in times.items()}
+        yield Race(f"{side}×{side} frames, {scene.name}", rates, target)
+    for simulator in simulators:
+        simulator.close()
+
+
+def _draw_views(simulator: Rollwalk, scene: Scene, side: int) -> None:
+    for view in scene.views:
+        simulator.render(view, side)
+
+
+def compare(scene: Scene, script: Script) -> Iterator[Outcome]:
+    """Runs the scene in each simulator."""
+    reference = None
+    for kind in STEPPERS:
+        with closing(kind(scene, script)) as simulator:
+            simulator.run()
+            strayed = np.linalg.norm(simulator.people() - script.bases[-1, :, :2], axis=1).max()
+            starts = [thing.position for thing in scene.things]
+            moves = np.linalg.norm(simulator.things() - starts, axis=1)
+            frames = [simulator.picture(view, _PICTURE_SIDE) for view in scene.views]
+        pictures, depths = zip(*frames, strict=True)
+        reference = np.array(depths) if reference is None else reference
+        same = np.mean(np.abs(depths / reference - 1) < _SAME_DEPTH)
+        pushed = np.flatnonzero(moves > _MOVED).tolist()
+        yield Outcome(scene.name, kind.name, strayed, pushed, moves.max(), same, pictures)
+
+
+def save_picture(outcomes: Sequence[Outcome], path: Path) -> None:
+    """A row for each renderer, with the room's first view and then up to three of the house."""
+    rows = []
+    for kind in RENDERERS:
+        room, *homes = (found for found in outcomes if found.simulator == kind.name)
+        pictures = [room.pictures[0], *(view for home in homes for view in home.pictures[:3])]
+        row = Image.fromarray(np.hstack(pictures))
+        label = {"fill": "white", "stroke_fill": "black", "stroke_width": 2, "font_size": 18}
+        ImageDraw.Draw(row).text((8, _PICTURE_SIDE - 28), kind.name, **label)
+        rows.append(np.asarray(row))
+    picture = Image.fromarray(np.vstack(rows))
+    picture.quantize(256, kmeans=1, dither=Image.Dither.NONE).save(path, optimize=True)
