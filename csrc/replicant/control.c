@@ -125,17 +125,22 @@ static bool check_limbs(const rw_control *control, int clip_count, rw_error *err
            rw_check_range(control->clip_weight, 0.0f, 1.0f, "clip_weight", "", error);
 }
 
-static bool check_hand(const rw_control *control, int side, rw_error *error) {
-    bool bent = false;
-    for (int finger = 0; finger < 5; finger++) {
-        for (int joint = 0; joint < 4; joint++) {
-            bent |= control->fingers[side][finger][joint] != 0.0f;
+static bool check_fingers(const float fingers[][RW_FINGER_ANGLES], int side, rw_error *error) {
+    // Zero times what is not finite is NaN. Summing that by column needs no branch for each angle.
+    float sums[RW_FINGER_ANGLES] = {0};
+    for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
+        for (int angle = 0; angle < RW_FINGER_ANGLES; angle++) {
+            sums[angle] += 0.0f * fingers[finger][angle];
         }
     }
-    if (bent) {
-        return RW_FAIL(error, RW_ERROR_INVALID, "fingers must be 0: these hands have no fingers");
-    }
-    return check_target(control->grip_pose[side], "grip_pose", error) &&
+    return !isnan(sums[0] + sums[1] + sums[2] + sums[3]) ||
+           RW_FAIL(error, RW_ERROR_INVALID, "%s's fingers must be finite",
+                   rw_limb_name(rw_hand_limb(side)));
+}
+
+static bool check_hand(const rw_control *control, int side, rw_error *error) {
+    return check_fingers(control->fingers[side], side, error) &&
+           check_target(control->grip_pose[side], "grip_pose", error) &&
            rw_check_vector(control->release_velocity[side], RW_MAX_SPEED, "release_velocity", "m/s",
                            error);
 }

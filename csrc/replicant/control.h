@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/shape.h"
-#include "ik/skeleton.h"
+#include "ik/hand.h"
 
 typedef enum rw_base_mode {
     RW_BASE_VELOCITY,
@@ -72,7 +72,8 @@ typedef struct rw_control {
     // In the replicant's frame. A rotation of four zeros leaves the rotation to the body.
     rw_pose limb_targets[RW_LIMB_COUNT];
 
-    float fingers[RW_SIDE_COUNT][5][4]; // thumb first: the spread, then three bends
+    // From rest, as ik/hand.h has them. Thumb first: the spread, then three bends.
+    float fingers[RW_SIDE_COUNT][RW_FINGER_COUNT][RW_FINGER_ANGLES];
     int32_t grip_closed[RW_SIDE_COUNT];
     rw_id grip_body[RW_SIDE_COUNT]; // 0 takes whatever is nearest at the moment of closing
     // Where the body goes, in the hand's frame. A rotation of four zeros takes it as it lies.

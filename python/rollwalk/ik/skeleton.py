@@ -8,10 +8,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from rollwalk import _checks, _core
-from rollwalk._types import Floats, Vector
+from rollwalk._types import ORIGIN, Floats, Vector
 
 ALL_BONES = tuple(name for name, _ in _core.ik_bones())
 PARENT_OF = {name: ALL_BONES[parent] for name, parent in _core.ik_bones() if parent >= 0}
+HAND_JOINTS = _core.hand_joint_names()
+SIDES = ("left", "right")
+# The palm and the wrist come first, and follow from the hand's own bone.
+_FINGER_JOINTS = tuple(f"{side}_{joint}" for side in SIDES for joint in HAND_JOINTS[2:])
+_UNTURNED = np.array([[[0.0, 0, 0, 0, 0, 0, 1]]])
 _OPTIONAL = ("upper_chest", "left_toes", "right_toes")
 
 # Real T-poses droop by a few degrees. An arm that is further than this from level is an A-pose.
@@ -27,25 +32,57 @@ def _raise_arm(joints: dict[str, Floats], side: str, outward: float) -> None:
         joints[f"{side}_hand"] = root + np.array([0, outward * lengths.sum(), 0])
 
 
+def _checked_scale(scale: float, name: str) -> float:
+    if not isinstance(scale, int | float | np.integer | np.floating):
+        raise TypeError(f"{name} must be a number, not {scale!r:.120}")
+    if not 0.01 <= scale <= 100:
+        raise ValueError(f"{name} must be from 0.01 to 100, not {scale!r}")
+    return float(np.float32(scale))
+
+
+def _check_name(name: object) -> None:
+    if name not in _FINGER_JOINTS:
+        is_finger = isinstance(name, str) and any(
+            word in name for word in ("thumb", "index", "middle", "ring", "little", "pinky")
+        )
+        _checks.choice(name, "a bone's name", _FINGER_JOINTS if is_finger else ALL_BONES)
+
+
+def _pack_hands(offsets: Mapping[str, Floats]) -> bytes:
+    """For each hand, every joint's place from the wrist, and then whether it was given."""
+    packed = b""
+    for side in SIDES:
+        names = [f"{side}_{joint}" for joint in HAND_JOINTS]
+        packed += np.array([offsets.get(name, ORIGIN) for name in names], np.float32).tobytes()
+        packed += bytes(name in offsets for name in names)
+    return packed
+
+
 class Skeleton:
     """A humanoid's joints in its T-pose: facing +X, palms down, standing on z = 0. Immutable.
 
     Make one with `from_tpose` or `default`.
     """
 
-    __slots__ = ("_bones", "_joints", "_packed", "_parents")
+    __slots__ = ("_bones", "_fingers", "_hands", "_joints", "_packed", "_parents")
 
     def __init__(self, joints: Mapping[str, Vector]) -> None:
         if not isinstance(joints, Mapping):
             raise TypeError(f"joints must map bones' names to positions, not {joints!r:.120}")
         for name in joints:
-            _checks.choice(name, "a bone's name", ALL_BONES)
+            _check_name(name)
         missing = [name for name in ALL_BONES if name not in joints and name not in _OPTIONAL]
         if missing:
             raise ValueError(
                 f"the skeleton lacks {', '.join(missing)}; only {', '.join(_OPTIONAL)} are optional"
             )
         points = {name: _core.vector(point, name) for name, point in joints.items()}
+        self._fingers = {
+            name: points[name] - points[f"{name.partition('_')[0]}_hand"]
+            for name in _FINGER_JOINTS
+            if name in points
+        }
+        self._hands = _pack_hands(self._fingers)
         _raise_arm(points, "left", 1.0)
         _raise_arm(points, "right", -1.0)
 
@@ -59,6 +96,8 @@ class Skeleton:
         self._joints = every_joint[has_bone].astype(np.float64)
         self._packed = every_joint.tobytes() + has_bone.tobytes()
         _core.ik_check_skeleton(self)
+        for is_right in (False, True):
+            _core.hand_limits(self, is_right)  # refuses fingers that cannot make a hand
 
     @classmethod
     def from_tpose(cls, joints: Mapping[str, Vector]) -> Skeleton:
@@ -69,13 +108,28 @@ class Skeleton:
         `toes`. The upper chest and the toes may be left out.
 
         An A-pose will do: an arm with a bone more than 15° from straight out is raised to a T.
+
+        Fingers are optional too, and are named by side and `HAND_JOINTS`, as `left_index_proximal`
+        is. They are not among `bones`. A hand with none is in proportion to its arm.
         """
         return cls(joints)
 
     @classmethod
-    def default(cls, height: float = 1.75) -> Skeleton:
-        """The replicants' skeleton, for a person `height` metres tall. It has every bone."""
-        return cls(dict(zip(ALL_BONES, _core.ik_default_joints(height), strict=True)))
+    def default(cls, height: float = 1.75, *, hand_scale: float = 1.0) -> Skeleton:
+        """The replicants' skeleton, for a person `height` metres tall. It has every bone.
+
+        Its hands grow with its height, and `hand_scale` multiplies their size.
+        """
+        factor = _checked_scale(hand_scale, "hand_scale")
+        joints = dict(zip(ALL_BONES, _core.ik_default_joints(height), strict=True))
+        plain = cls(joints)
+        if factor == 1:
+            return plain
+        for side in SIDES:
+            resting = _core.hand_place(plain, side == "right", np.zeros((1, 5, 4)), _UNTURNED)[0]
+            for joint, pose in zip(HAND_JOINTS[2:], resting[0, 2:], strict=True):
+                joints[f"{side}_{joint}"] = joints[f"{side}_hand"] + factor * pose[:3]
+        return cls(joints)
 
     @property
     def bones(self) -> tuple[str, ...]:
@@ -98,18 +152,18 @@ class Skeleton:
 
     def scaled(self, scale: float) -> Skeleton:
         """The same proportions, `scale` times as large."""
-        if not isinstance(scale, int | float | np.integer | np.floating):
-            raise TypeError(f"scale must be a number, not {scale!r:.120}")
-        if not 0.01 <= scale <= 100:
-            raise ValueError(f"scale must be from 0.01 to 100, not {scale!r}")
+        factor = _checked_scale(scale, "scale")
         if scale == 1:
             return self
-        return Skeleton(
-            dict(zip(self._bones, self._joints * float(np.float32(scale)), strict=True))
-        )
+        joints = dict(zip(self._bones, self._joints * factor, strict=True))
+        for name, offset in self._fingers.items():
+            joints[name] = joints[f"{name.partition('_')[0]}_hand"] + offset * factor
+        return Skeleton(joints)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Skeleton) and self._packed == other._packed
+        if not isinstance(other, Skeleton):
+            return False
+        return self._packed == other._packed and self._hands == other._hands
 
     def __hash__(self) -> int:
         return hash(self._packed)
