@@ -58,15 +58,16 @@ class Mujoco:
         self._steps = self._plan(scene, script)
         self._painter: _Painter | None = None
 
-    def run(self) -> None:
+    def run(self, steps: slice = slice(None)) -> None:
         model, data, step = self._model, self._data, mujoco.mj_step
         chair, positions, rotations = data.qvel[:3], data.mocap_pos, data.mocap_quat
-        for velocity, position, rotation in self._steps:
+        for velocity, position, rotation in self._steps[steps]:
             chair[...], positions[...], rotations[...] = velocity, position, rotation
             step(model, data)
             _ = data.contact.geom
 
     def things(self) -> np.ndarray:
+        mujoco.mj_kinematics(self._model, self._data)
         return np.array(
             [
                 self._data.body(f"thing {index}").xpos
@@ -158,14 +159,15 @@ def _new_spec() -> mujoco.MjSpec:
     option.timestep = DT
     option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
     option.sleep_tolerance = 0.02  # as in rollwalk
-    option.iterations, option.tolerance = 4, 1e-4
+    option.fricmix = mujoco.mjtFricMix.mjFRICMIX_GEOMETRIC
+    option.iterations, option.tolerance = 20, 1e-4
     for name in ("EQUALITY", "FRICTIONLOSS", "LIMIT", "SPRING", "DAMPER", "ACTUATION", "SENSOR"):
         option.disableflags |= getattr(mujoco.mjtDisableBit, f"mjDSBL_{name}")
     spec.stat.extent, visual.map.znear, visual.map.zfar = 1.0, NEAR, FAR
     visual.global_.offwidth = visual.global_.offheight = _LARGEST_SIDE
     quality = visual.quality
     quality.offsamples, quality.shadowsize, quality.numquads = 0, 0, 1
-    quality.numslices, quality.numstacks = 12, 8
+    quality.numslices, quality.numstacks = 8, 4  # about the fewest that still look round
     visual.headlight.ambient, visual.headlight.diffuse = [0.55] * 3, [0.45] * 3
     visual.headlight.specular = [0.0] * 3
     # A plane is the cheapest thing to rest on, so the floors only show.
@@ -175,9 +177,9 @@ def _new_spec() -> mujoco.MjSpec:
     return spec
 
 
-def _surface(role: str | None) -> dict:
+def _surface(role: str | None, friction: float = 0.6) -> dict:
     contype, conaffinity = _FILTERS[role] if role else (0, 0)
-    return {"contype": contype, "conaffinity": conaffinity, "friction": (0.6, 0.005, 0.0001)}
+    return {"contype": contype, "conaffinity": conaffinity, "friction": (friction, 0.005, 0.0001)}
 
 
 def add_base(spec: mujoco.MjSpec, index: int, person: Person, mocap: bool) -> mujoco.MjsBody:
@@ -221,7 +223,7 @@ def add_shapes(
             rgba=(*(thing.color if shape.color is None else shape.color), 1),
             mass=thing.mass / solid_count if shape.solid else 0,
             group=0 if shape.visible else _HIDDEN_GROUP,
-            **_surface(role if shape.solid else None),
+            **_surface(role if shape.solid else None, thing.friction),
         )
         if frame is not None:
             geom.set_frame(frame)

@@ -29,10 +29,10 @@ class MujocoWithArms(Mujoco):
         for root, base in zip(roots, script.bases[0], strict=True):
             self._data.qpos[self._model.jnt_qposadr[root.jntadr] + np.arange(3)] = base
 
-    def run(self) -> None:
+    def run(self, steps: slice = slice(None)) -> None:
         model, data, step = self._model, self._data, mujoco.mj_step
         velocities, dofs, targets = data.qvel, self._base_dofs, data.mocap_pos
-        for velocity, wrists in self._steps:
+        for velocity, wrists in self._steps[steps]:
             velocities[dofs], targets[...] = velocity, wrists
             step(model, data)
             _ = data.contact.geom

@@ -54,9 +54,9 @@ class Pybullet:
         self._steps = _steps(scene, script, placed)
         self._projection = pybullet.computeProjectionMatrixFOV(math.degrees(FOV), 1, NEAR, FAR)
 
-    def run(self) -> None:
+    def run(self, steps: slice = slice(None)) -> None:
         chair = self._people[0]
-        for velocity, spin, placements in self._steps:
+        for velocity, spin, placements in self._steps[steps]:
             pybullet.resetBaseVelocity(chair, velocity, spin)
             for body, position, rotation, _, _ in placements:
                 pybullet.resetBasePositionAndOrientation(body, position, rotation)

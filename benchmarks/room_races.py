@@ -21,7 +21,8 @@ RENDERERS = [Rollwalk, Pybullet, Mujoco]
 STEP_TARGET = 4
 FRAME_TARGETS = {128: 12, 256: 6}
 
-_MOVED = 0.05
+_STRIDE = 25
+_MOVED = 0.01
 _SAME_DEPTH = 0.02
 _PICTURE_SIDE = 256
 
@@ -33,7 +34,8 @@ class Outcome:
     Attributes:
         strayed: The furthest that a person ended from where rollwalk's did.
         pushed: The indices of the things that moved.
-        furthest: The most that a thing moved.
+        pushing: The share of the run in which something was moving.
+        lifted: The most that a thing ever rose or sank, which would show an explosion.
         same_depth: The share of pixels, over all the views, within 2% of rollwalk's depth.
         pictures: Of each view.
     """
@@ -42,7 +44,8 @@ class Outcome:
     simulator: str
     strayed: float
     pushed: list[int]
-    furthest: float
+    pushing: float
+    lifted: float
     same_depth: float
     pictures: Sequence[np.ndarray]
 
@@ -68,7 +71,7 @@ def race_frames(scene: Scene, script: Script, rounds: int) -> Iterator[Race]:
         for simulator in simulators * rounds:
             draw = partial(_draw_views, simulator, scene, side)
             repeats = 1 + int(0.05 / seconds(draw))  # which also warms it up
-            times[simulator.name].append(seconds(draw, repeats))
+            times[simulator.name].append(seconds(draw, repeats=repeats))
         rates = {name: len(scene.views) / median(found) for name, found in times.items()}
         yield Race(f"{side}×{side} frames, {scene.name}", rates, target)
     for simulator in simulators:
@@ -85,16 +88,23 @@ def compare(scene: Scene, script: Script) -> Iterator[Outcome]:
     reference = None
     for kind in STEPPERS:
         with closing(kind(scene, script)) as simulator:
-            simulator.run()
+            trail = [simulator.things()]
+            for start in range(0, len(script.moves), _STRIDE):
+                simulator.run(slice(start, start + _STRIDE))
+                trail.append(simulator.things())
             strayed = np.linalg.norm(simulator.people() - script.bases[-1, :, :2], axis=1).max()
-            starts = [thing.position for thing in scene.things]
-            moves = np.linalg.norm(simulator.things() - starts, axis=1)
             frames = [simulator.picture(view, _PICTURE_SIDE) for view in scene.views]
         pictures, depths = zip(*frames, strict=True)
         reference = np.array(depths) if reference is None else reference
         same = np.mean(np.abs(depths / reference - 1) < _SAME_DEPTH)
-        pushed = np.flatnonzero(moves > _MOVED).tolist()
-        yield Outcome(scene.name, kind.name, strayed, pushed, moves.max(), same, pictures)
+        yield Outcome(scene.name, kind.name, strayed, *_pushes(np.array(trail)), same, pictures)
+
+
+def _pushes(trail: np.ndarray) -> tuple[list[int], float, float]:
+    """`trail` holds the things' positions, `_STRIDE` steps apart (samples, things, 3)."""
+    moving = np.linalg.norm(np.diff(trail, axis=0), axis=2) > _MOVED
+    lifted = np.abs(trail[..., 2] - trail[0, :, 2]).max()
+    return np.flatnonzero(moving.any(axis=0)).tolist(), moving.any(axis=1).mean(), lifted
 
 
 def save_picture(outcomes: Sequence[Outcome], path: Path) -> None:

@@ -58,13 +58,14 @@ def figure_table(figures: Sequence[Figure]) -> str:
 
 def outcome_table(outcomes: Sequence) -> str:
     """What `room_races.compare` found."""
-    header = ["After the run", "People from rollwalk's", "Things pushed", "Furthest", "Same depth"]
+    header = ["Run", "People off by", "Things pushed", "Time pushing", "Most rise", "Same depth"]
     rows = [
         [
             f"{found.simulator}, {found.scene}",
             f"{1000 * found.strayed:.0f} mm",
             ", ".join(f"#{index}" for index in found.pushed) or "none",
-            f"{found.furthest:.2f} m",
+            f"{found.pushing:.0%}",
+            f"{1000 * found.lifted:.0f} mm",
             f"{found.same_depth:.1%}",
         ]
         for found in outcomes

@@ -30,14 +30,12 @@ class Script:
         controls: The same as control records (steps, people).
         bases: Each person's x, y and heading (steps + 1, people, 3). Headings do not wrap.
         arms: Poses of `ARM_PARTS` in the world (steps, people, 6, 7).
-        touching: Whether anyone touched anything (steps,).
     """
 
     moves: list[list[Move]]
     controls: np.ndarray
     bases: np.ndarray
     arms: np.ndarray
-    touching: np.ndarray
 
 
 def build(scene: Scene) -> rw.World:
@@ -56,7 +54,7 @@ def write_script(scene: Scene, steps: int) -> Script:
     world = build(scene)
     replicants = world.replicants
     drivers = [_moves(*pair) for pair in zip(scene.people, replicants, strict=True)]
-    moves, controls, arms, touching = [], [], [], []
+    moves, controls, arms = [], [], []
     bases = [[_base(replicant) for replicant in replicants]]
     for _ in range(steps):
         moves.append([next(driver) for driver in drivers])
@@ -64,11 +62,10 @@ def write_script(scene: Scene, steps: int) -> Script:
         controls.append([replicant.last_control for replicant in replicants])
         bases.append([_base(replicant) for replicant in replicants])
         arms.append([replicant.observe()["body_parts"][ARM_PARTS] for replicant in replicants])
-        touching.append(any(replicant.dynamic.collisions for replicant in replicants))
     track = np.array(bases)
     track[..., 2] = np.unwrap(track[..., 2], axis=0)
     records = np.array(controls, dtype=rw.CONTROL).reshape(steps, len(replicants))
-    return Script(moves, records, track, np.array(arms, dtype=float), np.array(touching))
+    return Script(moves, records, track, np.array(arms, dtype=float))
 
 
 def _base(replicant: rw.BaseReplicant) -> Triple:
@@ -128,9 +125,9 @@ class Rollwalk:
         self._steps = cast(self._world, script.moves)
         self._cameras: dict[tuple[View, int], rw.Camera] = {}
 
-    def run(self) -> None:
-        """Takes all the steps."""
-        play(self._world, self._steps)
+    def run(self, steps: slice = slice(None)) -> None:
+        """Takes these of the script's steps."""
+        play(self._world, self._steps[steps])
 
     def things(self) -> np.ndarray:
         """Where each of the scene's things is (things, 3)."""

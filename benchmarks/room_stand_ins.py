@@ -36,7 +36,10 @@ def _chair() -> list[Shape]:
     ]
     for side in (1, -1):
         shapes += [
-            rw.Cylinder(0.3, 0.06, position=(0, 0.295 * side, 0.3), rotation=_ALONG_Y, color=_DARK),
+            rw.Cylinder(
+                0.3, 0.06, position=(0, 0.295 * side, 0.32), rotation=_ALONG_Y, color=_DARK
+            ),
+            rw.Sphere(0.065, position=(0.48, 0.225 * side, 0.085), color=_DARK),
             _limb(0.07, 0.39, (0.26, 0.09 * side, 0.56), _TROUSERS, rotation=_ALONG_X),
             _limb(0.05, 0.39, (0.5, 0.09 * side, 0.36), _TROUSERS),
         ]
@@ -58,7 +61,7 @@ def base_of(person: Person) -> Thing:
     """A chair is dynamic, and is given its velocity. A walker is put in its place."""
     place = person.position, rotations.from_heading(person.heading)
     if person.wheels:
-        return Thing(_chair(), *place, mass=90.0)
+        return Thing(_chair(), *place, mass=90.0, friction=0.15)
     return Thing(_walker(), *place, mass=70.0, motion="kinematic")
 
 

@@ -14,10 +14,14 @@ class Race:
     target: float
 
     @property
+    def fastest_peer(self) -> float:
+        """Its rate."""
+        return max(rate for name, rate in self.rates.items() if name != "rollwalk")
+
+    @property
     def lead(self) -> float:
         """rollwalk's rate over the fastest peer's."""
-        ours, *theirs = self.rates.values()
-        return ours / max(theirs)
+        return self.rates["rollwalk"] / self.fastest_peer
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,13 @@ class Figure:
 
 
 def seconds(
-    work: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.process_time
+    work: Callable[..., object],
+    *arguments: object,
+    repeats: int = 1,
+    clock: Callable[[], float] = time.process_time,
 ) -> float:
     """The time of one call: by default the processor's, so that other programs disturb it less."""
     start = clock()
     for _ in range(repeats):
-        work()
+        work(*arguments)
     return (clock() - start) / repeats
