@@ -3,6 +3,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+bool rw_action_is_sound(const rw_action *action) {
+    const rw_action_def *def = &action->def;
+    const rw_arm_motion *motion = &action->errand.motion;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(motion->sides, side) && motion->routes[side].count == 0) {
+            return false;
+        }
+    }
+    return def->kind != RW_GIVE || def->other_sides == 1 || def->other_sides == 2;
+}
+
 const char *rw_hand_name(int side) {
     return side == RW_LEFT ? "the left hand" : "the right hand";
 }

@@ -40,6 +40,10 @@ static inline unsigned rw_grip_channel(int side) {
 
 typedef struct rw_outcome {
     uint32_t serial; // counts a driver's actions, from 1
+    // A restored world gives out the same serials again. This tells the actions that share one
+    // apart.
+    uint32_t tag;
+    int32_t kind; // an rw_action_kind
     rw_status status;
     char reason[240]; // empty unless it failed
 } rw_outcome;
@@ -50,7 +54,7 @@ typedef struct rw_progress {
 } rw_progress;
 
 typedef struct rw_drive {
-    bool turning;
+    int32_t turning;
     float sign; // of the turn, or 1 forwards and -1 in reverse
     float turn_left, last_heading;
     rw_vec3 goal, direction;
@@ -127,23 +131,25 @@ typedef struct rw_action {
     rw_action_def def;
     rw_outcome outcome;
     int steps;
-    bool stepped; // false until its first step begins; another replicant may start it within one
+    int32_t stepped; // false until its first step begins; another replicant may start it within one
     unsigned channels;
     rw_id ignored[RW_MAX_IGNORED]; // what it is meant to touch, or zeros
-    bool incidental;               // started by another action, whose collision rules cover it
+    int32_t incidental;            // started by another action, whose collision rules cover it
     rw_id culprit;                 // what it collided with
     rw_old_contact old_contacts[RW_MAX_OLD_CONTACTS];
     int old_contact_count;
-    union {
-        rw_drive drive;
-        rw_errand errand;
-        rw_gaze gaze;
-    };
+    // Its controller uses one of these.
+    rw_drive drive;
+    rw_errand errand;
+    rw_gaze gaze;
 } rw_action;
 
 static inline bool rw_action_is_running(const rw_action *action) {
     return action->outcome.serial != 0 && action->outcome.status == RW_ONGOING;
 }
+
+// For one that is running and comes from outside: whether its controller can safely go on with it.
+bool rw_action_is_sound(const rw_action *action);
 
 // Such as "the left hand".
 const char *rw_hand_name(int side);

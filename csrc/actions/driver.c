@@ -6,6 +6,7 @@
 #include "actions/controllers.h"
 #include "actions/rules.h"
 #include "actions/target.h"
+#include "base/digest.h"
 #include "base/memory.h"
 
 static const rw_controller *controller_of(const rw_action_def *def) {
@@ -29,6 +30,14 @@ void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *
 
 void rw_driver_free(rw_driver *driver) {
     free(driver->rules.excluded);
+    free(driver->operator_slot);
+}
+
+bool rw_driver_reserve_rules(rw_driver *driver, int count, rw_error *error) {
+    rw_id *ids =
+        rw_reserve(driver->rules.excluded, &driver->excluded_capacity, count, sizeof *ids, error);
+    driver->rules.excluded = ids != NULL ? ids : driver->rules.excluded;
+    return ids != NULL;
 }
 
 bool rw_driver_set_rules(rw_driver *driver, rw_rules rules, rw_error *error) {
@@ -38,19 +47,20 @@ bool rw_driver_set_rules(rw_driver *driver, rw_rules rules, rw_error *error) {
             return rw_scene_fail_missing(scene, rules.excluded[i], error);
         }
     }
-    size_t size = (size_t)rules.excluded_count * sizeof(rw_id);
-    rules.excluded = size > 0 ? rw_duplicate(rules.excluded, size, error) : NULL;
-    if (size > 0 && rules.excluded == NULL) {
+    if (!rw_driver_reserve_rules(driver, rules.excluded_count, error)) {
         return false;
     }
-    free(driver->rules.excluded);
+    for (int i = 0; i < rules.excluded_count; i++) {
+        driver->rules.excluded[i] = rules.excluded[i];
+    }
+    rules.excluded = driver->rules.excluded;
     driver->rules = rules;
     return true;
 }
 
 static void retire(rw_driver *driver, const rw_outcome *outcome) {
     if (outcome->serial != 0) {
-        driver->retired[driver->retired_count++ % RW_RETIRED_OUTCOMES] = *outcome;
+        driver->retired[driver->ledger.retired_count++ % RW_RETIRED_OUTCOMES] = *outcome;
     }
 }
 
@@ -102,7 +112,7 @@ void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason
 void rw_driver_abandon(rw_driver *driver, const char *reason) {
     unsigned busy = rw_driver_busy(driver);
     rw_driver_cancel(driver, ~0U, reason);
-    driver->lifted_elbows &= ~busy;
+    driver->ledger.lifted_elbows &= ~busy;
     for (int limb = 0; limb < RW_LIMB_COUNT; limb++) {
         if ((busy >> limb & 1U) != 0) {
             driver->replicant->control->limb_modes[limb] = RW_LIMB_REST;
@@ -152,12 +162,12 @@ bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned 
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         // An elbow that was lifted for one place of the hand would be wrong for the next.
         if ((channels & rw_arm_channels(side)) != 0 &&
-            (driver->lifted_elbows & rw_arm_channels(side)) != 0) {
-            driver->lifted_elbows &= ~rw_arm_channels(side);
+            (driver->ledger.lifted_elbows & rw_arm_channels(side)) != 0) {
+            driver->ledger.lifted_elbows &= ~rw_arm_channels(side);
             driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
         }
     }
-    driver->carrying &= ~channels;
+    driver->ledger.carrying &= ~channels;
     copy_channels(driver->replicant->control, &taken, channels);
     return true;
 }
@@ -187,8 +197,13 @@ static rw_action *oldest_idle_slot(rw_driver *driver) {
 
 // Returns whether it is running. Its serial is the driver's last.
 static bool begin(rw_driver *driver, const rw_action_def *def, bool incidental) {
+    rw_ledger *ledger = &driver->ledger;
+    uint64_t place = rw_digest(ledger->last_tag, &driver->replicant->base, sizeof(rw_pose));
+    ledger->last_tag = (uint32_t)rw_digest(place, def, sizeof *def);
     rw_action action = {
-        .def = *def, .outcome = {.serial = ++driver->last_serial}, .incidental = incidental};
+        .def = *def,
+        .outcome = {.serial = ++ledger->last_serial, .tag = ledger->last_tag, .kind = def->kind},
+        .incidental = incidental};
     rw_note_old_contacts(driver, &action);
     controller_of(def)->start(driver, &action, incidental ? NULL : forbidden_repeat(driver, def));
     if (!rw_action_is_running(&action)) {
@@ -212,7 +227,7 @@ static void reset_idle_limbs(rw_driver *driver, float duration) {
     unsigned busy = rw_driver_busy(driver);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         unsigned kept =
-            driver->replicant->grips[side].load != NULL ? busy | driver->carrying : busy;
+            driver->replicant->grips[side].load != NULL ? busy | driver->ledger.carrying : busy;
         if ((kept & rw_arm_channels(side)) == 0 && modes[rw_hand_limb(side)] != RW_LIMB_REST) {
             rw_action_def def = {.kind = RW_RESET_ARM, .sides = 1 << side, .duration = duration};
             begin(driver, &def, true);
@@ -241,7 +256,10 @@ bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *seri
         return false;
     }
     bool running = begin(driver, def, false);
-    *serial = driver->last_serial;
+    *serial = driver->ledger.last_serial;
+    if (def->giver == 0) {
+        driver->ledger.latest = *serial;
+    }
     if (running && def->reset_arms) {
         reset_idle_limbs(driver, def->duration);
     }

@@ -19,21 +19,32 @@ typedef struct rw_rules {
 
 #define RW_RETIRED_OUTCOMES 16
 
+// What a driver remembers besides its actions.
+typedef struct rw_ledger {
+    uint32_t last_serial, last_tag, retired_count;
+    uint32_t latest;        // the serial of the last action that was not started by another
+    unsigned carrying;      // the channels of the hands whose targets are a carrying pose to keep
+    unsigned lifted_elbows; // the channels of those whose targets an action has left behind
+} rw_ledger;
+
 typedef struct rw_driver {
     rw_replicant *replicant;
     const rw_crowd *crowd;
     struct rw_driver *const *peers; // points to the array of the crowd's drivers, which may move
     rw_rules rules;
-    rw_action actions[RW_ACTION_SLOTS]; // the latest, running or not
+    int excluded_capacity;
+    rw_ledger ledger;
+    rw_action actions[RW_ACTION_SLOTS]; // the latest, running or not; unused slots come last
     rw_outcome retired[RW_RETIRED_OUTCOMES];
-    uint32_t last_serial, retired_count;
-    unsigned carrying;      // the channels of the hands whose targets are a carrying pose to keep
-    unsigned lifted_elbows; // the channels of those whose targets an action has left behind
+    struct rw_operator *operator_slot; // see rw_world_operator; NULL until it is first needed
 } rw_driver;
 
 void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd,
                     rw_driver *const *peers);
 void rw_driver_free(rw_driver *driver);
+
+// Makes room for this many excluded ids.
+bool rw_driver_reserve_rules(rw_driver *driver, int count, rw_error *error);
 
 // Copies the rules. Each excluded id must exist, or have existed.
 bool rw_driver_set_rules(rw_driver *driver, rw_rules rules, rw_error *error);

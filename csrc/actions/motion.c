@@ -78,7 +78,7 @@ void rw_motion_follow(const rw_driver *driver, rw_arm_motion *motion, int side, 
 
 void rw_motion_go(const rw_driver *driver, rw_arm_motion *motion, int side, rw_anchor goal,
                   bool straight) {
-    rw_route route;
+    rw_route route = {0};
     rw_plan_route(driver->replicant, side, rw_anchor_pose(driver, side, &goal), straight, &route);
     rw_motion_follow(driver, motion, side, goal, &route);
 }
@@ -121,11 +121,12 @@ static void set_arm(rw_driver *driver, int side, rw_waypoint point, bool guided)
     int hand = rw_hand_limb(side), elbow = rw_elbow_limb(side);
     bool lifted = guided || fabsf(point.swivel) > 1e-3f;
     point.wrist.position = rw_limit_length(point.wrist.position, 100.0f);
-    driver->carrying &= ~(1U << hand);
+    driver->ledger.carrying &= ~(1U << hand);
     control->limb_modes[hand] = RW_LIMB_TARGET;
     control->limb_targets[hand] = point.wrist;
     control->limb_modes[elbow] = lifted ? RW_LIMB_TARGET : RW_LIMB_REST;
-    driver->lifted_elbows = (driver->lifted_elbows & ~(1U << elbow)) | (unsigned)lifted << elbow;
+    driver->ledger.lifted_elbows =
+        (driver->ledger.lifted_elbows & ~(1U << elbow)) | (unsigned)lifted << elbow;
     if (lifted) {
         control->limb_targets[elbow] = rw_make_pose(
             rw_swivelled_elbow(replicant, &replicant->posture, side, point), (rw_quat){0});
@@ -202,10 +203,10 @@ void rw_motion_rest(rw_driver *driver, const rw_arm_motion *motion) {
         if (rw_has_side(motion->sides, side) && motion->goals[side].kind == RW_ANCHOR_REST) {
             driver->replicant->control->limb_modes[rw_hand_limb(side)] = RW_LIMB_REST;
             driver->replicant->control->limb_modes[rw_elbow_limb(side)] = RW_LIMB_REST;
-            driver->lifted_elbows &= ~rw_arm_channels(side);
+            driver->ledger.lifted_elbows &= ~rw_arm_channels(side);
         } else if (rw_has_side(motion->sides, side) &&
                    motion->goals[side].kind == RW_ANCHOR_CARRY) {
-            driver->carrying |= 1U << rw_hand_limb(side);
+            driver->ledger.carrying |= 1U << rw_hand_limb(side);
         }
     }
 }

@@ -115,7 +115,7 @@ static rw_arm_motion motion_to_targets(const rw_driver *driver, const rw_action_
     rw_arm_motion motion = rw_motion_lasting(stage_duration(def));
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         if (rw_has_side(def->sides, side)) {
-            rw_route route;
+            rw_route route = {0};
             rw_anchor goal = find_goal(driver, def, side, &route);
             rw_motion_follow(driver, &motion, side, goal, &route);
         }

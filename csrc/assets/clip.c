@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/check.h"
+#include "base/digest.h"
 #include "base/memory.h"
 
 #define FURTHEST_ROOT 1e5f // legs, and radians
@@ -12,6 +13,7 @@
 
 struct rw_clip {
     rw_references references;
+    uint64_t digest;
     rw_clip_header header;
     rw_clip_frame frames[];
 };
@@ -86,6 +88,7 @@ rw_clip *rw_clip_create(const void *block, size_t size, rw_error *error) {
         return NULL;
     }
     atomic_init(&clip->references, 1);
+    clip->digest = rw_digest(0, block, size);
     clip->header = header;
     memcpy(clip->frames, (const char *)block + sizeof header, frames_size);
     for (int i = 0; i < header.frame_count; i++) {
@@ -110,6 +113,10 @@ void rw_clip_release(rw_clip *clip) {
 const void *rw_clip_block(const rw_clip *clip, size_t *size) {
     *size = block_size(&clip->header);
     return (const char *)clip + offsetof(rw_clip, header);
+}
+
+uint64_t rw_clip_digest(const rw_clip *clip) {
+    return clip->digest;
 }
 
 const rw_clip_header *rw_clip_info(const rw_clip *clip) {

@@ -49,6 +49,9 @@ const void *rw_clip_block(const rw_clip *clip, size_t *size);
 const rw_clip_header *rw_clip_info(const rw_clip *clip);
 const rw_clip_frame *rw_clip_frames(const rw_clip *clip);
 
+// Of its block, from a seed of 0.
+uint64_t rw_clip_digest(const rw_clip *clip);
+
 // Seconds from the first frame to the last. A single frame lasts for one frame time.
 float rw_clip_duration(const rw_clip *clip);
 

@@ -14,6 +14,8 @@ typedef enum rw_error_kind {
     RW_ERROR_NONE,
     RW_ERROR_INVALID, // bad input; nothing was changed
     RW_ERROR_REMOVED, // an id whose body or replicant has been removed
+    RW_ERROR_STATE,   // stored state that is damaged, or not this world's; nothing was changed
+    RW_ERROR_FAILED,  // a world that cannot go on until it is restored
     RW_ERROR_MEMORY
 } rw_error_kind;
 

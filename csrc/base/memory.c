@@ -30,3 +30,19 @@ void *rw_duplicate(const void *bytes, size_t size, rw_error *error) {
 char *rw_duplicate_text(const char *text, rw_error *error) {
     return rw_duplicate(text, strlen(text) + 1, error);
 }
+
+void rw_buffer_add(rw_buffer *buffer, const void *bytes, size_t size) {
+    if (!buffer->failed && size > buffer->capacity - buffer->size) {
+        size_t capacity = 2 * (buffer->size + size) + 4096;
+        unsigned char *moved = realloc(buffer->bytes, capacity);
+        buffer->failed = moved == NULL;
+        if (moved != NULL) {
+            buffer->bytes = moved;
+            buffer->capacity = capacity;
+        }
+    }
+    if (!buffer->failed && size > 0) {
+        memcpy(buffer->bytes + buffer->size, bytes, size);
+        buffer->size += size;
+    }
+}

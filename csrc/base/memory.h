@@ -17,6 +17,16 @@ void *rw_reserve(void *items, int *capacity, int count, size_t item_size, rw_err
 void *rw_duplicate(const void *bytes, size_t size, rw_error *error);
 char *rw_duplicate_text(const char *text, rw_error *error);
 
+// Bytes that grow. Start it zeroed, and free `bytes`. Once memory has run out it takes no more, so
+// a writer need only look at `failed` when it has finished.
+typedef struct rw_buffer {
+    unsigned char *bytes;
+    size_t size, capacity;
+    bool failed;
+} rw_buffer;
+
+void rw_buffer_add(rw_buffer *buffer, const void *bytes, size_t size);
+
 // Counts the owners of something that threads may share. Start it at one with atomic_init.
 typedef atomic_int rw_references;
 

@@ -27,6 +27,21 @@ PyObject *rw_py_set_rules(rw_py_world *self, PyObject *args) {
     return rw_none_or_raise(self, taken, &error);
 }
 
+PyObject *rw_py_rules(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
+    if (driver == NULL) {
+        return NULL;
+    }
+    const rw_rules *rules = &driver->rules;
+    PyObject *ids = PyList_New(0);
+    for (int i = 0; i < rules->excluded_count && ids != NULL; i++) {
+        rw_append(&ids, PyLong_FromLong(rules->excluded[i]));
+    }
+    return Py_BuildValue("(iiii)N", rules->objects, rules->avoid, rules->held,
+                         rules->previous_was_same, ids);
+}
+
 // An id, a position or a pose.
 static bool read_target(PyObject *object, const char *name, bool takes_pose, rw_target *target) {
     if (PyLong_Check(object)) {
@@ -94,6 +109,18 @@ static bool read_places(PyObject *entries, rw_action_def *def) {
            (velocity == NULL || rw_read_vec3(velocity, "velocity", &def->velocity));
 }
 
+// (serial, tag, kind), or None for no action.
+static PyObject *identify(const rw_outcome *outcome) {
+    return outcome != NULL ? Py_BuildValue("IIi", outcome->serial, outcome->tag, outcome->kind)
+                           : Py_NewRef(Py_None);
+}
+
+PyObject *rw_py_latest_action(rw_py_world *self, PyObject *args) {
+    int id = 0;
+    const rw_driver *driver = PyArg_ParseTuple(args, "i", &id) ? rw_read_driver(self, id) : NULL;
+    return driver != NULL ? identify(rw_driver_outcome(driver, driver->ledger.latest)) : NULL;
+}
+
 PyObject *rw_py_start_action(rw_py_world *self, PyObject *args) {
     int id = 0;
     rw_action_def def = {0};
@@ -109,8 +136,9 @@ PyObject *rw_py_start_action(rw_py_world *self, PyObject *args) {
     }
     uint32_t serial = 0;
     rw_error error;
-    return rw_driver_start(driver, &def, &serial, &error) ? PyLong_FromUnsignedLong(serial)
-                                                          : rw_raise(self->module, &error);
+    return rw_driver_start(driver, &def, &serial, &error)
+               ? identify(rw_driver_outcome(driver, serial))
+               : rw_raise(self->module, &error);
 }
 
 PyObject *rw_py_cancel_action(rw_py_world *self, PyObject *args) {
@@ -128,14 +156,14 @@ PyObject *rw_py_cancel_action(rw_py_world *self, PyObject *args) {
 
 PyObject *rw_py_outcome(rw_py_world *self, PyObject *args) {
     int id = 0;
-    unsigned serial = 0;
+    unsigned serial = 0, tag = 0;
     const rw_driver *driver =
-        PyArg_ParseTuple(args, "iI", &id, &serial) ? rw_read_driver(self, id) : NULL;
+        PyArg_ParseTuple(args, "iII", &id, &serial, &tag) ? rw_read_driver(self, id) : NULL;
     if (driver == NULL) {
         return NULL;
     }
     const rw_outcome *outcome = rw_driver_outcome(driver, serial);
-    return outcome != NULL
+    return outcome != NULL && outcome->tag == tag
                ? Py_BuildValue("iN", outcome->status, rw_make_text(outcome->reason))
-               : PyErr_Format(self->module->error, "action %u is no longer remembered", serial);
+               : Py_NewRef(Py_None);
 }

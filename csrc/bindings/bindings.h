@@ -12,6 +12,7 @@
 #endif
 #include <numpy/arrayobject.h>
 
+#include "base/layout.h"
 #include "render/renderer.h"
 #include "world/world.h"
 
@@ -27,7 +28,7 @@ typedef struct rw_easel {
 typedef struct rw_module {
     rw_assets *assets;
     rw_easel spare_easel;
-    PyObject *error, *removed_error;
+    PyObject *error, *removed_error, *state_error;
     PyObject *world_type;
     PyArray_Descr *control_dtype;
 } rw_module;
@@ -50,6 +51,15 @@ static inline void rw_py_world_leave(rw_py_world *world) {
     world->busy = false;
 }
 
+// Takes the world, which is NULL if making it gave the error.
+PyObject *rw_py_wrap_world(rw_module *module, rw_world *world, const rw_error *error);
+
+// Takes the reference to `item`. If anything fails, the list is dropped and becomes NULL.
+void rw_append(PyObject **list, PyObject *item);
+
+// (size, fields), from which rollwalk makes a NumPy type.
+PyObject *rw_py_describe_layout(const rw_layout *layout);
+
 // None, or the exception.
 PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_error *error);
 
@@ -59,6 +69,12 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(step)                                                                                   \
     METHOD(wait)                                                                                   \
     METHOD(step_count)                                                                             \
+    METHOD(summary)                                                                                \
+    METHOD(snapshot)                                                                               \
+    METHOD(store)                                                                                  \
+    METHOD(state_hash)                                                                             \
+    METHOD(restore)                                                                                \
+    METHOD(clone)                                                                                  \
     METHOD(add_body)                                                                               \
     METHOD(add_replicant)                                                                          \
     METHOD(add_clip)                                                                               \
@@ -81,10 +97,12 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(set_wheel_torques)                                                                      \
     METHOD(set_targets)                                                                            \
     METHOD(set_grip)                                                                               \
+    METHOD(rules)                                                                                  \
     METHOD(set_rules)                                                                              \
     METHOD(start_action)                                                                           \
     METHOD(cancel_action)                                                                          \
     METHOD(outcome)                                                                                \
+    METHOD(latest_action)                                                                          \
     METHOD(check_camera)                                                                           \
     METHOD(render)
 
@@ -95,6 +113,7 @@ RW_WORLD_METHODS(RW_DECLARE_METHOD)
 bool rw_py_add_solver(PyObject *module);
 bool rw_py_add_tracker(PyObject *module);
 bool rw_py_add_clips(PyObject *module);
+bool rw_py_add_state(PyObject *module);
 bool rw_py_add_hands(PyObject *module);
 bool rw_py_add_teleop(PyObject *module);
 

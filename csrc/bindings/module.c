@@ -5,6 +5,8 @@
 PyObject *rw_raise(const rw_module *module, const rw_error *error) {
     PyObject *type = error->kind == RW_ERROR_MEMORY    ? PyExc_MemoryError
                      : error->kind == RW_ERROR_REMOVED ? module->removed_error
+                     : error->kind == RW_ERROR_STATE   ? module->state_error
+                     : error->kind == RW_ERROR_FAILED  ? module->error
                                                        : PyExc_ValueError;
     PyObject *message = rw_make_text(error->message);
     if (message != NULL) {
@@ -35,8 +37,15 @@ static bool add_exceptions(PyObject *module, rw_module *state) {
     state->removed_error = PyErr_NewExceptionWithDoc(
         "rollwalk.RemovedError", "A body or replicant was used after it had been removed.", bases,
         NULL);
+    state->state_error =
+        state->removed_error == NULL
+            ? NULL
+            : PyErr_NewExceptionWithDoc("rollwalk.StateError",
+                                        "A snapshot, saved world or recording cannot be used.",
+                                        bases, NULL);
     Py_DECREF(bases);
     return add(module, "RemovedError", Py_XNewRef(state->removed_error)) &&
+           add(module, "StateError", Py_XNewRef(state->state_error)) &&
            add(module, "Error", Py_NewRef(state->error));
 }
 
@@ -71,8 +80,8 @@ static int execute(PyObject *module) {
     bool whole = add(module, "CONTROL", Py_XNewRef((PyObject *)state->control_dtype)) &&
                  add(module, "World", Py_XNewRef(state->world_type)) &&
                  add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
-                 rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_hands(module) &&
-                 rw_py_add_teleop(module);
+                 rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_state(module) &&
+                 rw_py_add_hands(module) && rw_py_add_teleop(module);
     return whole ? 0 : -1;
 }
 
@@ -80,6 +89,7 @@ static int traverse(PyObject *module, visitproc visit, void *arg) {
     rw_module *state = PyModule_GetState(module);
     Py_VISIT(state->error);
     Py_VISIT(state->removed_error);
+    Py_VISIT(state->state_error);
     Py_VISIT(state->world_type);
     return 0;
 }
@@ -95,6 +105,7 @@ static void free_module(void *module) {
     rw_module *state = PyModule_GetState(module);
     Py_XDECREF(state->error);
     Py_XDECREF(state->removed_error);
+    Py_XDECREF(state->state_error);
     Py_XDECREF(state->control_dtype);
     clear(module);
     rw_easel_free(&state->spare_easel);

@@ -20,6 +20,16 @@ static const rw_body *read_body(const rw_py_world *self, rw_id id) {
     return body;
 }
 
+static PyObject *describe_replicant(const rw_replicant *replicant) {
+    const rw_physique_def *def = &replicant->physique.def;
+    const rw_ability *ability = &def->ability;
+    return Py_BuildValue("{sN si si sf sf sf sf s(ii)}", "name", rw_make_text(replicant->name),
+                         "has_wheels", def->has_wheels, "solid", def->solid, "height", def->height,
+                         "max_speed", def->max_speed, "max_lift", ability->max_lift, "max_reach",
+                         ability->max_reach, "arms", ability->usable_arms[RW_LEFT],
+                         ability->usable_arms[RW_RIGHT]);
+}
+
 PyObject *rw_py_describe(rw_py_world *self, PyObject *args) {
     int id = 0;
     if (!PyArg_ParseTuple(args, "i", &id)) {
@@ -27,13 +37,13 @@ PyObject *rw_py_describe(rw_py_world *self, PyObject *args) {
     }
     const rw_replicant *replicant = find_replicant(self->world, id);
     if (replicant != NULL) {
-        return Py_BuildValue("{ss}", "name", replicant->name);
+        return describe_replicant(replicant);
     }
     const rw_body *body = read_body(self, id);
     if (body == NULL) {
         return NULL;
     }
-    rw_color color = body->pieces[0].color;
+    rw_color color = rw_piece_color(body, &body->pieces[0]);
     return Py_BuildValue(
         "{ss ss si sf sf sf sf s(ddd) sN si}", "name", body->name, "category", body->category,
         "motion", body->motion, "mass", body->mass, "friction", body->material.friction, "bounce",
@@ -113,8 +123,7 @@ PyObject *rw_py_raycast(rw_py_world *self, PyObject *args) {
                          rw_make_floats(&hit.normal, 0, 3, NPY_FLOAT64), hit.part);
 }
 
-// Takes the reference to `item`. If anything fails, the list is dropped and becomes NULL.
-static void append(PyObject **list, PyObject *item) {
+void rw_append(PyObject **list, PyObject *item) {
     if (*list != NULL && (item == NULL || PyList_Append(*list, item) < 0)) {
         Py_CLEAR(*list);
     }
@@ -122,7 +131,20 @@ static void append(PyObject **list, PyObject *item) {
 }
 
 static void append_id(void *list, rw_id id) {
-    append((PyObject **)list, PyLong_FromLong(id));
+    rw_append((PyObject **)list, PyLong_FromLong(id));
+}
+
+PyObject *rw_py_summary(rw_py_world *self, PyObject *args) {
+    (void)args;
+    const rw_world *world = self->world;
+    PyObject *bodies = PyList_New(0), *replicants = bodies != NULL ? PyList_New(0) : NULL;
+    for (int i = 0; i < world->scene.body_count && bodies != NULL; i++) {
+        append_id((void *)&bodies, world->scene.bodies[i]->id);
+    }
+    for (int i = 0; i < world->crowd.count && replicants != NULL; i++) {
+        append_id((void *)&replicants, world->crowd.items[i]->id);
+    }
+    return Py_BuildValue("fNN", world->scene.dt, bodies, replicants);
 }
 
 PyObject *rw_py_contents(rw_py_world *self, PyObject *args) {
@@ -160,7 +182,7 @@ static PyObject *ids_touching(const rw_touches *touches, int part) {
     PyObject *ids = PyList_New(0);
     for (int i = 0; i < touches->count && ids != NULL; i++) {
         if ((int)touches->items[i].part == part) {
-            append(&ids, PyLong_FromLong(touches->items[i].id));
+            rw_append(&ids, PyLong_FromLong(touches->items[i].id));
         }
     }
     if (ids != NULL && PyList_Sort(ids) < 0) {

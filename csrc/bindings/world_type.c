@@ -4,6 +4,21 @@
 // A long call looks for Ctrl-C after this many steps.
 #define STEPS_BETWEEN_SIGNALS 64
 
+PyObject *rw_py_wrap_world(rw_module *module, rw_world *world, const rw_error *error) {
+    if (world == NULL) {
+        return rw_raise(module, error);
+    }
+    PyTypeObject *type = (PyTypeObject *)module->world_type;
+    rw_py_world *self = (rw_py_world *)type->tp_alloc(type, 0);
+    if (self == NULL) {
+        rw_world_destroy(world);
+        return NULL;
+    }
+    self->module = module;
+    self->world = world;
+    return (PyObject *)self;
+}
+
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     (void)keywords;
     PyObject *dt_object = NULL;
@@ -11,19 +26,9 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
     if (!PyArg_ParseTuple(args, "O", &dt_object) || !rw_read_float(dt_object, "dt", &dt)) {
         return NULL;
     }
-    rw_py_world *self = (rw_py_world *)type->tp_alloc(type, 0);
-    if (self == NULL) {
-        return NULL;
-    }
     rw_error error;
-    self->module = PyType_GetModuleState(type);
-    self->world = rw_world_create(self->module->assets, dt, &error);
-    if (self->world == NULL) {
-        rw_raise(self->module, &error);
-        Py_DECREF(self);
-        return NULL;
-    }
-    return (PyObject *)self;
+    rw_module *module = PyType_GetModuleState(type);
+    return rw_py_wrap_world(module, rw_world_create(module->assets, dt, &error), &error);
 }
 
 static void destroy(PyObject *self) {

@@ -84,6 +84,13 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
 }
 
 } // namespace
+
+void change_holder(rw_collider &collider, rw_id holder) {
+    collider.layer = holder != 0 ? RW_LAYER_LIMB : RW_LAYER_DYNAMIC;
+    collider.owner = holder != 0 ? holder : collider.id;
+    set_body_mass(collider);
+}
+
 } // namespace rw
 
 rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def, rw_error *error) {
@@ -181,10 +188,8 @@ void rw_collider_set_rows(rw_collider *upright, const rw_row *rows, int count) {
 }
 
 void rw_collider_set_holder(rw_collider *collider, rw_id holder) {
-    collider->layer = holder != 0 ? RW_LAYER_LIMB : RW_LAYER_DYNAMIC;
-    collider->owner = holder != 0 ? holder : collider->id;
+    rw::change_holder(*collider, holder);
     collider->force = collider->torque = {};
-    rw::set_body_mass(*collider);
     rw::forget_contacts(*collider);
     rw::wake(*collider);
 }

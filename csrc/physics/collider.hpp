@@ -108,6 +108,9 @@ void weigh(rw_collider &collider, const rw_upright *upright);
 std::unique_ptr<btRigidBody> make_rigid_body();
 void wake(rw_collider &collider);
 
+// Makes a dynamic body a limb of `holder`, or with 0 a free body, and does no more.
+void change_holder(rw_collider &collider, rw_id holder);
+
 } // namespace rw
 
 #endif

@@ -65,6 +65,7 @@ typedef struct rw_physique_def {
     rw_ability ability;
     rw_chair_def chair; // read only with wheels
     rw_color color;     // of the shirt
+    uint8_t spare;      // zero: a stored struct has no padding
 } rw_physique_def;
 
 // Where a chair meets the ground: rear left, rear right, then the casters likewise.

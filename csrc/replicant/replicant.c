@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/check.h"
+#include "base/digest.h"
 #include "base/memory.h"
 #include "replicant/gait.h"
 #include "replicant/grip.h"
@@ -32,16 +33,20 @@ static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_
     }
 }
 
-static void move_everything(rw_replicant *replicant, collider_mover *move) {
+void rw_replicant_refresh(rw_replicant *replicant) {
     const rw_physique *physique = &replicant->physique;
-    move(replicant->hull, replicant->base);
-    move_limb_colliders(replicant, replicant->base, move);
     for (int i = 0; i < physique->shape_count; i++) {
         rw_pose frame =
             i < RW_PERSON_PART_COUNT ? rw_replicant_part_pose(replicant, i) : replicant->base;
         replicant->shapes[i] = rw_shape_placed(frame, physique->shapes[i]);
     }
     replicant->touches_are_stale = true;
+}
+
+static void move_everything(rw_replicant *replicant, collider_mover *move) {
+    move(replicant->hull, replicant->base);
+    move_limb_colliders(replicant, replicant->base, move);
+    rw_replicant_refresh(replicant);
 }
 
 static void halt(rw_collider *collider, rw_pose pose) {
@@ -84,6 +89,11 @@ static bool stand_at(rw_replicant *replicant, rw_vec3 position, float heading, r
     if (rw_has_wheels(replicant)) {
         rw_chair_reset(replicant);
     }
+    return true;
+}
+
+static bool check_place_is_free(const rw_replicant *replicant, rw_vec3 position, float heading,
+                                rw_error *error) {
     rw_overlap worst = rw_deepest_overlap(replicant, replicant->base);
     char label[RW_LABEL_SIZE];
     return rw_overlap_depth(worst) <= SPAWN_TOLERANCE ||
@@ -129,9 +139,12 @@ static bool add_colliders(rw_replicant *replicant, rw_error *error) {
 static bool build(rw_replicant *replicant, const rw_replicant_def *def, const char *name,
                   rw_error *error) {
     if (!rw_physique_init(&replicant->physique, &def->physique, error) ||
-        !stand_at(replicant, def->position, def->heading, error)) {
+        !stand_at(replicant, def->position, def->heading, error) ||
+        (!def->anywhere && !check_place_is_free(replicant, def->position, def->heading, error))) {
         return false;
     }
+    replicant->fingerprint =
+        rw_digest(rw_digest_text(0, name), &def->physique, offsetof(rw_physique_def, color));
     replicant->name = rw_duplicate_text(name, error);
     replicant->control = rw_control_create(error);
     return replicant->name != NULL && replicant->control != NULL && add_colliders(replicant, error);
@@ -171,7 +184,9 @@ void rw_replicant_destroy(rw_replicant *replicant) {
 bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
                            rw_error *error) {
     rw_replicant trial = *replicant;
-    if (!stand_at(&trial, position, heading, error) || !check_loads_are_in_sight(&trial, error)) {
+    if (!stand_at(&trial, position, heading, error) ||
+        !check_place_is_free(&trial, position, heading, error) ||
+        !check_loads_are_in_sight(&trial, error)) {
         return false;
     }
     *replicant = trial;

@@ -14,6 +14,7 @@ typedef struct rw_replicant_def {
     rw_physique_def physique;
     rw_vec3 position; // on the floor: between the feet, or between the rear wheels
     float heading;
+    int32_t anywhere; // the place need not be free, as when its state is about to be restored
 } rw_replicant_def;
 
 // What a ray found under a foot or wheel.
@@ -63,9 +64,10 @@ typedef struct rw_replicant {
     char *name;
     rw_scene *scene;
     rw_physique physique;
-    rw_control *control; // what drivers write
-    rw_control pending;  // a checked copy of it, as a step begins
-    rw_control command;  // the copy that the latest step obeyed
+    uint64_t fingerprint; // of its name and measurements
+    rw_control *control;  // what drivers write
+    rw_control pending;   // a checked copy of it, as a step begins
+    rw_control command;   // the copy that the latest step obeyed
     rw_collider *hull;
     rw_collider *arm_colliders[RW_SIDE_COUNT][3];
 
@@ -122,6 +124,9 @@ void rw_replicant_destroy(rw_replicant *replicant);
 // rw_replicant_create does.
 bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float heading,
                            rw_error *error);
+
+// Brings what follows from its state up to date, after that has been set from outside.
+void rw_replicant_refresh(rw_replicant *replicant);
 
 // The two halves of a step, before and after the physics. They obey `command`.
 void rw_replicant_begin_step(rw_replicant *replicant);

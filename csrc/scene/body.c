@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/check.h"
+#include "base/digest.h"
 #include "base/memory.h"
 
 #define LEAST_SIZE 1e-4f
@@ -69,6 +70,22 @@ static bool check_pieces(const rw_piece *pieces, int count, bool needs_solid, rw
            RW_FAIL(error, RW_ERROR_INVALID, "a dynamic body needs at least one solid shape");
 }
 
+// Normalising twice can change the last bit, and a copy of a body must have the very same shapes.
+static rw_pose normalize_once(rw_pose pose) {
+    bool is_unit = fabsf(rw_quat_dot(pose.rotation, pose.rotation) - 1.0f) < 1e-6f;
+    return is_unit ? pose : rw_pose_normalize(pose);
+}
+
+static uint64_t fingerprint_of(const rw_body *body) {
+    uint64_t digest = rw_digest(body->motion, &body->material, sizeof body->material);
+    digest = rw_digest(digest, &body->mass, sizeof body->mass);
+    for (int i = 0; i < body->piece_count; i++) {
+        digest =
+            rw_digest(digest + body->pieces[i].flags, &body->pieces[i].shape, sizeof(rw_shape));
+    }
+    return rw_digest_text(rw_digest_text(digest, body->name), body->category);
+}
+
 static bool add_collider(rw_body *body, rw_physics *physics, const rw_body_def *def,
                          rw_error *error) {
     static const rw_layer layers[] = {RW_LAYER_STATIC, RW_LAYER_KINEMATIC, RW_LAYER_DYNAMIC};
@@ -85,7 +102,7 @@ static bool add_collider(rw_body *body, rw_physics *physics, const rw_body_def *
                                 .asleep = def->asleep != 0};
     for (int i = 0; i < body->piece_count; i++) {
         rw_shape *shape = &body->pieces[i].shape;
-        shape->pose = rw_pose_normalize(shape->pose);
+        shape->pose = normalize_once(shape->pose);
         body->radius =
             rw_max(body->radius, rw_length(shape->pose.position) + rw_length(shape->half));
         if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
@@ -121,6 +138,7 @@ rw_body *rw_body_create(rw_physics *physics, rw_id id, const rw_body_def *def,
         rw_body_free(body);
         return NULL;
     }
+    body->fingerprint = fingerprint_of(body);
     return body;
 }
 

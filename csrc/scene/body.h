@@ -26,6 +26,12 @@ typedef struct rw_piece {
     uint8_t flags;
 } rw_piece;
 
+// A colour for every piece of a body, in place of their own.
+typedef struct rw_paint {
+    rw_color color;
+    uint8_t applied;
+} rw_paint;
+
 typedef struct rw_body_def {
     int32_t motion; // an rw_motion
     rw_pose pose;
@@ -42,8 +48,10 @@ typedef struct rw_body {
     char *name, *category;
     rw_piece *pieces;
     int piece_count;
-    float radius; // of a ball about its origin that holds every piece
+    float radius;         // of a ball about its origin that holds every piece
+    uint64_t fingerprint; // of all that it was made with, but for its colours and its place
     rw_collider *collider;
+    rw_paint paint;
     rw_id holder; // of it, or of its container; or 0
 
     // While a container is held, it heads a list of the bodies that travel in it.
@@ -54,6 +62,10 @@ typedef struct rw_body {
 
 static inline bool rw_is_in_hand(const rw_body *body) {
     return body->holder != 0 && body->container == NULL;
+}
+
+static inline rw_color rw_piece_color(const rw_body *body, const rw_piece *piece) {
+    return body->paint.applied ? body->paint.color : piece->color;
 }
 
 bool rw_check_shape(const rw_shape *shape, rw_error *error);

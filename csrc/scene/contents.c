@@ -138,6 +138,14 @@ static void unpack(rw_body *container) {
     }
 }
 
+void rw_put_in_list(rw_body *body, rw_body *container, rw_pose packed) {
+    body->container = container;
+    body->packed = packed;
+    body->next_carried = container->next_carried;
+    container->next_carried = body;
+    body->holder = container->holder;
+}
+
 void rw_pack_contents(const rw_scene *scene, rw_body *container) {
     if (pours(container)) {
         unpack(container);
@@ -148,12 +156,9 @@ void rw_pack_contents(const rw_scene *scene, rw_body *container) {
     for (int i = 0; i < contents.count; i++) {
         rw_body *body = contents.items[i];
         if (body->container == NULL) {
-            body->container = container;
-            body->packed = rw_relative(rw_collider_pose(container->collider),
-                                       rw_collider_pose(body->collider));
-            body->next_carried = container->next_carried;
-            container->next_carried = body;
-            body->holder = container->holder;
+            rw_put_in_list(body, container,
+                           rw_relative(rw_collider_pose(container->collider),
+                                       rw_collider_pose(body->collider)));
             rw_collider_set_holder(body->collider, body->holder);
         }
     }

@@ -18,6 +18,9 @@ void rw_find_contents(const rw_scene *scene, const rw_body *container, rw_conten
 // With its contents.
 float rw_laden_mass(const rw_scene *scene, const rw_body *container);
 
+// Puts a body first among those that travel in a held one. Its collider is the caller's to tell.
+void rw_put_in_list(rw_body *body, rw_body *container, rw_pose packed);
+
 // Once a step for a held body: fixes new contents to it, or pours them all out.
 void rw_pack_contents(const rw_scene *scene, rw_body *container);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/check.h"
+#include "base/digest.h"
 #include "base/memory.h"
 
 bool rw_scene_init(rw_scene *scene, float dt, rw_error *error) {
@@ -21,9 +22,7 @@ void rw_scene_free(rw_scene *scene) {
         rw_body_free(scene->bodies[i]);
     }
     free((void *)scene->bodies);
-    for (int i = 0; i < scene->clip_count; i++) {
-        rw_clip_release(scene->clips[i]);
-    }
+    rw_scene_truncate_clips(scene, 0);
     free((void *)scene->clips);
     rw_physics_destroy(scene->physics);
 }
@@ -45,15 +44,41 @@ rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *p
     return body;
 }
 
-int rw_scene_add_clip(rw_scene *scene, const void *block, size_t size, rw_error *error) {
+int rw_scene_find_clip(const rw_scene *scene, uint64_t digest) {
+    for (int i = 0; i < scene->clip_count; i++) {
+        if (rw_clip_digest(scene->clips[i]) == digest) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+int rw_scene_share_clip(rw_scene *scene, rw_clip *clip, rw_error *error) {
     void *clips = rw_reserve((void *)scene->clips, &scene->clip_capacity, scene->clip_count + 1,
                              sizeof(rw_clip *), error);
     if (clips == NULL) {
         return 0;
     }
     scene->clips = (rw_clip **)clips;
-    scene->clips[scene->clip_count] = rw_clip_create(block, size, error);
-    return scene->clips[scene->clip_count] != NULL ? ++scene->clip_count : 0;
+    rw_clip_retain(clip);
+    scene->clips[scene->clip_count] = clip;
+    return ++scene->clip_count;
+}
+
+int rw_scene_add_clip(rw_scene *scene, const void *block, size_t size, rw_error *error) {
+    int id = rw_scene_find_clip(scene, rw_digest(0, block, size));
+    rw_clip *clip = id == 0 ? rw_clip_create(block, size, error) : NULL;
+    if (clip != NULL) {
+        id = rw_scene_share_clip(scene, clip, error);
+        rw_clip_release(clip);
+    }
+    return id;
+}
+
+void rw_scene_truncate_clips(rw_scene *scene, int count) {
+    while (scene->clip_count > count) {
+        rw_clip_release(scene->clips[--scene->clip_count]);
+    }
 }
 
 // The place of the first body whose id is not less than `id`.

@@ -22,8 +22,14 @@ rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *p
                       int piece_count, const char *name, const char *category, rw_error *error);
 void rw_scene_remove(rw_scene *scene, rw_body *body);
 
-// Checks and copies a clip's block. Returns the new clip's id, or 0.
+// Each of these returns a clip's id, or 0. Adding checks and copies a block, unless the scene has
+// that clip already.
 int rw_scene_add_clip(rw_scene *scene, const void *block, size_t size, rw_error *error);
+int rw_scene_share_clip(rw_scene *scene, rw_clip *clip, rw_error *error);
+int rw_scene_find_clip(const rw_scene *scene, uint64_t digest);
+
+// Drops all but the first `count`, which nothing may be using.
+void rw_scene_truncate_clips(rw_scene *scene, int count);
 
 // NULL if no body has this id.
 rw_body *rw_scene_find(const rw_scene *scene, rw_id id);

@@ -80,7 +80,8 @@ static void draw_body(const rw_body *body, rw_pose pose, float eye_height, float
         unsigned side = eye_height > shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
                                                            : RW_PIECE_SEEN_FROM_BELOW;
         if ((piece->flags & side) != 0 && (!cut || cut_off_above(&shape, cutaway))) {
-            rw_draw_list_add(list, (rw_draw_item){shape, NULL, body->id, piece->color});
+            rw_draw_list_add(list,
+                             (rw_draw_item){shape, NULL, body->id, rw_piece_color(body, piece)});
         }
     }
 }

@@ -39,6 +39,20 @@ static bool make_room_for_replicant(rw_world *world, rw_error *error) {
     return drivers != NULL;
 }
 
+bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
+                            rw_error *error) {
+    if (!make_room_for_replicant(world, error)) {
+        return false;
+    }
+    rw_replicant *replicant = rw_replicant_create(&world->scene, def, name, error);
+    if (replicant != NULL) {
+        rw_driver_init(&world->drivers[world->crowd.count], replicant, &world->crowd,
+                       &world->drivers);
+        world->crowd.items[world->crowd.count++] = replicant;
+    }
+    return replicant != NULL;
+}
+
 static bool add(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
     const char *name = NULL, *category = NULL;
     if (!read_text(edit, payload, &name, &category, error)) {
@@ -48,16 +62,7 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload, rw_er
         return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, name, category,
                             error) != NULL;
     }
-    if (!make_room_for_replicant(world, error)) {
-        return false;
-    }
-    rw_replicant *replicant = rw_replicant_create(&world->scene, &edit->replicant, name, error);
-    if (replicant != NULL) {
-        rw_driver_init(&world->drivers[world->crowd.count], replicant, &world->crowd,
-                       &world->drivers);
-        world->crowd.items[world->crowd.count++] = replicant;
-    }
-    return replicant != NULL;
+    return rw_world_add_replicant(world, &edit->replicant, name, error);
 }
 
 static void remove_replicant(rw_world *world, int place) {
@@ -185,9 +190,7 @@ static bool edit_body(rw_world *world, const rw_edit *edit, rw_error *error) {
     if (edit->kind == RW_EDIT_REMOVE) {
         remove_body(world, body);
     } else if (edit->kind == RW_EDIT_SET_COLOR) {
-        for (int i = 0; i < body->piece_count; i++) {
-            body->pieces[i].color = edit->color;
-        }
+        body->paint = (rw_paint){edit->color, true};
     } else {
         return move_body(&world->scene, body, edit, error);
     }

@@ -58,4 +58,8 @@ static inline size_t rw_edit_payload_size(const rw_edit *edit) {
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error);
 
+// What the edit that adds a replicant does, for a world that is being copied.
+bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
+                            rw_error *error);
+
 #endif

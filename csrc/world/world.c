@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "replicant/touch.h"
+#include "state/records.h"
 
 rw_world *rw_world_create(rw_assets *assets, float dt, rw_error *error) {
     rw_world *world = calloc(1, sizeof *world);
@@ -17,6 +18,7 @@ rw_world *rw_world_create(rw_assets *assets, float dt, rw_error *error) {
     }
     rw_assets_retain(assets);
     world->assets = assets;
+    world->layout = rw_tables_digest();
     return world;
 }
 
@@ -71,23 +73,51 @@ static bool take_controls(rw_world *world, rw_error *error) {
     return true;
 }
 
+bool rw_world_check_health(const rw_world *world, rw_error *error) {
+    if (world->health == RW_NOT_FINITE) {
+        return RW_FAIL(error, RW_ERROR_FAILED,
+                       "a position or velocity in this world stopped being finite in step %lld; "
+                       "restore a snapshot to go on",
+                       (long long)world->step_count + 1);
+    }
+    return world->health == RW_HEALTHY ||
+           RW_FAIL(error, RW_ERROR_MEMORY, "this world ran out of memory in an earlier step");
+}
+
+// A bone that is not finite makes those after it so, so the last of each limb will do.
+static bool is_finite(const rw_world *world) {
+    float sum = 0.0f;
+    for (int i = 0; i < world->crowd.count; i++) {
+        const rw_replicant *replicant = world->crowd.items[i];
+        const rw_pose *bones = replicant->posture.bones;
+        sum += replicant->base.position.x + replicant->base.position.z +
+               replicant->base.rotation.w + bones[RW_BONE_HEAD].position.z;
+        for (int side = 0; side < RW_SIDE_COUNT; side++) {
+            sum += bones[rw_bone_of(side, RW_HAND)].position.z +
+                   bones[rw_bone_of(side, RW_TOES)].position.z;
+        }
+    }
+    return isfinite(sum) && rw_physics_is_finite(world->scene.physics);
+}
+
 bool rw_world_step(rw_world *world, rw_error *error) {
     const rw_crowd *crowd = &world->crowd;
-    if (world->failed) {
-        return RW_FAIL(error, RW_ERROR_MEMORY, "this world ran out of memory in an earlier step");
-    }
-    if (!take_controls(world, error)) {
+    if (!rw_world_check_health(world, error) || !take_controls(world, error)) {
         return false;
     }
     for (int i = 0; i < crowd->count; i++) {
         rw_replicant_begin_step(crowd->items[i]);
     }
     if (!rw_physics_step(world->scene.physics, error)) {
-        world->failed = true;
+        world->health = RW_EXHAUSTED;
         return false;
     }
     for (int i = 0; i < crowd->count; i++) {
         rw_replicant_end_step(crowd->items[i]);
+    }
+    if (!is_finite(world)) {
+        world->health = RW_NOT_FINITE;
+        return rw_world_check_health(world, error);
     }
     for (int i = 0; i < crowd->count; i++) {
         rw_replicant_touches(crowd->items[i]);
@@ -118,4 +148,14 @@ rw_driver *rw_world_driver(const rw_world *world, rw_id id, rw_error *error) {
         rw_scene_fail_missing(&world->scene, id, error);
     }
     return NULL;
+}
+
+struct rw_operator *rw_world_operator(rw_driver *driver, rw_error *error) {
+    if (driver->operator_slot == NULL) {
+        driver->operator_slot = calloc(1, rw_operator_layout.size);
+    }
+    if (driver->operator_slot == NULL) {
+        rw_fail_memory(error);
+    }
+    return driver->operator_slot;
 }

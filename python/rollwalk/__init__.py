@@ -13,7 +13,7 @@ from rollwalk.camera import Camera
 from rollwalk.clips import Clip
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
-from rollwalk.errors import Error, RemovedError
+from rollwalk.errors import Error, RemovedError, StateError
 from rollwalk.frame import Frame
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
@@ -48,6 +48,7 @@ __all__ = [
     "Replicant",
     "Room",
     "Sphere",
+    "StateError",
     "WheelchairReplicant",
     "World",
     "clips",

@@ -1,6 +1,7 @@
 """Checks on the arguments that are not numbers. The core checks those."""
 
 import operator
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,3 +45,12 @@ def whole_number(value: Any, name: str) -> int:
     if abs(number) > _LARGEST:
         raise ValueError(f"{name} must be no larger than {_LARGEST}, not {number}")
     return number
+
+
+def snapshot(value: object, name: str = "state") -> bytes:
+    """Return the bytes of anything that holds some."""
+    if isinstance(value, bytes):
+        return value
+    if isinstance(value, bytearray | memoryview | np.ndarray):
+        return bytes(value)
+    raise TypeError(f"{name} must be the bytes that snapshot() gave, not {reprlib.repr(value)}")

@@ -1,6 +1,7 @@
 """Reads users' files however they were saved, and writes files whole or not at all."""
 
 import gzip
+import io
 import os
 import reprlib
 import secrets
@@ -24,6 +25,11 @@ _OTHER_FORMATS = {
     b"; FBX": "an FBX scene",
     b"BLENDER": "a Blender scene",
     b"version https://git-lfs": "a Git LFS pointer",
+    b"\x89RWW": "a saved world (World.load opens it)",
+    b"RWSN": "a snapshot (World.restore takes it)",
+    b"\x89MCAP": "a recording (Recording.open opens it)",
+    b"\x80\x04": "a pickle",
+    b"\x80\x05": "a pickle",
     b"<": "HTML or XML",
     _GZIP: "gzip inside gzip",
 }
@@ -37,27 +43,40 @@ def checked_path(path: FilePath, kind: str) -> Path:
 
 
 def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn]) -> bytes:
-    """Returns the contents of a file in the text format `kind`, unpacked if it is gzipped.
+    """Returns the contents of a file in the format `kind`, unpacked if it is gzipped.
 
     `limit` is in bytes, both before and after unpacking. `fail` raises an error from the words
     that follow "the file".
     """
     if path.is_dir():
-        fail(f"is a folder; give the path of a {kind} file")
+        fail(f"is a folder; give the path of a {kind.removeprefix('a ')} file")
     with path.open("rb") as file:
         if file.peek(2).startswith(_GZIP):
             try:
-                data = gzip.GzipFile(fileobj=file).read(limit + 1)
+                data = _read_at_most(gzip.GzipFile(fileobj=file), limit + 1)
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 fail(f"is a cut-off or damaged gzip file ({error})")
         else:
-            data = file.read(limit + 1)
+            data = _read_at_most(file, limit + 1)
     if len(data) > limit:
         fail(f"holds more than the limit of {limit // 2**20} MiB")
-    for signature, description in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            fail(f"is {description}, not {kind}")
+    if (description := described(data)) and not description.startswith(kind):
+        fail(f"is {description}, not {kind}")
     return data
+
+
+def _read_at_most(file: io.BufferedIOBase, size: int) -> bytes:
+    """One read of `size` would set that much memory aside, however small the file."""
+    pieces = []
+    while size > 0 and (piece := file.read(min(size, 2**24))):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
+def described(data: bytes) -> str:
+    """Words for the kind of file that begins so, or none if it is not known."""
+    return next((words for start, words in _OTHER_FORMATS.items() if data.startswith(start)), "")
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast, get_args
 
 from rollwalk import _core
 from rollwalk._types import ORIGIN, Floats, Vector
+from rollwalk.errors import RemovedError
 
 if TYPE_CHECKING:
     from rollwalk.world import World
 
 Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
 MOTIONS: tuple[Motion, ...] = get_args(Motion)
+
+
+class _Removed:
+    """Takes the core's place in a removed thing, whose id a restored world may give out again."""
+
+    def __init__(self, id: int) -> None:
+        self._id = id
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise RemovedError(f"id {self._id} has been removed from the world")
 
 
 class Thing:
@@ -23,11 +34,10 @@ class Thing:
         self._world = world
         self._core = world._core
         self._id = id
-        world._things[id] = self
 
     @property
     def id(self) -> int:
-        """Its id, from 1. No two things in a world ever have the same."""
+        """Its id, from 1. No two things in one run of a world have the same."""
         return self._id
 
     @property
@@ -71,8 +81,19 @@ class Thing:
     def _before_removal(self) -> None:
         """Save whatever must outlive it."""
 
+    def _retire(self) -> None:
+        self._core = cast(_core.World, _Removed(self._id))
+
+    @property
+    def _removed(self) -> bool:
+        return self._core is not self._world._core
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._describe("name")  # refuses one that has been removed
+        return type(self._world).get, (self._world, self._id)
+
     def __repr__(self) -> str:
-        name = "(removed)" if self._id not in self._world._things else repr(self.name)
+        name = "(removed)" if self._removed else repr(self.name)
         return f"<{type(self).__name__} {self._id} {name}>"
 
 
@@ -83,6 +104,10 @@ class Body(Thing):
     """
 
     __slots__ = ()
+
+    def __init__(self, world: World, id: int) -> None:
+        super().__init__(world, id)
+        world._bodies[id] = self
 
     @property
     def position(self) -> Floats:

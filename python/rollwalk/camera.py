@@ -88,6 +88,9 @@ class Camera:
 
     __slots__ = ("_fields", "_mount", "_settings", "_world")
 
+    _fields: tuple[object, ...]
+    _settings: _Settings
+
     position = _Setting[Vector]()
     look_at = _Setting[Vector | None]()
     size = _Setting[tuple[int, int]]()
@@ -126,6 +129,12 @@ class Camera:
         paths = _core.SIMD_PATHS
         path = len(paths) - 1 if simd is None else _checks.choice(simd, "simd", paths)
         return Frame(*self._world._core.render(self._fields, path), self._settings.fov)
+
+    def _copy_into(self, world: World) -> Camera:
+        camera = Camera.__new__(Camera)
+        camera._world, camera._mount = world, self._mount
+        camera._fields, camera._settings = self._fields, self._settings
+        return camera
 
     def _configure(self, settings: _Settings) -> None:
         position = _core.vector(settings.position, "position")

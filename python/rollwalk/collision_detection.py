@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from rollwalk import _checks
 from rollwalk.body import Thing
@@ -15,20 +15,27 @@ _SWITCHES = ("objects", "avoid", "held", "previous_was_same")
 
 
 class _WatchedList(list[Any]):
-    """A list that has each change approved, and perhaps amended, before it takes effect."""
+    """The excluded objects. Its rules approve each change, and may amend it, before it is made."""
 
-    def __init__(self, items: Iterable[Any] = ()) -> None:
-        super().__init__(items)
-        self.approve: Callable[[list[Any]], list[Any]] = list
+    def __init__(self, rules: CollisionDetection) -> None:
+        super().__init__()
+        self.rules = rules
+
+    def fill(self, items: Iterable[Any]) -> None:
+        list.__setitem__(self, slice(None), items)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 def _watch(name: str) -> None:
     def method(self: _WatchedList, *arguments: Any) -> Any:
+        self.rules._refresh()
         trial = list(self)
         if name == "remove":
             arguments = tuple(each.id if isinstance(each, Thing) else each for each in arguments)
         result = getattr(trial, name)(*arguments)
-        list.__setitem__(self, slice(None), self.approve(trial))
+        self.fill(self.rules._send(trial, self.rules._switches))
         return self if result is trial else result
 
     setattr(_WatchedList, name, method)
@@ -38,6 +45,25 @@ for _name in ("append", "clear", "extend", "insert", "pop", "remove"):
     _watch(_name)
 for _name in ("delitem", "iadd", "imul", "setitem"):
     _watch(f"__{_name}__")
+
+
+class _Switch:
+    """One of the rules that are on or off."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, rules: CollisionDetection, owner: type | None = None) -> bool:
+        if rules is None:
+            return self  # type: ignore[unreachable, unused-ignore]
+        rules._refresh()
+        return rules._switches[self._name]
+
+    def __set__(self, rules: CollisionDetection, value: bool) -> None:
+        rules._refresh()
+        switches = {**rules._switches, self._name: _checks.flag(value, self._name)}
+        rules._send(rules._excluded, switches)
+        rules._switches = switches
 
 
 class CollisionDetection:
@@ -52,14 +78,12 @@ class CollisionDetection:
             replicants that are put in it become their ids.
     """
 
-    __slots__ = ("_replicant", "avoid", "exclude_objects", "held", "objects", "previous_was_same")
+    __slots__ = ("_epoch", "_excluded", "_replicant", "_switches")
 
-    objects: bool
-    avoid: bool
-    held: bool
-    previous_was_same: bool
-    exclude_objects: list[Any]
-    _replicant: BaseReplicant | None
+    objects = _Switch()
+    avoid = _Switch()
+    held = _Switch()
+    previous_was_same = _Switch()
 
     def __init__(
         self,
@@ -69,48 +93,58 @@ class CollisionDetection:
         exclude_objects: Iterable[int | Thing] = (),
         previous_was_same: bool = True,
     ) -> None:
-        self._replicant = None
-        self.objects = objects
-        self.avoid = avoid
-        self.held = held
-        self.previous_was_same = previous_was_same
-        self.exclude_objects = exclude_objects  # type: ignore[assignment]
+        self._replicant: BaseReplicant | None = None
+        self._epoch: object = None
+        values = zip(_SWITCHES, (objects, avoid, held, previous_was_same), strict=True)
+        self._switches = {name: _checks.flag(value, name) for name, value in values}
+        self._excluded = _WatchedList(self)
+        self.exclude_objects = exclude_objects
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in _SWITCHES:
-            value = _checks.flag(value, name)
-            if self._replicant is not None:
-                self._send(self.exclude_objects, **{name: value})
-        elif name == "exclude_objects":
-            if not isinstance(value, Iterable) or isinstance(value, str):
-                raise TypeError(f"exclude_objects must be a list of ids or bodies, not {value!r}")
-            value = self._watched(value)
-        super().__setattr__(name, value)
+    @property
+    def exclude_objects(self) -> list[Any]:
+        """Always the same list, so that a reference to it that was taken earlier stays true."""
+        self._refresh()
+        return self._excluded
 
-    def _watched(self, things: Iterable[int | Thing]) -> _WatchedList:
-        """Refill the one list, so that a reference to it that was taken earlier stays true."""
-        watched = getattr(self, "exclude_objects", None)
-        if not isinstance(watched, _WatchedList):
-            watched = _WatchedList()
-            watched.approve = self._send
-        watched[:] = things
-        return watched
+    @exclude_objects.setter
+    def exclude_objects(self, things: Iterable[int | Thing]) -> None:
+        if not isinstance(things, Iterable) or isinstance(things, str):
+            raise TypeError(f"exclude_objects must be a list of ids or bodies, not {things!r}")
+        self._excluded[:] = things
 
-    def _send(self, excluded: list[Any], **changes: bool) -> list[Any]:
+    @classmethod
+    def _of(cls, replicant: BaseReplicant) -> CollisionDetection:
+        """Those that the core has, which are read when they are first needed."""
+        rules = cls.__new__(cls)
+        rules._replicant, rules._epoch, rules._excluded = replicant, None, _WatchedList(rules)
+        return rules
+
+    def _refresh(self) -> None:
+        replicant = self._replicant
+        if replicant is not None and self._epoch is not replicant.world._epoch:
+            switches, excluded = replicant._core.rules(replicant.id)
+            self._switches = dict(zip(_SWITCHES, map(bool, switches), strict=True))
+            self._excluded.fill(excluded)
+            self._epoch = replicant.world._epoch
+
+    def _send(self, excluded: list[Any], switches: dict[str, bool]) -> list[Any]:
         """Give the core the rules, if they are a replicant's. Returns the excluded ids."""
         replicant = self._replicant
         if replicant is None:
             return excluded
         ids = [replicant.world._id_of(each, "an excluded object") for each in excluded]
-        objects, avoid, held, same = (changes.get(name, getattr(self, name)) for name in _SWITCHES)
+        objects, avoid, held, same = switches.values()
         replicant._core.set_rules(replicant.id, objects, avoid, held, same, ids)
         return ids
 
     def _copy_for(self, replicant: BaseReplicant) -> CollisionDetection:
-        rules = CollisionDetection(**{name: getattr(self, name) for name in _SWITCHES})
-        rules._replicant = replicant
-        rules.exclude_objects = self.exclude_objects
+        rules = CollisionDetection._of(replicant)
+        rules._send(self.exclude_objects, self._switches)
         return rules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        excluded = list(self.exclude_objects)
+        return type(self), (self.objects, self.avoid, self.held, excluded, self.previous_was_same)
 
     def __repr__(self) -> str:
         fields = (f"{name}={getattr(self, name)!r}" for name in (*_SWITCHES, "exclude_objects"))

@@ -28,6 +28,31 @@ _EYES = np.array([0.05, 0.0, 0.042])
 LimbTarget: TypeAlias = Vector | Literal["rest"] | None
 
 
+_LIMITS = ("max_lift", "max_reach")
+
+
+def _ability_from(numbers: dict[str, Any], usable: tuple[bool, bool]) -> Ability:
+    return Ability(
+        float(numbers["height"]),
+        float(numbers["max_speed"]),
+        arms=tuple(arm for arm in Arm if usable[arm]),
+        **{key: None if numbers[key] == math.inf else float(numbers[key]) for key in _LIMITS},
+    )
+
+
+def handle_for(world: World, id: int) -> None:
+    """Gives a world that was loaded the handle of one of its replicants."""
+    fields = world._core.describe(id)
+    # The shortest decimals that the core's 32 bits stand for are what the user gave.
+    numbers = {
+        key: float(str(np.float32(fields[key]))) for key in ("height", "max_speed", *_LIMITS)
+    }
+    kind = WheelchairReplicant if fields["has_wheels"] else Replicant
+    kind.__new__(kind)._attach(
+        world, id, bool(fields["solid"]), _ability_from(numbers, fields["arms"])
+    )
+
+
 class Dynamic:
     """What changes about a replicant. Each attribute is read from the world afresh."""
 
@@ -83,26 +108,33 @@ class BaseReplicant(Moving, Handling, Gesturing):
         core = getattr(world, "_core", None)
         if not isinstance(core, _core.World):
             raise TypeError(f"world must be a World, not {world!r}")
-        self._solid = _checks.flag(solid, "solid")
+        solid = _checks.flag(solid, "solid")
         has_wheels = BodyPart.frame in self._PARTS
         name = _checks.text(name, "name")
         sides = sides_of(arms, "arms")
-        limits = {key: numbers[key] for key in ("max_lift", "max_reach")}
-        numbers |= {key: math.inf for key, limit in limits.items() if limit is None}
+        numbers |= {key: math.inf for key in _LIMITS if numbers[key] is None}
         usable = 0 in sides, 1 in sides
-        super().__init__(
-            world,
-            core.add_replicant(has_wheels, self._solid, usable, position, color, name, numbers),
-        )
-        self._ability = Ability(
-            float(numbers["height"]),
-            float(numbers["max_speed"]),
-            arms=tuple(arm for arm in Arm if usable[arm]),
-            **{key: None if limit is None else float(limit) for key, limit in limits.items()},
-        )
+        id = core.add_replicant(has_wheels, solid, usable, position, color, name, numbers)
+        self._attach(world, id, solid, _ability_from(numbers, usable))
+
+    def _attach(
+        self, world: World, id: int, solid: bool, ability: Ability, like: Camera | None = None
+    ) -> None:
+        super().__init__(world, id)
+        world._replicants[id] = self
+        self._solid = solid
+        self._ability = ability
         self._dynamic = Dynamic(self)
-        self._rules = CollisionDetection()._copy_for(self)
-        self._camera = Camera(world, _EYES * self.height, parent=self, part=BodyPart.head)
+        self._rules = CollisionDetection._of(self)
+        self._camera = (
+            Camera(world, _EYES * ability.height, parent=self, part=BodyPart.head)
+            if like is None
+            else like._copy_into(world)
+        )
+
+    def _copy_into(self, world: World) -> None:
+        kind = WheelchairReplicant if isinstance(self, WheelchairReplicant) else Replicant
+        kind.__new__(kind)._attach(world, self._id, self._solid, self._ability, self._camera)
 
     @property
     def position(self) -> Floats:
@@ -163,6 +195,7 @@ class BaseReplicant(Moving, Handling, Gesturing):
     def collision_detection(self, rules: CollisionDetection) -> None:
         if not isinstance(rules, CollisionDetection):
             raise TypeError(f"collision_detection must be a CollisionDetection, not {rules!r}")
+        self._rules._refresh()
         copy = rules._copy_for(self)
         self._rules._replicant = None
         self._rules = copy

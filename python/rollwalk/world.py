@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
 
 import numpy as np
 
-from rollwalk import _checks, _core
+from rollwalk import _checks, _core, _files
 from rollwalk._types import IDENTITY, ORIGIN, Floats, Vector
 from rollwalk.actions.custom import Scripts
 from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
-from rollwalk.replicant import BaseReplicant
+from rollwalk.errors import StateError
+from rollwalk.replicant import BaseReplicant, handle_for
+from rollwalk.rooms import Room as Room
 from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere, piece_fields, shape_fields
+from rollwalk.storage import world_file, worlds
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-
-@dataclass(frozen=True, eq=False)
-class Room:
-    """A named area of the floor. `polygon` (K, 2) is its outline, in metres."""
-
-    name: str
-    polygon: Floats
+    from typing_extensions import Self, Unpack
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +73,30 @@ class World:
     """
 
     def __init__(self, dt: float = 0.01) -> None:
-        self._core = _core.World(dt)
-        self._dt = float(dt)
-        self._things: dict[int, Thing] = {}
+        self._adopt(_core.World(dt), float(dt))
+
+    def _adopt(self, core: _core.World, dt: float) -> None:
+        self._core = core
+        self._dt = dt
+        self._replicants: dict[int, BaseReplicant] = {}
+        self._bodies: dict[int, Body] = {}  # made when they are first asked for
         self._scripts = Scripts()
-        self._clips: dict[bytes, int] = {}
+        # Replaced by each restore, so that what has read the core knows to read it again.
+        self._epoch = object()
         self.rooms: list[Room] = []
         self.start: tuple[Vector, float] = (np.zeros(3), 0.0)
+
+    @classmethod
+    def _around(cls, core: _core.World, dt: float, original: World | None = None) -> Self:
+        world = cls.__new__(cls)
+        world._adopt(core, dt)
+        if original is None:
+            for id in core.summary()[2]:
+                handle_for(world, id)
+        else:
+            for replicant in original._replicants.values():
+                replicant._copy_into(world)
+        return world
 
     @property
     def dt(self) -> float:
@@ -98,12 +111,12 @@ class World:
     @property
     def bodies(self) -> list[Body]:
         """In order of creation."""
-        return [thing for thing in self._things.values() if isinstance(thing, Body)]
+        return [self._bodies.get(id) or Body(self, id) for id in self._core.summary()[1]]
 
     @property
     def replicants(self) -> list[BaseReplicant]:
         """In order of creation."""
-        return [thing for thing in self._things.values() if isinstance(thing, BaseReplicant)]
+        return list(self._replicants.values())
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps, with the GIL released. Ctrl-C stops it between two of them."""
@@ -115,18 +128,62 @@ class World:
     def get(self, id: int | Thing) -> Body | BaseReplicant:
         """The body or replicant with this id."""
         number = self._id_of(id, "id")
-        if number not in self._things:
+        thing = self._replicants.get(number) or self._bodies.get(number)
+        if thing is None:
             self._core.describe(number)  # says whether it was removed or never existed
-        thing = self._things[number]
-        assert isinstance(thing, Body | BaseReplicant)
-        return thing
+        return thing or Body(self, number)
 
     def remove(self, thing: int | Thing) -> None:
         """Remove a body or a replicant. What rested on it falls, and what it held drops."""
         found = self.get(thing)
         found._before_removal()
         self._core.remove(found.id)
-        del self._things[found.id]
+        (self._bodies if isinstance(found, Body) else self._replicants).pop(found.id)
+        found._retire()
+
+    def snapshot(self) -> bytes:
+        """The state of everything in it, with the built-in actions that are running."""
+        return self._core.snapshot()
+
+    def restore(self, state: bytes) -> None:
+        """Go to a snapshot of this world, or of one with the same bodies and replicants.
+
+        Custom actions are cancelled. Any other bytes raise StateError, and change nothing.
+        """
+        state = _checks.snapshot(state)
+        if self._scripts.running:
+            self._core.restore(state, True)  # only checks it
+        self._before_restore()
+        self._core.restore(state, False)
+
+    def state_hash(self) -> int:
+        """64 bits that differ if the simulation state does. Actions and colours do not count."""
+        return self._core.state_hash()
+
+    def clone(self) -> World:
+        """A separate world that goes on exactly as this one would, without its custom actions."""
+        world = World._around(self._core.clone(), self._dt, self)
+        world.rooms = [Room(room.name, np.array(room.polygon)) for room in self.rooms]
+        world.start = (copy.copy(self.start[0]), self.start[1])
+        return world
+
+    def save(self, path: _files.FilePath) -> None:
+        """Write what `clone` would copy to one file. A failure leaves an old file as it was."""
+        _files.write_bytes(_files.checked_path(path, "world"), worlds.to_bytes(self))
+
+    @classmethod
+    def load(cls, path: _files.FilePath) -> Self:
+        """Open a saved world. A file that cannot be used raises StateError, with the cause."""
+        file = _files.checked_path(path, "world")
+
+        def fail(problem: str) -> NoReturn:
+            raise StateError(f"it {problem}")
+
+        try:
+            data = _files.read_bytes(file, "a saved world", world_file.MOST_BYTES, fail)
+            return worlds.from_bytes(cls, data)
+        except StateError as error:
+            raise StateError(f"cannot load {file}: {error}") from None
 
     def add_compound(
         self,
@@ -226,10 +283,7 @@ class World:
         """The number that names a clip in this world's control records. `animate` calls it."""
         if not isinstance(clip, Clip):
             raise TypeError(f"clip must be a Clip, not {clip!r}")
-        block = bytes(clip)
-        if block not in self._clips:
-            self._clips[block] = self._core.add_clip(block)
-        return self._clips[block]
+        return self._core.add_clip(bytes(clip))
 
     def raycast(
         self,
@@ -260,7 +314,24 @@ class World:
             return _checks.whole_number(thing, f"{name}, if it is not a body or replicant,")
         if thing.world is not self:
             raise ValueError(f"{name} {thing!r} belongs to another world")
+        if thing._removed and self._core_has(thing.id):
+            thing._describe("name")  # raises: since a restore, its id is another's
         return thing.id
+
+    def _core_has(self, id: int) -> bool:
+        _, bodies, replicants = self._core.summary()
+        return id in bodies or id in replicants
+
+    def _before_restore(self) -> None:
+        self._scripts.cancel_all("the world was restored")
+        for replicant in self._replicants.values():
+            replicant._read_outcomes()
+        self._epoch = object()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        own = vars(World(self._dt))
+        added = {name: value for name, value in vars(self).items() if name not in own}
+        return worlds.from_bytes, (type(self), worlds.to_bytes(self)), added
 
     def __repr__(self) -> str:
         return f"<World of {len(self.bodies)} bodies and {len(self.replicants)} replicants>"

@@ -137,16 +137,31 @@ class Scripts:
 
     def step(self, step_core: Callable[[int], None], count: int) -> None:
         """Takes steps one at a time, for as long as there are hooks to call."""
-        if self._in_hooks:
-            raise Error("a custom action cannot step the world or wait; yield the action instead")
+        self.before_step()
         while count > 0 and self.running:
             step_core(1)
             count -= 1
-            # The newest first, so that a parent sees in this step that its child has ended.
-            for action, _ in reversed(list(self.running.values())):
-                if id(action) in self.running:
-                    self._call(action, action.step)
+            self.after_step()
         step_core(count)
+
+    def before_step(self) -> None:
+        """Refuses a step that a hook asks for."""
+        if self._in_hooks:
+            raise Error("a custom action cannot step the world or wait; yield the action instead")
+
+    def after_step(self) -> None:
+        """Calls the hooks, newest first, so that a parent sees at once that its child has ended."""
+        for action, _ in reversed(list(self.running.values())):
+            if id(action) in self.running:
+                self._call(action, action.step)
+
+    def cancel_all(self, reason: str) -> None:
+        """Ends them all, and any that their end hooks start."""
+        if self._in_hooks:
+            raise Error("a custom action cannot restore its own world")
+        while self.running:
+            action, _ = next(iter(self.running.values()))
+            action._cancel(reason)
 
     def conclude(self, action: CustomAction) -> None:
         """Cleans up after one that has ended, unless it is still inside a hook."""

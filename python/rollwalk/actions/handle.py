@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from numbers import Real
+from typing import TYPE_CHECKING
 
-from rollwalk.body import Thing
 from rollwalk.enums import ActionStatus
+
+if TYPE_CHECKING:
+    from rollwalk.actions.starter import Starter
 
 _FOR_EVER = 2**62
 
@@ -16,20 +19,33 @@ class Action:
     """An action that has been started. It advances as the world steps."""
 
     # Set here, so that a subclass's __init__ need not call this one's.
-    _replicant: Thing | None = None
+    _replicant: Starter | None = None
     _name = ""
     _serial = 0  # the core's number for it; 0 if it runs in Python
+    _tag = 0
+    _epoch: object = None  # the world's, when the status was last read
     _status = ActionStatus.ongoing
     _reason = ""
 
     @property
     def status(self) -> ActionStatus:
-        """`ongoing`, `success`, or how it failed."""
+        """`ongoing`, `success`, or how it failed. It goes back with the world, in a restore."""
         replicant = self._replicant
-        if self._status == ActionStatus.ongoing and self._serial and replicant is not None:
-            status, self._reason = replicant._core.outcome(replicant.id, self._serial)
-            self._status = ActionStatus(status)
+        if self._serial and replicant is not None and not replicant._removed:
+            epoch = replicant.world._epoch
+            if self._status == ActionStatus.ongoing or self._epoch is not epoch:
+                self._take(replicant._core.outcome(replicant.id, self._serial, self._tag))
+                self._epoch = epoch
+                if self._status == ActionStatus.ongoing:
+                    replicant._unfinished[id(self)] = self
         return self._status
+
+    def _take(self, outcome: tuple[int, str] | None) -> None:
+        if outcome is not None:
+            self._status, self._reason = ActionStatus(outcome[0]), outcome[1]
+        elif self._status == ActionStatus.ongoing:
+            self._status = ActionStatus.cancelled
+            self._reason = "the world was restored to a state without it"
 
     @property
     def reason(self) -> str:
@@ -58,7 +74,7 @@ class Action:
         replicant = self._started()
         replicant._core.cancel_action(replicant.id, self._serial, reason)
 
-    def _started(self) -> Thing:
+    def _started(self) -> Starter:
         if self._replicant is None:
             raise ValueError(f"{self!r} has not been started; pass it to a replicant's do()")
         return self._replicant

@@ -22,7 +22,7 @@ BoundsPoint: TypeAlias = Literal["center", "front", "back", "left", "right", "to
 Axis: TypeAlias = Literal["roll", "pitch", "yaw"]
 
 # In the core's order.
-_KINDS = (
+KINDS = (
     *("move_by", "move_to", "turn_by", "turn_to", "reach_for", "reset_arm", "grasp", "drop"),
     *("pick_up", "place", "put_in", "give", "look_at", "rotate_head", "reset_head", "animate"),
 )
@@ -44,16 +44,23 @@ class Starter(Thing):
     A target is a position (3,) in the world, a body, another replicant, or an id.
     """
 
-    __slots__ = ("_action", "_unfinished")
+    __slots__ = ("_action", "_latest", "_unfinished")
 
     def __init__(self, world: World, id: int) -> None:
         super().__init__(world, id)
         self._action: Action | None = None
-        self._unfinished: list[Action] = []
+        self._latest: tuple[object, ...] = ()  # the epoch and the core's action when that was set
+        self._unfinished: dict[int, Action] = {}  # by id()
 
     @property
     def action(self) -> Action | None:
         """The action that was started last, other than by a custom one. Assigning one is `do`."""
+        if not self._removed and (latest := self._read_latest()) != self._latest:
+            # A batch has started one, or the world has been restored.
+            known, (_, identity) = self._action, latest
+            if identity is None or known is None or (known._serial, known._tag) != identity[:2]:
+                self._action = None if identity is None else self._handle(identity)
+            self._latest = latest
         return self._action
 
     @action.setter
@@ -77,6 +84,8 @@ class Starter(Thing):
             raise ValueError(f"{action!r} has been started before; make a new one")
         self._core.describe(self._id)  # refuses a replicant that has been removed
         self._read_outcomes()
+        action._replicant = self
+        self._unfinished[id(action)] = action
         self._track(action)
         self._world._scripts.begin(action, cast("BaseReplicant", self))
         return action
@@ -87,26 +96,36 @@ class Starter(Thing):
 
     def _start(self, kind: str, **entries: Any) -> Action:
         self._read_outcomes()
-        action = Action()
-        action._serial = self._core.start_action(self._id, _KINDS.index(kind), entries)
-        action._name = kind
+        action = self._handle(self._core.start_action(self._id, KINDS.index(kind), entries))
         self._track(action)
         return action
 
-    def _track(self, action: Action) -> None:
+    def _handle(self, identity: tuple[int, int, int]) -> Action:
+        action = Action()
+        action._serial, action._tag, kind = identity
+        action._name = KINDS[kind]
         action._replicant = self
-        self._unfinished.append(action)
+        self._unfinished[id(action)] = action
+        return action
+
+    def _read_latest(self) -> tuple[object, tuple[int, int, int] | None]:
+        return self._world._epoch, self._core.latest_action(self._id)
+
+    def _track(self, action: Action) -> None:
         if not self._world._scripts.adopt(action):
             self._action = action
+        self._latest = self._read_latest()
 
     def _read_outcomes(self) -> None:
         """The core remembers only a few replaced actions, so their handles read them first."""
-        self._unfinished = [action for action in self._unfinished if not action.done]
+        if self._unfinished:
+            actions = list(self._unfinished.items())
+            self._unfinished = {key: action for key, action in actions if not action.done}
 
     def _before_removal(self) -> None:
         # An end hook may start more.
         while self._unfinished:
-            for action in self._unfinished[:]:
+            for action in list(self._unfinished.values()):
                 if not action.done:
                     action._cancel("the replicant was removed")
             self._read_outcomes()

@@ -1,0 +1,185 @@
+// Whether a block is of a given world, and agrees with itself. A restore relies on all of this.
+#include "scene/contents.h"
+#include "world/snapshot.h"
+
+#define DIFFERENT "the snapshot is of a different world: "
+#define REMEDY "; to go back past adding or removing things, keep a clone"
+
+// Either is NULL where its list has ended.
+static bool check_identity(const rw_world *world, const rw_identity *own, const rw_identity *stored,
+                           rw_error *error) {
+    char label[RW_LABEL_SIZE];
+    if (own == NULL || (stored != NULL && stored->id < own->id)) {
+        return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "it has id %d, which this one lacks" REMEDY,
+                       stored->id);
+    }
+    if (stored == NULL || own->id < stored->id) {
+        return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "it lacks this one's %s" REMEDY,
+                       rw_scene_label(&world->scene, own->id, label));
+    }
+    uint64_t fingerprint = rw_wide_value(stored->fingerprint);
+    return fingerprint == 0 || fingerprint == rw_wide_value(own->fingerprint) ||
+           RW_FAIL(error, RW_ERROR_STATE,
+                   DIFFERENT "its %s has another shape, size, mass, material or name",
+                   rw_scene_label(&world->scene, own->id, label));
+}
+
+static bool check_bodies(const rw_world *world, const rw_block *block, rw_error *error) {
+    const rw_body_record *records = block->records[RW_TABLE_BODIES];
+    size_t stored = block->counts[RW_TABLE_BODIES], own = (size_t)world->scene.body_count;
+    for (size_t i = 0; i < stored || i < own; i++) {
+        const rw_body *body = i < own ? world->scene.bodies[i] : NULL;
+        if (!check_identity(world,
+                            body != NULL ? &(rw_identity){body->id, rw_wide_from(body->fingerprint)}
+                                         : NULL,
+                            i < stored ? &records[i].identity : NULL, error)) {
+            return false;
+        }
+        if (body->motion == RW_MOTION_STATIC && records[i].collider.awake) {
+            return rw_fail_inconsistent(error, "a static body is moving");
+        }
+    }
+    return true;
+}
+
+static bool check_replicants(const rw_world *world, const rw_block *block, rw_error *error) {
+    const rw_replicant_record *records = block->records[RW_TABLE_REPLICANTS];
+    size_t stored = block->counts[RW_TABLE_REPLICANTS], own = (size_t)world->crowd.count;
+    for (size_t i = 0; i < stored || i < own; i++) {
+        const rw_replicant *it = i < own ? world->crowd.items[i] : NULL;
+        if (!check_identity(
+                world, it != NULL ? &(rw_identity){it->id, rw_wide_from(it->fingerprint)} : NULL,
+                i < stored ? &records[i].identity : NULL, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_world(const rw_world *world, const rw_block *block, rw_error *error) {
+    const rw_world_record *record = block->records[RW_TABLE_WORLD];
+    const rw_scene *scene = &world->scene;
+    const rw_crowd *crowd = &world->crowd;
+    if (record->dt != scene->dt) {
+        return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "its dt is %g s, and this one's %g s",
+                       record->dt, scene->dt);
+    }
+    if (!check_bodies(world, block, error) || !check_replicants(world, block, error)) {
+        return false;
+    }
+    bool fresh =
+        (scene->body_count == 0 || scene->bodies[scene->body_count - 1]->id < record->next_id) &&
+        (crowd->count == 0 || crowd->items[crowd->count - 1]->id < record->next_id);
+    return (fresh && rw_wide_value(record->step_count) < INT64_MAX / 2) ||
+           rw_fail_inconsistent(error, "its next id or its time is impossible");
+}
+
+static int hands_holding(const rw_block *block, rw_id id) {
+    const rw_replicant_record *replicants = block->records[RW_TABLE_REPLICANTS];
+    int count = 0;
+    for (size_t i = 0; i < block->counts[RW_TABLE_REPLICANTS]; i++) {
+        count +=
+            (replicants[i].grips[RW_LEFT].load == id) + (replicants[i].grips[RW_RIGHT].load == id);
+    }
+    return count;
+}
+
+// It must be dynamic, and in just one hand or container.
+static bool is_held_once(const rw_world *world, const rw_block *block, rw_id id) {
+    const rw_carried_record *carried = block->records[RW_TABLE_CARRIED];
+    const rw_body *body = rw_scene_find(&world->scene, id);
+    int count = hands_holding(block, id);
+    for (size_t i = 0; i < block->counts[RW_TABLE_CARRIED]; i++) {
+        count += carried[i].id == id;
+    }
+    return count == 1 && body != NULL && body->motion == RW_MOTION_DYNAMIC;
+}
+
+static bool are_loads_sound(const rw_world *world, const rw_block *block) {
+    const rw_replicant_record *replicants = block->records[RW_TABLE_REPLICANTS];
+    const rw_carried_record *carried = block->records[RW_TABLE_CARRIED];
+    size_t next = 0, count = block->counts[RW_TABLE_CARRIED];
+    for (int hand = 0; hand < RW_SIDE_COUNT * world->crowd.count; hand++) {
+        rw_id load = replicants[hand / RW_SIDE_COUNT].grips[hand % RW_SIDE_COUNT].load;
+        if (load == 0) {
+            continue;
+        }
+        if (!is_held_once(world, block, load)) {
+            return false;
+        }
+        for (int inside = 0; next < count && carried[next].container == load; inside++, next++) {
+            if (inside == RW_MAX_CONTENTS || !is_held_once(world, block, carried[next].id)) {
+                return false;
+            }
+        }
+    }
+    return next == count;
+}
+
+static bool has_clip(const rw_block *block, int32_t id) {
+    const rw_clip_record *clips = block->records[RW_TABLE_CLIPS];
+    bool found = false;
+    for (size_t i = 0; i < block->counts[RW_TABLE_CLIPS] && !found; i++) {
+        found = clips[i].id == id;
+    }
+    return found;
+}
+
+static bool do_clips_add_up(const rw_block *block) {
+    const rw_clip_record *clips = block->records[RW_TABLE_CLIPS];
+    size_t size = 0;
+    for (size_t i = 0; i < block->counts[RW_TABLE_CLIPS]; i++) {
+        size += (size_t)clips[i].size;
+    }
+    return size == block->counts[RW_TABLE_CLIP_BYTES];
+}
+
+static bool are_actions_sound(const rw_block *block) {
+    const rw_action *actions = block->records[RW_TABLE_ACTIONS];
+    for (size_t i = 0; i < block->counts[RW_TABLE_ACTIONS]; i++) {
+        const rw_action *action = &actions[i];
+        if (rw_action_is_running(action) &&
+            (!rw_action_is_sound(action) ||
+             (action->def.kind == RW_ANIMATE && !has_clip(block, action->def.clip)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_drivers_sound(const rw_world *world, const rw_block *block) {
+    const rw_driver_record *drivers = block->records[RW_TABLE_DRIVERS];
+    if (block->counts[RW_TABLE_DRIVERS] != (size_t)world->crowd.count) {
+        return false;
+    }
+    size_t excluded = 0, actions = 0, outcomes = 0;
+    for (int i = 0; i < world->crowd.count; i++) {
+        const rw_control *command = &drivers[i].command;
+        rw_error ignored;
+        if ((command->clip != 0 && !has_clip(block, command->clip)) ||
+            !rw_control_check(command, rw_has_wheels(world->crowd.items[i]), INT32_MAX, &ignored)) {
+            return false;
+        }
+        excluded += (size_t)drivers[i].excluded_count;
+        actions += (size_t)drivers[i].action_count;
+        outcomes += (size_t)drivers[i].outcome_count;
+    }
+    return excluded == block->counts[RW_TABLE_EXCLUDED] &&
+           actions == block->counts[RW_TABLE_ACTIONS] &&
+           outcomes == block->counts[RW_TABLE_OUTCOMES];
+}
+
+bool rw_world_check_block(const rw_world *world, const rw_block *block, rw_error *error) {
+    return check_world(world, block, error) &&
+           (are_loads_sound(world, block) ||
+            rw_fail_inconsistent(error, "something is held that cannot be")) &&
+           (do_clips_add_up(block) || rw_fail_inconsistent(error, "its clips do not add up")) &&
+           ((are_drivers_sound(world, block) && are_actions_sound(block)) ||
+            rw_fail_inconsistent(error, "an action or a control record is impossible"));
+}
+
+bool rw_world_open_snapshot(const rw_world *world, const void *bytes, size_t size, rw_block *block,
+                            rw_error *error) {
+    return rw_block_open(block, bytes, size, world->layout, error) &&
+           rw_world_check_block(world, block, error);
+}
