@@ -13,8 +13,8 @@ static const float shapes[RW_HAND_SHAPE_COUNT][RW_FINGER_COUNT][RW_FINGER_ANGLES
                             {-0.09f, 0.38f, 0.7f, 0.33f},
                             {-0.2f, 0.33f, 0.7f, 0.35f}},
     [RW_HAND_SHAPE_FLAT] = {{-0.4f, 0.1f, 0.15f, 0}, {0.06f}, {0}, {-0.07f}, {-0.2f}},
-    [RW_HAND_SHAPE_PINCH] = {{0.4f, 0.5f, 0.2f, 0.2f},
-                             {0.04f, 0.85f, 0.8f, 0.4f},
+    [RW_HAND_SHAPE_PINCH] = {{0.4f, 0.68f, 0.15f, 0.2f},
+                             {0.1f, 0.88f, 0.8f, 0.4f},
                              {-0.03f, 0.5f, 0.65f, 0.3f},
                              {-0.09f, 0.42f, 0.7f, 0.33f},
                              {-0.2f, 0.35f, 0.7f, 0.35f}},
@@ -28,11 +28,11 @@ static const float shapes[RW_HAND_SHAPE_COUNT][RW_FINGER_COUNT][RW_FINGER_ANGLES
                             {-0.03f, 1.35f, 1.75f, 0.95f},
                             {-0.09f, 1.45f, 1.72f, 0.95f},
                             {-0.2f, 1.5f, 1.6f, 0.95f}},
-    [RW_HAND_SHAPE_HOLD] = {{0.7f, 0.5f, 0.2f, 0.3f},
-                            {0.04f, 0.7f, 0.7f, 0.4f},
-                            {-0.03f, 0.7f, 0.75f, 0.45f},
-                            {-0.09f, 0.7f, 0.7f, 0.4f},
-                            {-0.2f, 0.6f, 0.6f, 0.35f}}};
+    [RW_HAND_SHAPE_HOLD] = {{0.95f, 0.45f, 0.05f, 0.25f},
+                            {0.0f, 0.75f, 0.6f, 0.35f},
+                            {-0.05f, 0.65f, 0.7f, 0.4f},
+                            {-0.12f, 0.6f, 0.65f, 0.4f},
+                            {-0.25f, 0.5f, 0.55f, 0.35f}}};
 
 const float *rw_finger_rest(int finger) {
     return shapes[RW_HAND_SHAPE_REST][finger];

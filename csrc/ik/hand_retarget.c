@@ -5,14 +5,27 @@
 #include "ik/turns.h"
 
 // All are always run, because stopping early would make the hand jump between nearby poses.
-#define ITERATIONS 8
+#define ITERATIONS 10
+#define LIMIT_PASSES 2
 
-// Misses are in metres on a hand of the reference size. A bone's is how far its end is swung.
-#define TIP_WEIGHT 0.5f
-#define PINCH_WEIGHT 60.0f
+// Misses are in metres on a hand of the reference size. A bone's is how far its end is swung, and
+// has a weight of one.
+#define TIP_WEIGHT 0.25f
+#define PINCH_WEIGHT 80.0f
 #define HUBER_MISS 0.02f // a fingertip that misses by more pulls no harder
-#define DAMPING 1e-4f    // square metres per square radian
-#define LONGEST_STEP 0.35f
+
+// The share of a pinch's weight that its direction has: all of it at first, so that the finger
+// comes to the right side of the thumb, and less each round.
+#define GUIDANCE_DECAY 0.7f
+#define LEAST_GUIDANCE 0.15f
+
+// In square metres per square radian. Spreading hardly moves a curled finger's bones, so without a
+// weight of its own, fingers would cross.
+#define SPREAD_WEIGHT 4e-3f
+#define DAMPING 1e-3f
+
+// In radians. A straight finger that cannot reach would otherwise swing past straight and back.
+#define LONGEST_STEP 0.25f
 
 // A pinch keeps its gap in metres on hands within this factor of the tracked one's size. On a
 // doll's or a giant's, it is scaled.
@@ -27,6 +40,7 @@
 typedef struct aim {
     rw_axes mount;
     rw_vec3 directions[RW_FINGER_BONES];
+    float spread; // into the plane of those directions
     rw_vec3 tip;
     rw_vec3 pinch; // from the thumb's tip to its own
     float pinch_weight;
@@ -111,7 +125,7 @@ static void follow_directions(const rw_finger_rig *rig, const aim *target,
                               float angles[RW_FINGER_ANGLES]) {
     const rw_axes *mount = &target->mount;
     // A finger that points along the axis of its spread has no plane; the head start decides it.
-    float mixed = 0.0f, excess = 0.01f;
+    float mixed = 0.0f, excess = 0.1f;
     for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
         float x = rw_dot(target->directions[bone], mount->x);
         float y = rw_dot(target->directions[bone], mount->y);
@@ -166,23 +180,36 @@ static void add_finger(equations *system, const rw_hand_rig *rig, int finger, co
              TIP_WEIGHT * HUBER_MISS / rw_max(rw_length(miss), HUBER_MISS));
 }
 
-// Only the gap's length is insisted on. Its direction starts as the tracked one, and then goes
-// wherever the joints' limits take it.
+// Shrinks the part of a vector that is at right angles to a unit axis.
+static rw_vec3 narrow(rw_vec3 vector, rw_vec3 axis, float factor) {
+    return rw_lerp(rw_scale(axis, rw_dot(vector, axis)), vector, factor);
+}
+
+// The gap's length counts in full. Its direction counts for little, but without it the tips of
+// several pinching fingers would snap from one side of the thumb to another.
 static void add_pinch(equations *system, const rw_hand_rig *rig, int finger, const aim *target,
-                      const linear_finger posed[RW_FINGER_COUNT], bool settling) {
+                      const linear_finger posed[RW_FINGER_COUNT], float guidance) {
     const linear_finger *thumb = &posed[RW_THUMB], *other = &posed[finger];
     rw_vec3 gap =
         rw_sub(other->chain.points[RW_FINGER_BONES], thumb->chain.points[RW_FINGER_BONES]);
-    rw_vec3 wanted = settling
-                         ? rw_scale(gap, rw_length(target->pinch) / rw_max(rw_length(gap), 1e-9f))
-                         : target->pinch;
-    rw_vec3 miss = rw_scale(rw_sub(wanted, gap), 1.0f / rig->scale);
-    add_wish(system, finger, other->tip_rates, miss, target->pinch_weight);
-    add_wish(system, RW_THUMB, thumb->tip_rates, rw_negate(miss), target->pinch_weight);
+    rw_vec3 axis = rw_normalize_or(gap, (rw_vec3){0});
+    float length = rw_max(rw_length(gap), 1e-9f), excess = length - rw_length(target->pinch);
+    // Sliding sideways widens a gap too, which matters as far as it is already too wide.
+    float sliding = sqrtf(rw_ik_saturate(guidance + rw_max(excess, 0.0f) / length));
+    rw_vec3 miss =
+        rw_add_scaled(rw_scale(axis, -excess), rw_reject(target->pinch, axis), guidance / sliding);
+    miss = rw_scale(miss, 1.0f / rig->scale);
+    rw_vec3 thumb_rates[RW_FINGER_ANGLES], rates[RW_FINGER_ANGLES];
+    for (int angle = 0; angle < RW_FINGER_ANGLES; angle++) {
+        thumb_rates[angle] = narrow(rw_negate(thumb->tip_rates[angle]), axis, sliding);
+        rates[angle] = narrow(other->tip_rates[angle], axis, sliding);
+    }
+    add_wish(system, finger, rates, miss, target->pinch_weight);
+    add_wish(system, RW_THUMB, thumb_rates, miss, target->pinch_weight);
     for (int row = 0; row < RW_FINGER_ANGLES; row++) {
         for (int column = 0; column < RW_FINGER_ANGLES; column++) {
-            system->matrix[first_unknown(RW_THUMB) + row][first_unknown(finger) + column] -=
-                target->pinch_weight * rw_dot(thumb->tip_rates[row], other->tip_rates[column]);
+            system->matrix[first_unknown(RW_THUMB) + row][first_unknown(finger) + column] +=
+                target->pinch_weight * rw_dot(thumb_rates[row], rates[column]);
         }
     }
 }
@@ -216,8 +243,8 @@ static void solve(equations *system) {
 
 // An angle that a step would take past its limit is stiffened by the share of the step that it
 // cannot take, and the others are solved again to make up for it.
-static void solve_within_limits(equations *system, const rw_hand_rig *rig,
-                                float angles[][RW_FINGER_ANGLES]) {
+static void stiffen_at_limits(equations *system, const rw_hand_rig *rig,
+                              float angles[][RW_FINGER_ANGLES]) {
     equations trial = *system;
     solve(&trial);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
@@ -232,10 +259,9 @@ static void solve_within_limits(equations *system, const rw_hand_rig *rig,
             system->pull[row] += stiffness * (allowed - now);
         }
     }
-    solve(system);
 }
 
-static void improve(const rw_hand_rig *rig, const aim aims[], bool settling,
+static void improve(const rw_hand_rig *rig, const aim aims[], float guidance,
                     float angles[][RW_FINGER_ANGLES]) {
     equations system = {0};
     linear_finger posed[RW_FINGER_COUNT] = {0};
@@ -246,11 +272,17 @@ static void improve(const rw_hand_rig *rig, const aim aims[], bool settling,
         rw_finger_pose(&rig->fingers[finger], &aims[finger].mount, angles[finger],
                        &posed[finger].chain);
         add_finger(&system, rig, finger, &aims[finger], &posed[finger]);
+        int row = first_unknown(finger);
+        system.matrix[row][row] += SPREAD_WEIGHT;
+        system.pull[row] += SPREAD_WEIGHT * (aims[finger].spread - angles[finger][0]);
         if (aims[finger].pinch_weight > 0.0f) {
-            add_pinch(&system, rig, finger, &aims[finger], posed, settling);
+            add_pinch(&system, rig, finger, &aims[finger], posed, guidance);
         }
     }
-    solve_within_limits(&system, rig, angles);
+    for (int pass = 0; pass < LIMIT_PASSES; pass++) {
+        stiffen_at_limits(&system, rig, angles);
+    }
+    solve(&system);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         const rw_finger_rig *limits = &rig->fingers[finger];
         for (int angle = 0; angle < RW_FINGER_ANGLES; angle++) {
@@ -277,9 +309,12 @@ bool rw_hand_retarget(const rw_hand_rig *rig, const rw_pose tracked[RW_HAND_JOIN
     aim_fingers(rig, palm, points, aims);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         follow_directions(&rig->fingers[finger], &aims[finger], fingers[finger]);
+        aims[finger].spread = fingers[finger][0];
     }
+    float guidance = 1.0f;
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        improve(rig, aims, iteration >= ITERATIONS / 2, fingers);
+        improve(rig, aims, guidance, fingers);
+        guidance = rw_max(GUIDANCE_DECAY * guidance, LEAST_GUIDANCE);
     }
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         for (int angle = 0; angle < RW_FINGER_ANGLES; angle++) {

@@ -1,8 +1,9 @@
 #include "replicant/look.h"
 
 #include "base/memory.h"
+#include "replicant/look_hands.h"
 
-#define MOST_ITEMS 128
+#define MOST_ITEMS (128 + RW_SIDE_COUNT * RW_MOST_HAND_ITEMS)
 #define SPOKE_PAIRS 6
 
 typedef enum paint {
@@ -78,9 +79,8 @@ static void draw_body(const canvas *on) {
     static const feature left[] = {
         {RW_SHOULDER, SHIRT, {0, 0.0f, 0.02f}, {0, 0.135f, -0.008f}, 0.052f},
         {RW_UPPER_ARM, SHIRT, {0, 0.01f, 0}, {0, 0.3f, 0}, 0.044f},
-        {RW_LOWER_ARM, SKIN, {0, 0.01f, 0}, {0, 0.26f, 0}, 0.031f},
-        {RW_HAND, SKIN, {0, 0.06f, 0}, {0.04f, 0.068f, 0.021f}, 0},
-        {RW_HAND, SKIN, {0.02f, 0.025f, -0.005f}, {0.048f, 0.07f, -0.015f}, 0.012f},
+        {RW_LOWER_ARM, SKIN, {0, 0.11f, 0}, {0.034f, 0.145f, 0.033f}, 0},
+        {RW_LOWER_ARM, SKIN, {0, 0.01f, 0}, {0, 0.265f, 0}, 0.025f},
         {RW_UPPER_LEG, TROUSERS, {0, 0, 0}, {0, 0, -0.385f}, 0.07f},
         {RW_LOWER_LEG, TROUSERS, {0, 0, -0.005f}, {0, 0, -0.37f}, 0.052f},
         {RW_FOOT, SHOE, {-0.03f, 0, -0.04f}, {0.14f, 0, -0.04f}, 0.04f}};
@@ -193,6 +193,9 @@ bool rw_replicant_draw(const rw_replicant *replicant, const rw_assets *assets, b
         draw_head(&on);
     }
     draw_body(&on);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_replicant_draw_hand(replicant, side, on.palette[SKIN], headless, list);
+    }
     if (rw_has_wheels(replicant)) {
         draw_chair(&on, assets);
     }

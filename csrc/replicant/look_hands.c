@@ -1,0 +1,81 @@
+#include "replicant/look_hands.h"
+
+#include "replicant/fingers.h"
+
+// Of each finger's bones, at the reference height. A thumb's first is the ball of the thumb.
+static const float radii[RW_FINGER_COUNT][RW_FINGER_BONES] = {{0.017f, 0.0118f, 0.0104f},
+                                                              {0.0104f, 0.0093f, 0.0083f},
+                                                              {0.0106f, 0.0095f, 0.0085f},
+                                                              {0.01f, 0.0089f, 0.008f},
+                                                              {0.0091f, 0.0081f, 0.0073f}};
+
+// A tracked pinch leaves the tips' joints a few millimetres apart, so they lie this many radii
+// beyond the middle of the finger's rounded end.
+#define TIP_DEPTH 0.55f
+
+typedef struct sketch {
+    rw_draw_list *list;
+    rw_id id;
+    rw_color skin;
+    float scale;
+    rw_pose joints[RW_HAND_JOINT_COUNT];
+} sketch;
+
+static void add(const sketch *hand, rw_shape shape, rw_color color) {
+    rw_draw_list_add(hand->list, (rw_draw_item){shape, NULL, hand->id, color});
+}
+
+// A capsule from a joint to `short_by` radii before the next. The joint's Z is already along it.
+static void add_bone(const sketch *hand, int joint, float radius, float short_by) {
+    rw_pose start = hand->joints[joint];
+    rw_vec3 end = hand->joints[joint + 1].position;
+    radius *= hand->scale;
+    float length = rw_distance(start.position, end), shaft = 0.5f * (length - short_by * radius);
+    rw_pose middle = {rw_lerp(start.position, end, shaft / length), start.rotation};
+    add(hand, (rw_shape){RW_SHAPE_CAPSULE, {radius, radius, shaft + radius}, middle}, hand->skin);
+}
+
+// In a joint's frame, at the reference height.
+static void add_ellipsoid(const sketch *hand, int joint, rw_vec3 centre, rw_vec3 half,
+                          rw_color color) {
+    rw_shape shape = {RW_SHAPE_SPHERE, rw_scale(half, hand->scale),
+                      rw_pose_at(rw_scale(centre, hand->scale))};
+    add(hand, rw_shape_placed(hand->joints[joint], shape), color);
+}
+
+// A mound, with the metacarpals for its edges and knuckles, and a web that follows the thumb.
+static void add_palm(const sketch *hand, int side) {
+    add_ellipsoid(hand, RW_HAND_JOINT_WRIST, rw_v3(-0.003f * rw_side_sign(side), -0.005f, -0.044f),
+                  rw_v3(0.04f, 0.021f, 0.062f), hand->skin);
+    for (int finger = RW_INDEX_FINGER; finger < RW_FINGER_COUNT; finger++) {
+        add_bone(hand, rw_knuckle_joint(finger) - 1, 1.22f * radii[finger][0], 0.0f);
+    }
+    const rw_pose *index = &hand->joints[rw_knuckle_joint(RW_INDEX_FINGER)];
+    rw_vec3 thumb = hand->joints[rw_knuckle_joint(RW_THUMB) + 1].position;
+    rw_vec3 palm = rw_lerp(index[-1].position, index->position, 0.6f);
+    add(hand, rw_capsule(thumb, palm, 0.0115f * hand->scale), hand->skin);
+}
+
+static void add_nail(const sketch *hand, int finger) {
+    static const rw_color nail = {232, 192, 172};
+    float radius = radii[finger][RW_FINGER_BONES - 1];
+    add_ellipsoid(hand, rw_tip_joint(finger), rw_scale(rw_v3(0, 0.62f, TIP_DEPTH + 0.2f), radius),
+                  rw_scale(rw_v3(0.7f, 0.45f, 0.95f), radius), nail);
+}
+
+void rw_replicant_draw_hand(const rw_replicant *replicant, int side, rw_color skin, bool close_up,
+                            rw_draw_list *list) {
+    sketch hand = {
+        .list = list, .id = replicant->id, .skin = skin, .scale = replicant->physique.scale};
+    rw_replicant_hand_joints(replicant, side, hand.joints);
+    add_palm(&hand, side);
+    for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
+        for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
+            add_bone(&hand, rw_knuckle_joint(finger) + bone, radii[finger][bone],
+                     bone == RW_FINGER_BONES - 1 ? TIP_DEPTH : 0.0f);
+        }
+        if (close_up) {
+            add_nail(&hand, finger);
+        }
+    }
+}
