@@ -13,6 +13,9 @@ static const float radii[RW_FINGER_COUNT][RW_FINGER_BONES] = {{0.017f, 0.0118f, 
 // beyond the middle of the finger's rounded end.
 #define TIP_DEPTH 0.55f
 
+// The cosine of half a bend of 0.42 rad, which is more than a resting finger's last.
+#define NEARLY_STRAIGHT 0.978f
+
 typedef struct sketch {
     rw_draw_list *list;
     rw_id id;
@@ -25,14 +28,20 @@ static void add(const sketch *hand, rw_shape shape, rw_color color) {
     rw_draw_list_add(hand->list, (rw_draw_item){shape, NULL, hand->id, color});
 }
 
-// A capsule from a joint to `short_by` radii before the next. The joint's Z is already along it.
-static void add_bone(const sketch *hand, int joint, float radius, float short_by) {
-    rw_pose start = hand->joints[joint];
-    rw_vec3 end = hand->joints[joint + 1].position;
+// A capsule from a joint to a point along its Z. The radius is at the reference height.
+static void add_rod(const sketch *hand, rw_pose start, rw_vec3 end, float radius) {
     radius *= hand->scale;
-    float length = rw_distance(start.position, end), shaft = 0.5f * (length - short_by * radius);
-    rw_pose middle = {rw_lerp(start.position, end, shaft / length), start.rotation};
-    add(hand, (rw_shape){RW_SHAPE_CAPSULE, {radius, radius, shaft + radius}, middle}, hand->skin);
+    rw_vec3 half = {radius, radius, 0.5f * rw_distance(start.position, end) + radius};
+    rw_pose middle = {rw_lerp(start.position, end, 0.5f), start.rotation};
+    add(hand, (rw_shape){RW_SHAPE_CAPSULE, half, middle}, hand->skin);
+}
+
+static void add_bone(const sketch *hand, int joint, float radius) {
+    add_rod(hand, hand->joints[joint], hand->joints[joint + 1].position, radius);
+}
+
+static void add_metacarpal(const sketch *hand, int finger) {
+    add_bone(hand, rw_knuckle_joint(finger) - 1, 1.22f * radii[finger][0]);
 }
 
 // In a joint's frame, at the reference height.
@@ -43,24 +52,46 @@ static void add_ellipsoid(const sketch *hand, int joint, rw_vec3 centre, rw_vec3
     add(hand, rw_shape_placed(hand->joints[joint], shape), color);
 }
 
-// A mound, with the metacarpals for its edges and knuckles, and a web that follows the thumb.
+// A mound, with the outer metacarpals for its edges.
 static void add_palm(const sketch *hand, int side) {
-    add_ellipsoid(hand, RW_HAND_JOINT_WRIST, rw_v3(-0.003f * rw_side_sign(side), -0.005f, -0.044f),
-                  rw_v3(0.04f, 0.021f, 0.062f), hand->skin);
-    for (int finger = RW_INDEX_FINGER; finger < RW_FINGER_COUNT; finger++) {
-        add_bone(hand, rw_knuckle_joint(finger) - 1, 1.22f * radii[finger][0], 0.0f);
+    add_ellipsoid(hand, RW_HAND_JOINT_WRIST, rw_v3(-0.003f * rw_side_sign(side), -0.005f, -0.046f),
+                  rw_v3(0.04f, 0.021f, 0.063f), hand->skin);
+    add_metacarpal(hand, RW_INDEX_FINGER);
+    add_metacarpal(hand, RW_LITTLE_FINGER);
+}
+
+// Unless it is seen close up, a last joint that is nearly straight is left out.
+static void add_finger(const sketch *hand, int finger, bool close_up) {
+    int knuckle = rw_knuckle_joint(finger), tip = rw_tip_joint(finger);
+    const float *radius = radii[finger];
+    add_bone(hand, knuckle, radius[0]);
+    rw_pose middle = hand->joints[knuckle + 1], last = hand->joints[knuckle + 2];
+    rw_vec3 end = rw_transform(hand->joints[tip], rw_v3(0, 0, TIP_DEPTH * radius[2] * hand->scale));
+    if (close_up || fabsf(rw_quat_dot(middle.rotation, last.rotation)) < NEARLY_STRAIGHT) {
+        add_bone(hand, knuckle + 1, radius[1]);
+        add_rod(hand, last, end, radius[2]);
+    } else {
+        // The two bones' mean rotation is along the rod, to within a millimetre.
+        middle.rotation = rw_quat_blend(middle.rotation, last.rotation, 0.45f);
+        add_rod(hand, middle, end, 0.5f * (radius[1] + radius[2]));
     }
+}
+
+// The other knuckles, the web beside the thumb, and nails.
+static void add_details(const sketch *hand) {
+    static const rw_color nail = {232, 192, 172};
+    add_metacarpal(hand, RW_MIDDLE_FINGER);
+    add_metacarpal(hand, RW_RING_FINGER);
     const rw_pose *index = &hand->joints[rw_knuckle_joint(RW_INDEX_FINGER)];
     rw_vec3 thumb = hand->joints[rw_knuckle_joint(RW_THUMB) + 1].position;
     rw_vec3 palm = rw_lerp(index[-1].position, index->position, 0.6f);
     add(hand, rw_capsule(thumb, palm, 0.0115f * hand->scale), hand->skin);
-}
-
-static void add_nail(const sketch *hand, int finger) {
-    static const rw_color nail = {232, 192, 172};
-    float radius = radii[finger][RW_FINGER_BONES - 1];
-    add_ellipsoid(hand, rw_tip_joint(finger), rw_scale(rw_v3(0, 0.62f, TIP_DEPTH + 0.2f), radius),
-                  rw_scale(rw_v3(0.7f, 0.45f, 0.95f), radius), nail);
+    for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
+        float radius = radii[finger][RW_FINGER_BONES - 1];
+        add_ellipsoid(hand, rw_tip_joint(finger),
+                      rw_scale(rw_v3(0, 0.62f, TIP_DEPTH + 0.2f), radius),
+                      rw_scale(rw_v3(0.7f, 0.45f, 0.95f), radius), nail);
+    }
 }
 
 void rw_replicant_draw_hand(const rw_replicant *replicant, int side, rw_color skin, bool close_up,
@@ -70,12 +101,9 @@ void rw_replicant_draw_hand(const rw_replicant *replicant, int side, rw_color sk
     rw_replicant_hand_joints(replicant, side, hand.joints);
     add_palm(&hand, side);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
-        for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
-            add_bone(&hand, rw_knuckle_joint(finger) + bone, radii[finger][bone],
-                     bone == RW_FINGER_BONES - 1 ? TIP_DEPTH : 0.0f);
-        }
-        if (close_up) {
-            add_nail(&hand, finger);
-        }
+        add_finger(&hand, finger, close_up);
+    }
+    if (close_up) {
+        add_details(&hand);
     }
 }

@@ -7,7 +7,8 @@
 
 #define RW_MOST_HAND_ITEMS 26
 
-// The list must have room. `close_up` adds what only shows from within arm's length.
+// The list must have room. `close_up` adds what only shows from within arm's length, and doubles
+// the cost.
 void rw_replicant_draw_hand(const rw_replicant *replicant, int side, rw_color skin, bool close_up,
                             rw_draw_list *list);
 
