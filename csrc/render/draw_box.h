@@ -121,7 +121,10 @@ LANE_FUNCTION void prepare_faces(const rw_draw_item *item, const placement *plac
     }
 }
 
-LANE_FUNCTION void draw_box_patch(const box_faces *faces, patch area, float near_plane) {
+// Floors and walls fill most of a frame and mostly show one face, which needs no choosing.
+// `one_face` is a constant at each call, so each case is compiled on its own.
+LANE_FUNCTION void draw_box_patch(const box_faces *faces, patch area, float near_plane,
+                                  bool one_face) {
     const gradient *fronts = faces->fronts, *backs = faces->backs;
     floats x = area.x;
     float y = area.y + (float)area.first_row;
@@ -130,12 +133,17 @@ LANE_FUNCTION void draw_box_patch(const box_faces *faces, patch area, float near
     floats back[] = {evaluate(backs[0], x, y), evaluate(backs[1], x, y), evaluate(backs[2], x, y),
                      evaluate(backs[3], x, y)};
     for (int row = area.first_row; row < area.end_row; row++) {
-        floats others = minimum(front[2], front[1]), entry = minimum(others, front[0]);
-        ints tags = choose_int(is_less(front[2], front[1]), faces->tags[2], faces->tags[1]);
-        // Where two slabs abut, the buried end of one can tie with the face of the other. Shading
-        // that sliver like the broad face keeps the seam invisible.
-        ints past_edge = is_less(others, scale(front[0], 1.0f - 2.0f * DEPTH_TOLERANCE));
-        tags = choose_int(past_edge, tags, faces->tags[0]);
+        floats entry = front[0];
+        ints tags = faces->tags[0];
+        if (!one_face) {
+            floats others = minimum(front[2], front[1]);
+            entry = minimum(others, front[0]);
+            tags = choose_int(is_less(front[2], front[1]), faces->tags[2], faces->tags[1]);
+            // Where two slabs abut, the buried end of one can tie with the face of the other.
+            // Shading that sliver like the broad face keeps the seam invisible.
+            ints past_edge = is_less(others, scale(front[0], 1.0f - 2.0f * DEPTH_TOLERANCE));
+            tags = choose_int(past_edge, tags, faces->tags[0]);
+        }
         floats leave = maximum(maximum(back[0], back[1]), maximum(back[2], back[3]));
         ints shown = both(is_at_most(leave, entry),
                           passes_depth_test(area.tile, row, entry, faces->item_tag, near_plane));
@@ -162,7 +170,11 @@ static void draw_box(rw_canvas *canvas, const rw_draw_item *item, const placemen
     prepare_faces(item, placed, box, tag, &faces);
     for (int i = 0; i < count; i++) {
         patch area = open_patch(canvas, canvas->places[i], box->outline.bounds);
-        draw_box_patch(&faces, area, canvas->nearest);
+        if (box->outline.front_count == 1) {
+            draw_box_patch(&faces, area, canvas->nearest, true);
+        } else {
+            draw_box_patch(&faces, area, canvas->nearest, false);
+        }
         update_backdrop(canvas, area.tile);
     }
 }
