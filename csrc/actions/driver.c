@@ -158,7 +158,7 @@ bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned 
         return false;
     }
     rw_control taken = *control; // it may be the replicant's own, which cancelling writes to
-    rw_driver_cancel(driver, channels, "replaced by direct control");
+    rw_driver_cancel(driver, channels, RW_REPLACED_BY_CONTROL);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         // An elbow that was lifted for one place of the hand would be wrong for the next.
         if ((channels & rw_arm_channels(side)) != 0 &&
@@ -238,7 +238,7 @@ static void reset_idle_limbs(rw_driver *driver, float duration) {
     }
 }
 
-static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+bool rw_driver_check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
     if (def->kind < 0 || def->kind >= RW_ACTION_KIND_COUNT) {
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of action %d", def->kind);
     }
@@ -252,7 +252,7 @@ static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *e
 
 bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *serial,
                      rw_error *error) {
-    if (!check(driver, def, error)) {
+    if (!rw_driver_check(driver, def, error)) {
         return false;
     }
     bool running = begin(driver, def, false);

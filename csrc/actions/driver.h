@@ -49,6 +49,8 @@ bool rw_driver_reserve_rules(rw_driver *driver, int count, rw_error *error);
 // Copies the rules. Each excluded id must exist, or have existed.
 bool rw_driver_set_rules(rw_driver *driver, rw_rules rules, rw_error *error);
 
+bool rw_driver_check(const rw_driver *driver, const rw_action_def *def, rw_error *error);
+
 // Checks the definition. An action that is refused gets a serial and an outcome like any other,
 // and leaves the running one alone.
 bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *serial,
@@ -67,6 +69,8 @@ void rw_driver_cancel_one(rw_driver *driver, uint32_t serial, const char *reason
 
 // Cancels every action, and sends the limbs that they were driving to rest.
 void rw_driver_abandon(rw_driver *driver, const char *reason);
+
+#define RW_REPLACED_BY_CONTROL "replaced by direct control"
 
 // Direct control: checks a record, cancels the actions on `channels`, and takes those parts of it.
 bool rw_driver_take_over(rw_driver *driver, const rw_control *control, unsigned channels,

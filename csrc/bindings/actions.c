@@ -109,6 +109,20 @@ static bool read_places(PyObject *entries, rw_action_def *def) {
            (velocity == NULL || rw_read_vec3(velocity, "velocity", &def->velocity));
 }
 
+static bool read_entries(PyObject *entries, rw_action_def *def) {
+    return read_places(entries, def) && read_numbers(entries, def) && read_switches(entries, def);
+}
+
+PyObject *rw_py_define_action(rw_py_world *self, PyObject *args) {
+    (void)self;
+    rw_action_def def = {0};
+    PyObject *entries = NULL;
+    return PyArg_ParseTuple(args, "iO!", &def.kind, &PyDict_Type, &entries) &&
+                   read_entries(entries, &def)
+               ? PyBytes_FromStringAndSize((const char *)&def, sizeof def)
+               : NULL;
+}
+
 // (serial, tag, kind), or None for no action.
 static PyObject *identify(const rw_outcome *outcome) {
     return outcome != NULL ? Py_BuildValue("IIi", outcome->serial, outcome->tag, outcome->kind)
@@ -126,8 +140,7 @@ PyObject *rw_py_start_action(rw_py_world *self, PyObject *args) {
     rw_action_def def = {0};
     PyObject *entries = NULL;
     if (!PyArg_ParseTuple(args, "iiO!", &id, &def.kind, &PyDict_Type, &entries) ||
-        !read_places(entries, &def) || !read_numbers(entries, &def) ||
-        !read_switches(entries, &def)) {
+        !read_entries(entries, &def)) {
         return NULL;
     }
     rw_driver *driver = rw_read_driver(self, id);

@@ -13,17 +13,10 @@
 #include <numpy/arrayobject.h>
 
 #include "base/layout.h"
-#include "render/renderer.h"
-#include "world/world.h"
+#include "world/easel.h"
 
 // CPython's slots hold functions as data pointers, which ISO C leaves to the platform.
 #define RW_SLOT(function) (__extension__(void *)(function))
-
-// A renderer and its draw list. Worlds borrow one for each frame, so that they need not own one.
-typedef struct rw_easel {
-    rw_renderer *renderer;
-    rw_draw_list list;
-} rw_easel;
 
 typedef struct rw_module {
     rw_assets *assets;
@@ -99,6 +92,7 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(set_grip)                                                                               \
     METHOD(rules)                                                                                  \
     METHOD(set_rules)                                                                              \
+    METHOD(define_action)                                                                          \
     METHOD(start_action)                                                                           \
     METHOD(cancel_action)                                                                          \
     METHOD(outcome)                                                                                \
@@ -109,11 +103,22 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
 #define RW_DECLARE_METHOD(name) PyObject *rw_py_##name(rw_py_world *self, PyObject *args);
 RW_WORLD_METHODS(RW_DECLARE_METHOD)
 
+// A method that goes through its file's `guarded`, and its row in the table of methods.
+#define RW_DEFINE_GUARDED(name, function)                                                          \
+    static PyObject *guarded_##name(PyObject *self, PyObject *args) {                              \
+        return guarded(self, args, function);                                                      \
+    }
+#define RW_LIST_GUARDED(name) {#name, guarded_##name, METH_VARARGS, NULL},
+
+PyObject *rw_py_make_type(PyObject *module, const char *name, int size, newfunc create,
+                          destructor destroy, PyMethodDef *methods);
+
 // Each adds its types and functions to the module.
 bool rw_py_add_solver(PyObject *module);
 bool rw_py_add_tracker(PyObject *module);
 bool rw_py_add_clips(PyObject *module);
 bool rw_py_add_state(PyObject *module);
+bool rw_py_add_batch(PyObject *module);
 bool rw_py_add_hands(PyObject *module);
 bool rw_py_add_teleop(PyObject *module);
 
@@ -121,6 +126,6 @@ PyObject *rw_py_make_world_type(PyObject *module);
 PyArray_Descr *rw_py_make_control_dtype(void);
 PyObject *rw_py_encode_png(PyObject *module, PyObject *image);
 PyObject *rw_py_vector(PyObject *module, PyObject *args);
-void rw_easel_free(rw_easel *easel);
+bool rw_read_camera(PyObject *fields, rw_camera *camera);
 
 #endif

@@ -2,31 +2,26 @@
 #include "bindings/convert.h"
 
 #include "render/png.h"
-#include "world/camera.h"
 
 // The scratch memory for a larger frame than this is not kept for the next one.
 #define MOST_PIXELS_KEPT (4 << 20)
 
-void rw_easel_free(rw_easel *easel) {
-    if (easel->renderer != NULL) {
-        rw_renderer_destroy(easel->renderer);
-    }
-    rw_draw_list_free(&easel->list);
-    *easel = (rw_easel){0};
-}
-
 // (parent, part, position, rotation, width, height, fov, near, far, cutaway)
-static bool read_view(const rw_py_world *self, PyObject *fields, rw_camera *camera, rw_view *view) {
+bool rw_read_camera(PyObject *fields, rw_camera *camera) {
     PyObject *position = NULL, *rotation = NULL, *fov = NULL, *near = NULL, *far = NULL;
     PyObject *cutaway = NULL;
     rw_view *own = &camera->view;
-    if (!PyArg_Parse(fields, "(iiOOiiOOOO)", &camera->parent, &camera->part, &position, &rotation,
-                     &own->width, &own->height, &fov, &near, &far, &cutaway) ||
-        !rw_read_vec3(position, "position", &own->pose.position) ||
-        !rw_read_quat(rotation, "rotation", &own->pose.rotation) ||
-        !rw_read_float(fov, "fov", &own->fov) || !rw_read_float(near, "near", &own->near) ||
-        !rw_read_float(far, "far", &own->far) ||
-        !rw_read_float(cutaway, "cutaway", &camera->cutaway)) {
+    return PyArg_Parse(fields, "(iiOOiiOOOO)", &camera->parent, &camera->part, &position, &rotation,
+                       &own->width, &own->height, &fov, &near, &far, &cutaway) &&
+           rw_read_vec3(position, "position", &own->pose.position) &&
+           rw_read_quat(rotation, "rotation", &own->pose.rotation) &&
+           rw_read_float(fov, "fov", &own->fov) && rw_read_float(near, "near", &own->near) &&
+           rw_read_float(far, "far", &own->far) &&
+           rw_read_float(cutaway, "cutaway", &camera->cutaway);
+}
+
+static bool read_view(const rw_py_world *self, PyObject *fields, rw_camera *camera, rw_view *view) {
+    if (!rw_read_camera(fields, camera)) {
         return false;
     }
     rw_error error;
@@ -54,12 +49,7 @@ static bool draw(rw_py_world *self, const rw_camera *camera, const rw_view *view
     rw_easel easel = module->spare_easel;
     module->spare_easel = (rw_easel){0};
     PyThreadState *thread = PyEval_SaveThread();
-    if (easel.renderer == NULL) {
-        easel.renderer = rw_renderer_create(module->assets, error);
-    }
-    bool drawn = easel.renderer != NULL &&
-                 rw_world_draw(self->world, camera, view, &easel.list, error) &&
-                 rw_render(easel.renderer, view, &easel.list, simd, frame, error);
+    bool drawn = rw_easel_draw(&easel, self->world, camera, view, simd, frame, error);
     PyEval_RestoreThread(thread);
     if (module->spare_easel.renderer == NULL && view->width * view->height <= MOST_PIXELS_KEPT) {
         module->spare_easel = easel;

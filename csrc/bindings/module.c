@@ -20,6 +20,16 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     return succeeded ? Py_NewRef(Py_None) : rw_raise(self->module, error);
 }
 
+PyObject *rw_py_make_type(PyObject *module, const char *name, int size, newfunc create,
+                          destructor destroy, PyMethodDef *methods) {
+    PyType_Slot type_slots[] = {{Py_tp_new, RW_SLOT(create)},
+                                {Py_tp_dealloc, RW_SLOT(destroy)},
+                                {Py_tp_methods, methods},
+                                {0, NULL}};
+    PyType_Spec spec = {name, size, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE, type_slots};
+    return PyType_FromModuleAndSpec(module, &spec, NULL);
+}
+
 // Takes the reference to `value`, which may be NULL.
 static bool add(PyObject *module, const char *name, PyObject *value) {
     bool added = value != NULL && PyModule_AddObjectRef(module, name, value) == 0;
@@ -81,7 +91,7 @@ static int execute(PyObject *module) {
                  add(module, "World", Py_XNewRef(state->world_type)) &&
                  add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
                  rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_state(module) &&
-                 rw_py_add_hands(module) && rw_py_add_teleop(module);
+                 rw_py_add_batch(module) && rw_py_add_hands(module) && rw_py_add_teleop(module);
     return whole ? 0 : -1;
 }
 

@@ -149,21 +149,12 @@ static PyObject *guarded(PyObject *object, PyObject *args,
     return result;
 }
 
-#define DEFINE_GUARDED(name)                                                                       \
-    static PyObject *guarded_##name(PyObject *self, PyObject *args) {                              \
-        return guarded(self, args, rw_py_##name);                                                  \
-    }
+#define DEFINE_GUARDED(name) RW_DEFINE_GUARDED(name, rw_py_##name)
 RW_WORLD_METHODS(DEFINE_GUARDED)
 
-#define LIST_GUARDED(name) {#name, guarded_##name, METH_VARARGS, NULL},
-static PyMethodDef methods[] = {RW_WORLD_METHODS(LIST_GUARDED){NULL, NULL, 0, NULL}};
+static PyMethodDef methods[] = {RW_WORLD_METHODS(RW_LIST_GUARDED){NULL, NULL, 0, NULL}};
 
 PyObject *rw_py_make_world_type(PyObject *module) {
-    PyType_Slot slots[] = {{Py_tp_new, RW_SLOT(create)},
-                           {Py_tp_dealloc, RW_SLOT(destroy)},
-                           {Py_tp_methods, methods},
-                           {0, NULL}};
-    PyType_Spec spec = {"rollwalk._core.World", sizeof(rw_py_world), 0,
-                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE, slots};
-    return PyType_FromModuleAndSpec(module, &spec, NULL);
+    return rw_py_make_type(module, "rollwalk._core.World", sizeof(rw_py_world), create, destroy,
+                           methods);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/threads.h"
 #include "replicant/touch.h"
 #include "state/records.h"
 
@@ -37,18 +38,35 @@ void rw_world_destroy(rw_world *world) {
     free(world);
 }
 
-// The owner of a record can write to it at any time. The step works from a copy that it has
-// checked, so nothing unchecked reaches the simulation.
-static bool take_control(rw_replicant *replicant, rw_error *error) {
-    replicant->pending = *replicant->control;
-    if (rw_replicant_check_control(replicant, &replicant->pending, error)) {
+bool rw_world_check_control(const rw_replicant *replicant, const rw_control *control,
+                            rw_error *error) {
+    if (rw_replicant_check_control(replicant, control, error)) {
         return true;
     }
-
     char cause[sizeof error->message];
     memcpy(cause, error->message, sizeof cause);
     return RW_FAIL(error, RW_ERROR_INVALID, "in the control record of replicant %d, %.300s",
                    replicant->id, cause);
+}
+
+bool rw_world_set_controls(rw_world *world, const rw_control *controls, rw_error *error) {
+    // All end first, because a handover that ends writes to the other's record too.
+    for (int i = 0; i < world->crowd.count && world->crowd.count > 1; i++) {
+        rw_driver_cancel(&world->drivers[i], ~0U, RW_REPLACED_BY_CONTROL);
+    }
+    for (int i = 0; i < world->crowd.count; i++) {
+        if (!rw_driver_take_over(&world->drivers[i], &controls[i], ~0U, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The owner of a record can write to it at any time. The step works from a copy that it has
+// checked, so nothing unchecked reaches the simulation.
+static bool take_control(rw_replicant *replicant, rw_error *error) {
+    replicant->pending = *replicant->control;
+    return rw_world_check_control(replicant, &replicant->pending, error);
 }
 
 // Every record is checked before any driver runs, so that a step that is refused changes nothing.
@@ -100,7 +118,7 @@ static bool is_finite(const rw_world *world) {
     return isfinite(sum) && rw_physics_is_finite(world->scene.physics);
 }
 
-bool rw_world_step(rw_world *world, rw_error *error) {
+static bool step(rw_world *world, rw_error *error) {
     const rw_crowd *crowd = &world->crowd;
     if (!rw_world_check_health(world, error) || !take_controls(world, error)) {
         return false;
@@ -125,6 +143,13 @@ bool rw_world_step(rw_world *world, rw_error *error) {
     }
     world->step_count++;
     return true;
+}
+
+bool rw_world_step(rw_world *world, rw_error *error) {
+    unsigned mode = rw_use_standard_floats();
+    bool stepped = step(world, error);
+    rw_put_back_floats(mode);
+    return stepped;
 }
 
 rw_body *rw_world_body(const rw_world *world, rw_id id, rw_error *error) {

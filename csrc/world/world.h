@@ -34,6 +34,13 @@ bool rw_world_step(rw_world *world, rw_error *error);
 
 bool rw_world_check_health(const rw_world *world, rw_error *error);
 
+// Its error names the replicant.
+bool rw_world_check_control(const rw_replicant *replicant, const rw_control *control,
+                            rw_error *error);
+
+// Gives each of the crowd its record, and cancels every action.
+bool rw_world_set_controls(rw_world *world, const rw_control *controls, rw_error *error);
+
 // These say why, if there is none.
 rw_body *rw_world_body(const rw_world *world, rw_id id, rw_error *error);
 rw_driver *rw_world_driver(const rw_world *world, rw_id id, rw_error *error);

@@ -8,6 +8,7 @@ from rollwalk import clips, ik, rotations, scenes
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
+from rollwalk.batch import Batch
 from rollwalk.body import Body
 from rollwalk.camera import Camera
 from rollwalk.clips import Clip
@@ -29,6 +30,7 @@ __all__ = [
     "ActionStatus",
     "Arm",
     "BaseReplicant",
+    "Batch",
     "Body",
     "BodyPart",
     "Box",

@@ -34,16 +34,16 @@ def text(value: object, name: str) -> str:
     return value
 
 
-def whole_number(value: Any, name: str) -> int:
-    """Return an integer that fits the core's 32 bits."""
+def whole_number(value: Any, name: str, largest: int = _LARGEST) -> int:
+    """Return an integer that fits the core: by default, its 32 bits."""
     try:
         number = operator.index(value)
     except TypeError:
         number = None
     if number is None or isinstance(value, bool):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if abs(number) > _LARGEST:
-        raise ValueError(f"{name} must be no larger than {_LARGEST}, not {number}")
+    if abs(number) > largest:
+        raise ValueError(f"{name} must be no larger than {largest}, not {number}")
     return number
 
 

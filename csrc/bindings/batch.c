@@ -1,0 +1,370 @@
+// _core.Batch. The Python class gives its arrays their types and shapes; this checks their sizes.
+#include "bindings/convert.h"
+
+#include <time.h>
+
+#include "world/batch.h"
+
+// A long call is cut into rounds of about this many seconds, and looks for Ctrl-C between them.
+#define ROUND_SECONDS 0.02
+
+typedef struct py_batch {
+    PyObject ob_base;
+    rw_module *module;
+    PyObject *worlds; // a tuple of _core.World
+    rw_batch batch;
+} py_batch;
+
+static rw_py_world *world_at(const py_batch *self, int index) {
+    return (rw_py_world *)PyTuple_GET_ITEM(self->worlds, index);
+}
+
+static void leave_worlds(const py_batch *self, int count) {
+    for (int i = 0; i < count; i++) {
+        rw_py_world_leave(world_at(self, i));
+    }
+}
+
+// Having the worlds to itself, a call has the batch to itself too.
+static bool enter_worlds(const py_batch *self) {
+    for (int i = 0; i < PyTuple_GET_SIZE(self->worlds); i++) {
+        if (rw_py_world_enter(self->module, PyTuple_GET_ITEM(self->worlds, i)) == NULL) {
+            leave_worlds(self, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool init_batch(py_batch *self, int threads) {
+    int count = (int)PyTuple_GET_SIZE(self->worlds);
+    if (!enter_worlds(self)) {
+        return false;
+    }
+    leave_worlds(self, count);
+    rw_world **worlds = (rw_world **)PyMem_Calloc((size_t)count, sizeof(rw_world *));
+    for (int i = 0; i < count && worlds != NULL; i++) {
+        worlds[i] = world_at(self, i)->world;
+    }
+    rw_error error;
+    bool made = worlds != NULL ? rw_batch_init(&self->batch, worlds, count, threads, &error)
+                               : rw_fail_memory(&error);
+    PyMem_Free((void *)worlds);
+    return made || rw_raise(self->module, &error) != NULL;
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    (void)keywords;
+    PyObject *worlds = NULL;
+    int threads = 0;
+    if (!PyArg_ParseTuple(args, "O!i", &PyTuple_Type, &worlds, &threads)) {
+        return NULL;
+    }
+    if (PyTuple_GET_SIZE(worlds) < 1 || PyTuple_GET_SIZE(worlds) > INT_MAX / 2) {
+        return PyErr_Format(PyExc_ValueError, "a batch needs at least one world");
+    }
+    py_batch *self = (py_batch *)type->tp_alloc(type, 0);
+    if (self != NULL) {
+        self->module = PyType_GetModuleState(type);
+        self->worlds = Py_NewRef(worlds);
+        if (!init_batch(self, threads)) {
+            Py_CLEAR(self);
+        }
+    }
+    return (PyObject *)self;
+}
+
+static void destroy(PyObject *object) {
+    py_batch *self = (py_batch *)object;
+    PyTypeObject *type = Py_TYPE(object);
+    rw_batch_free(&self->batch);
+    Py_XDECREF(self->worlds);
+    type->tp_free(object);
+    Py_DECREF(type);
+}
+
+// Finds an array's items, of which each world has `row_size` bytes. None gives NULL.
+static bool read_rows(const py_batch *self, PyObject *object, size_t row_size, bool writes,
+                      void *items) {
+    PyArrayObject *array = (PyArrayObject *)object;
+    void *data = NULL;
+    if (object != Py_None || writes) {
+        if (!PyArray_Check(object) ||
+            !(writes ? PyArray_ISCARRAY(array) : PyArray_ISCARRAY_RO(array)) ||
+            (size_t)PyArray_NBYTES(array) != row_size * (size_t)self->batch.count) {
+            PyErr_SetString(PyExc_ValueError, "an array does not fit the batch's worlds");
+            return false;
+        }
+        data = PyArray_DATA(array);
+    }
+    memcpy(items, (const void *)&data, sizeof data);
+    return true;
+}
+
+static PyObject *conclude(const py_batch *self, bool succeeded, const rw_error *error) {
+    return succeeded ? Py_NewRef(Py_None) : rw_raise(self->module, error);
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+// Does `count` of something, after the `done` that have been done.
+typedef bool round_work(py_batch *self, const void *context, long long done, int count,
+                        rw_error *error);
+
+// Rounds start at `size`, and grow for as long as they are quick.
+static bool work_in_rounds(py_batch *self, long long total, int size, int largest, round_work *work,
+                           const void *context) {
+    long long done = 0;
+    do {
+        int count = total - done < size ? (int)(total - done) : size;
+        rw_error error;
+        double start = seconds_now();
+        PyThreadState *thread = PyEval_SaveThread();
+        bool worked = work(self, context, done, count, &error);
+        PyEval_RestoreThread(thread);
+        if (!worked) {
+            return rw_raise(self->module, &error) != NULL;
+        }
+        done += count;
+        size = seconds_now() - start < ROUND_SECONDS && size <= largest / 2 ? 2 * size : size;
+    } while (done < total && PyErr_CheckSignals() == 0);
+    return done == total;
+}
+
+static int count_failed(const py_batch *self) {
+    int count = 0;
+    for (int i = 0; i < self->batch.count; i++) {
+        count += self->batch.worlds[i]->health != RW_HEALTHY;
+    }
+    return count;
+}
+
+typedef struct controls {
+    const rw_control *records;
+    int width;
+} controls;
+
+static bool step_round(py_batch *self, const void *context, long long done, int count,
+                       rw_error *error) {
+    const controls *given = context;
+    return rw_batch_step(&self->batch, done == 0 ? given->records : NULL, given->width, count,
+                         error);
+}
+
+static PyObject *step(py_batch *self, PyObject *args) {
+    PyObject *records = NULL;
+    long long count = 0;
+    controls given = {.width = rw_batch_width(&self->batch)};
+    if (!PyArg_ParseTuple(args, "OL", &records, &count) ||
+        !read_rows(self, records, (size_t)given.width * sizeof(rw_control), false,
+                   (void *)&given.records)) {
+        return NULL;
+    }
+    int before = count_failed(self);
+    return work_in_rounds(self, count, 1, INT_MAX, step_round, &given)
+               ? PyLong_FromLong(count_failed(self) - before)
+               : NULL;
+}
+
+static PyObject *widths(py_batch *self, PyObject *args) {
+    (void)args;
+    int bodies = 0;
+    for (int i = 0; i < self->batch.count; i++) {
+        int count = self->batch.worlds[i]->scene.body_count;
+        bodies = count > bodies ? count : bodies;
+    }
+    return Py_BuildValue("ii", rw_batch_width(&self->batch), bodies);
+}
+
+static PyObject *observe(py_batch *self, PyObject *args) {
+    PyObject *arrays[5];
+    rw_observations out;
+    int width = rw_batch_width(&self->batch);
+    size_t places = (size_t)width;
+    if (!PyArg_ParseTuple(args, "OOOOO", &arrays[0], &arrays[1], &arrays[2], &arrays[3],
+                          &arrays[4]) ||
+        !read_rows(self, arrays[0], places * sizeof *out.poses, true, (void *)&out.poses) ||
+        !read_rows(self, arrays[1], places * sizeof *out.velocities, true,
+                   (void *)&out.velocities) ||
+        !read_rows(self, arrays[2], places * sizeof *out.parts, true, (void *)&out.parts) ||
+        !read_rows(self, arrays[3], places * sizeof *out.collisions, true,
+                   (void *)&out.collisions) ||
+        !read_rows(self, arrays[4], places * sizeof *out.held, true, (void *)&out.held)) {
+        return NULL;
+    }
+    PyThreadState *thread = PyEval_SaveThread();
+    rw_batch_observe(&self->batch, width, out);
+    PyEval_RestoreThread(thread);
+    Py_RETURN_NONE;
+}
+
+static PyObject *poses(py_batch *self, PyObject *args) {
+    const char *ids = NULL;
+    Py_ssize_t size = 0;
+    int width = 0;
+    PyObject *array = NULL;
+    rw_pose *out = NULL;
+    if (!PyArg_ParseTuple(args, "z#iO", &ids, &size, &width, &array) ||
+        !read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
+        return NULL;
+    }
+    if (ids != NULL && (size_t)size != (size_t)width * sizeof(rw_id)) {
+        return PyErr_Format(PyExc_ValueError, "there must be an id for each pose");
+    }
+    rw_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool found = rw_batch_poses(&self->batch, (const rw_id *)ids, width, out, &error);
+    PyEval_RestoreThread(thread);
+    return conclude(self, found, &error);
+}
+
+static bool render_round(py_batch *self, const void *shoot, long long done, int count,
+                         rw_error *error) {
+    return rw_batch_render(&self->batch, (int)done, (int)done + count, shoot, error);
+}
+
+// Most batches repeat one camera, which is then read once. None is an empty place.
+static bool read_cameras(PyObject *tuple, rw_camera *cameras) {
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
+        PyObject *fields = PyTuple_GET_ITEM(tuple, i);
+        if (i > 0 && fields == PyTuple_GET_ITEM(tuple, i - 1)) {
+            cameras[i] = cameras[i - 1];
+        } else if (fields != Py_None && !rw_read_camera(fields, &cameras[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static PyObject *render(py_batch *self, PyObject *args) {
+    PyObject *tuple = NULL, *rgb = NULL, *depth = NULL, *ids = NULL;
+    rw_shoot shoot = {0};
+    if (!PyArg_ParseTuple(args, "O!(ii)OOO", &PyTuple_Type, &tuple, &shoot.columns, &shoot.rows,
+                          &rgb, &depth, &ids)) {
+        return NULL;
+    }
+    shoot.width = (int)(PyTuple_GET_SIZE(tuple) / self->batch.count);
+    size_t pixels = (size_t)shoot.width * (size_t)shoot.columns * (size_t)shoot.rows;
+    rw_camera *cameras = PyMem_Calloc((size_t)PyTuple_GET_SIZE(tuple), sizeof *cameras);
+    if (cameras == NULL) {
+        return PyErr_NoMemory();
+    }
+    shoot.cameras = cameras;
+    bool drawn = read_rows(self, rgb, 3 * pixels, true, (void *)&shoot.out.rgb) &&
+                 read_rows(self, depth, pixels * sizeof(float), true, (void *)&shoot.out.depth) &&
+                 read_rows(self, ids, pixels * sizeof(rw_id), true, (void *)&shoot.out.ids) &&
+                 read_cameras(tuple, cameras) &&
+                 work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, INT_MAX,
+                                render_round, &shoot);
+    PyMem_Free(cameras);
+    return drawn ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *start(py_batch *self, PyObject *args) {
+    int place = 0;
+    PyObject *array = NULL, *flags = NULL;
+    const rw_action_def *defs = NULL;
+    const bool *mask = NULL;
+    if (!PyArg_ParseTuple(args, "iO!O", &place, &PyArray_Type, &array, &flags) ||
+        !read_rows(self, array, sizeof *defs, false, (void *)&defs) ||
+        !read_rows(self, flags, sizeof *mask, false, (void *)&mask)) {
+        return NULL;
+    }
+    rw_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool started = rw_batch_start(&self->batch, place, defs, mask, &error);
+    PyEval_RestoreThread(thread);
+    return conclude(self, started, &error);
+}
+
+static PyObject *statuses(py_batch *self, PyObject *args) {
+    PyObject *array = NULL;
+    int32_t *out = NULL;
+    int width = rw_batch_width(&self->batch);
+    if (!PyArg_ParseTuple(args, "O", &array) ||
+        !read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
+        return NULL;
+    }
+    for (int index = 0; index < self->batch.count; index++) {
+        const rw_world *world = self->batch.worlds[index];
+        for (int i = 0; i < width; i++) {
+            const rw_driver *driver = i < world->crowd.count ? &world->drivers[i] : NULL;
+            const rw_outcome *outcome =
+                driver != NULL ? rw_driver_outcome(driver, driver->ledger.latest) : NULL;
+            *out++ = world->health != RW_HEALTHY ? RW_FAILURE
+                     : outcome != NULL           ? (int32_t)outcome->status
+                                                 : RW_SUCCESS;
+        }
+    }
+    Py_RETURN_NONE;
+}
+
+static PyObject *failed(py_batch *self, PyObject *args) {
+    (void)args;
+    npy_intp count = self->batch.count;
+    PyObject *array = PyArray_SimpleNew(1, &count, NPY_BOOL);
+    for (int i = 0; i < count && array != NULL; i++) {
+        ((npy_bool *)PyArray_DATA((PyArrayObject *)array))[i] =
+            self->batch.worlds[i]->health != RW_HEALTHY;
+    }
+    return array;
+}
+
+// A world whose snapshot is None is left as it is.
+static PyObject *restore(py_batch *self, PyObject *args) {
+    PyObject *tuple = NULL;
+    int only_check = 0;
+    if (!PyArg_ParseTuple(args, "O!p", &PyTuple_Type, &tuple, &only_check)) {
+        return NULL;
+    }
+    rw_bytes *snapshots = PyMem_Calloc((size_t)self->batch.count, sizeof *snapshots);
+    if (snapshots == NULL) {
+        return PyErr_NoMemory();
+    }
+    for (int i = 0; i < self->batch.count && i < PyTuple_GET_SIZE(tuple); i++) {
+        PyObject *bytes = PyTuple_GET_ITEM(tuple, i);
+        if (PyBytes_Check(bytes)) {
+            snapshots[i] = (rw_bytes){PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes)};
+        }
+    }
+    rw_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool restored = rw_batch_restore(&self->batch, snapshots, only_check != 0, &error);
+    PyEval_RestoreThread(thread);
+    PyMem_Free(snapshots);
+    return conclude(self, restored, &error);
+}
+
+static PyObject *guarded(PyObject *object, PyObject *args,
+                         PyObject *(*method)(py_batch *, PyObject *)) {
+    py_batch *self = (py_batch *)object;
+    if (!enter_worlds(self)) {
+        return NULL;
+    }
+    PyObject *result = method(self, args);
+    leave_worlds(self, self->batch.count);
+    return result;
+}
+
+#define METHODS(METHOD)                                                                            \
+    METHOD(step)                                                                                   \
+    METHOD(widths)                                                                                 \
+    METHOD(observe) METHOD(poses) METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed)     \
+        METHOD(restore)
+
+#define DEFINE_GUARDED(name) RW_DEFINE_GUARDED(name, name)
+METHODS(DEFINE_GUARDED)
+
+static PyMethodDef methods[] = {METHODS(RW_LIST_GUARDED){NULL, NULL, 0, NULL}};
+
+bool rw_py_add_batch(PyObject *module) {
+    PyObject *type =
+        rw_py_make_type(module, "rollwalk._core.Batch", sizeof(py_batch), create, destroy, methods);
+    bool added = type != NULL && PyModule_AddObjectRef(module, "Batch", type) == 0;
+    Py_XDECREF(type);
+    return added;
+}

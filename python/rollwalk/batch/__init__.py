@@ -1,0 +1,5 @@
+"""Many worlds at once."""
+
+from rollwalk.batch.batch import Batch
+
+__all__ = ["Batch"]

@@ -1,0 +1,311 @@
+"""Steps, observes and renders many worlds in one call."""
+
+from __future__ import annotations
+
+import functools
+import os
+import reprlib
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rollwalk import _checks, _core
+from rollwalk.batch import orders, outputs
+from rollwalk.batch.outputs import Arrays, Forms
+from rollwalk.body import Thing
+from rollwalk.camera import Camera
+from rollwalk.enums import Arm, BodyPart
+from rollwalk.world import World
+
+_STATE: Forms = {
+    "pose": ((7,), np.float32),
+    "velocity": ((6,), np.float32),
+    "body_parts": ((len(BodyPart), 7), np.float32),
+    "collisions": ((len(BodyPart),), np.int32),
+    "held": ((len(Arm),), np.int32),
+}
+_IMAGES = ("rgb", "depth", "segmentation")
+
+
+class Batch:
+    """Worlds that are worked on together, by a pool of threads and with the GIL released.
+
+    The worlds stay ordinary ones between calls. They may all differ, and each gives the same run
+    as it would alone. A method with `out` writes into arrays like those that it returns.
+
+    Args:
+        worlds: Each one once.
+        threads: By default, one for each processor that this process may use.
+    """
+
+    def __init__(self, worlds: Iterable[World], threads: int | None = None) -> None:
+        if not isinstance(worlds, Iterable):
+            raise TypeError(f"worlds must be a list of worlds, not {worlds!r}")
+        self._worlds = tuple(worlds)
+        seen: dict[int, int] = {}
+        for index, world in enumerate(self._worlds):
+            if not isinstance(world, World):
+                raise TypeError(f"worlds[{index}] must be a World, not {reprlib.repr(world)}")
+            if (first := seen.setdefault(id(world), index)) != index:
+                raise ValueError(f"worlds[{first}] and worlds[{index}] are one world; use clone()")
+        self._running = [world._scripts.running for world in self._worlds]
+        self.threads = threads
+
+    @property
+    def worlds(self) -> tuple[World, ...]:
+        """In the order of the first axis of every array."""
+        return self._worlds
+
+    @property
+    def threads(self) -> int:
+        """How many work at once, counting the caller's. Setting it never changes a run."""
+        return self._threads
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        count = _processors() if threads is None else _checks.whole_number(threads, "threads")
+        cores = tuple(world._core for world in self._worlds)
+        self._core = _core.Batch(cores, min(count, len(cores)))
+        self._threads = count
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The leading axes of controls and observations: (worlds,) or (worlds, replicants).
+
+        It is the first if no world has more than one replicant. Worlds with fewer than the most
+        are padded with zeros.
+        """
+        width, _ = self._core.widths()
+        return (len(self),) if width == 1 else (len(self), width)
+
+    @property
+    def failed(self) -> NDArray[np.bool_]:
+        """Which worlds (worlds,) have stopped being finite. They stand still until restored."""
+        return self._core.failed()
+
+    def step(self, controls: NDArray[np.void] | None = None, n: int = 1) -> None:
+        """Take `n` steps in every world. Ctrl-C stops them all after the same step.
+
+        `controls`, of dtype `CONTROL` and shape `shape`, are assigned to the replicants first,
+        which cancels their built-in actions. If any is bad, nothing changes.
+        """
+        count = _checks.whole_number(n, "n", largest=2**62)
+        if count < 0:
+            raise ValueError(f"n must be 0 or more, not {count}")
+        records = None if controls is None else self._records(controls)
+        failures = 0
+        while count > 0 and any(self._running):
+            failures += self._step_with_hooks(records)
+            records, count = None, count - 1
+        if failures := failures + self._core.step(records, count):
+            warnings.warn(
+                f"{failures} of the batch's worlds stopped being finite; see Batch.failed",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+
+    def observe(self, images: bool = False, out: Arrays | None = None) -> Arrays:
+        """Each replicant's `observe`, stacked: every array begins with the axes of `shape`."""
+        shape = self.shape
+        forms: Forms = {name: (shape + form[0], form[1]) for name, form in _STATE.items()}
+        if _checks.flag(images, "images"):
+            cameras, size = self._head_cameras(shape)
+            forms |= _image_forms(shape, size)
+        arrays = outputs.arrays_for(forms, out)
+        if images:
+            self._draw(cameras, size, arrays)
+        outputs.fill(self._core.observe, *(arrays[name] for name in _STATE))
+        return arrays
+
+    def render(
+        self, camera: Camera | Sequence[Camera] | None = None, out: Arrays | None = None
+    ) -> Arrays:
+        """The arrays "rgb", "depth" and "segmentation" of many frames of one size.
+
+        Args:
+            camera: One, whose settings are used in every world, or one for each. The arrays then
+                begin with (worlds,). By default the replicants' own are used, and `shape`.
+            out: Arrays to write into, by name.
+        """
+        shape = self.shape if camera is None else (len(self),)
+        cameras, size = self._head_cameras(shape) if camera is None else self._given_cameras(camera)
+        arrays = outputs.arrays_for(_image_forms(shape, size), out)
+        self._draw(cameras, size, arrays)
+        return arrays
+
+    def poses(
+        self, ids: Iterable[int | Thing] | None = None, out: NDArray[np.float32] | None = None
+    ) -> NDArray[np.float32]:
+        """The poses (worlds, ids, 7) of the bodies or replicants that have these ids in each world.
+
+        By default they are each world's `bodies`, padded with zeros.
+        """
+        if ids is None:
+            packed, width = None, self._core.widths()[1]
+        elif isinstance(ids, Iterable):
+            numbers = [
+                it.id if isinstance(it, Thing) else _checks.whole_number(it, "each id")
+                for it in ids
+            ]
+            packed, width = np.array(numbers, np.int32).tobytes(), len(numbers)
+        else:
+            raise TypeError(f"ids must be a list of ids or bodies, not {ids!r}")
+        array = outputs.array_for(out, (len(self), width, 7), np.float32)
+        outputs.fill(functools.partial(self._core.poses, packed, width), array)
+        return array
+
+    def start(
+        self,
+        action: str,
+        /,
+        *args: Any,
+        mask: ArrayLike | None = None,
+        replicant: int = 0,
+        **options: Any,
+    ) -> None:
+        """Start one kind of built-in action in many worlds. If any argument is bad, none starts.
+
+        Args:
+            action: The name of a replicant's method, such as "move_by".
+            args: That method's. A list or array for its distance, angle, target, container or
+                receiver has an entry for each world; any other value is for them all.
+            mask: Which worlds (worlds,). By default, all.
+            replicant: Its place in each world's `replicants`.
+            options: That method's too.
+        """
+        place = _checks.whole_number(replicant, "replicant")
+        chosen = self._mask(mask)
+        actors = {}
+        for index in np.flatnonzero(chosen).tolist():
+            crowd = self._worlds[index].replicants
+            if not 0 <= place < len(crowd):
+                raise ValueError(f"replicant is {place}, but world {index} has {len(crowd)}")
+            actors[index] = crowd[place]
+            for each in crowd:
+                each._read_outcomes()
+        self._core.start(
+            place, orders.definitions(actors, len(self), action, *args, **options), chosen
+        )
+
+    def statuses(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+        """The `ActionStatus` of each replicant's latest built-in action, in an array of `shape`.
+
+        It is `success` where none has been started, and `failure` in a world that has failed.
+        """
+        array = outputs.array_for(out, self.shape, np.int32)
+        outputs.fill(self._core.statuses, array)
+        return array
+
+    def snapshot(self) -> list[bytes]:
+        """Each world's."""
+        return [world.snapshot() for world in self._worlds]
+
+    def restore(self, states: bytes | Sequence[bytes], mask: ArrayLike | None = None) -> None:
+        """Restore the worlds where `mask` (worlds,) is true. If one refuses, none changes.
+
+        `states` is one snapshot for them all, or a list with an entry for every world.
+        """
+        if not isinstance(states, list | tuple):
+            states = [_checks.snapshot(states, "states")] * len(self)
+        if len(states) != len(self):
+            raise ValueError(
+                f"states must have one for each of {len(self)} worlds, not {len(states)}"
+            )
+        indices = np.flatnonzero(self._mask(mask)).tolist()
+        snapshots: list[bytes | None] = [None] * len(self)
+        for index in indices:
+            snapshots[index] = _checks.snapshot(states[index], f"states[{index}]")
+        if any(self._running):
+            self._core.restore(tuple(snapshots), True)  # only checks them
+        for index in indices:
+            self._worlds[index]._before_restore()
+        self._core.restore(tuple(snapshots), False)
+
+    def _step_with_hooks(self, records: NDArray[np.void] | None) -> int:
+        scripts = [world._scripts for world in self._worlds]
+        for each in scripts:
+            each.before_step()
+        failures = self._core.step(records, 1)
+        for each, failed in zip(scripts, self.failed, strict=True):
+            if each.running and not failed:
+                each.after_step()
+        return failures
+
+    def _records(self, controls: NDArray[np.void]) -> NDArray[np.void]:
+        if not isinstance(controls, np.ndarray) or controls.dtype != _core.CONTROL:
+            given = controls.dtype if isinstance(controls, np.ndarray) else reprlib.repr(controls)
+            raise TypeError(f"controls must be an array of dtype rw.CONTROL, not {given}")
+        shape = self.shape
+        if controls.shape != shape and controls.shape != (*shape, 1)[:2]:
+            raise ValueError(f"controls must have shape {shape}, not {controls.shape}")
+        packed = np.ascontiguousarray(controls)
+        # NumPy takes a packed record to need no alignment, but the core reads it as floats.
+        return packed if packed.ctypes.data % 4 == 0 else packed.copy()
+
+    def _mask(self, mask: ArrayLike | None) -> NDArray[np.bool_]:
+        array = np.ones(len(self), bool) if mask is None else np.asarray(mask)
+        if array.dtype != bool:
+            raise TypeError(f"mask must hold True or False for each world, not {array.dtype}")
+        if array.shape != (len(self),):
+            raise ValueError(f"mask must have shape ({len(self)},), not {array.shape}")
+        return array.astype(bool)
+
+    def _head_cameras(self, shape: tuple[int, ...]) -> tuple[list[Camera | None], tuple[int, int]]:
+        width = (*shape, 1)[1]
+        cameras: list[Camera | None] = []
+        for world in self._worlds:
+            cameras += [replicant._camera for replicant in world._replicants.values()]
+            cameras += [None] * (width - len(world._replicants))
+        if width == 0:
+            raise ValueError("the worlds have no replicants; give render() a camera")
+        return cameras, next(camera.size for camera in cameras if camera is not None)
+
+    def _given_cameras(
+        self, camera: Camera | Sequence[Camera]
+    ) -> tuple[list[Camera | None], tuple[int, int]]:
+        cameras: list[Any] = (
+            list(camera) if isinstance(camera, list | tuple) else [camera] * len(self)
+        )
+        if not all(isinstance(each, Camera) for each in cameras):
+            raise TypeError(
+                f"camera must be a Camera or a list of them, not {reprlib.repr(camera)}"
+            )
+        if len(cameras) != len(self):
+            raise ValueError(
+                f"there must be a camera for each of {len(self)} worlds, not {len(cameras)}"
+            )
+        return cameras, cameras[0].size
+
+    def _draw(self, cameras: list[Camera | None], size: tuple[int, int], arrays: Arrays) -> None:
+        fields = tuple(None if camera is None else camera._fields for camera in cameras)
+        render = functools.partial(self._core.render, fields, size)
+        outputs.fill(render, *(arrays[name] for name in _IMAGES))
+
+    def __len__(self) -> int:
+        return len(self._worlds)
+
+    def __getitem__(self, index: int) -> World:
+        return self._worlds[index]
+
+    def __iter__(self) -> Iterator[World]:
+        return iter(self._worlds)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._worlds, self._threads)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self)} worlds on {self._threads} threads>"
+
+
+def _processors() -> int:
+    """Those that this process may use, which on a cluster is not all of them."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _image_forms(shape: tuple[int, ...], size: tuple[int, int]) -> Forms:
+    pixels = (*shape, size[1], size[0])
+    forms: Forms = {"rgb": ((*pixels, 3), np.uint8), "depth": (pixels, np.float32)}
+    return forms | {"segmentation": (pixels, np.int32)}
