@@ -124,14 +124,15 @@ static void aim_fingers(const rw_hand_rig *rig, rw_quat palm,
 static void follow_directions(const rw_finger_rig *rig, const aim *target,
                               float angles[RW_FINGER_ANGLES]) {
     const rw_axes *mount = &target->mount;
-    // A finger that points along the axis of its spread has no plane; the head start decides it.
-    float mixed = 0.0f, excess = 0.1f;
+    float mixed = 0.0f, excess = 0.0f;
     for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
         float x = rw_dot(target->directions[bone], mount->x);
         float y = rw_dot(target->directions[bone], mount->y);
         mixed += 2.0f * x * y;
         excess += y * y - x * x;
     }
+    // A finger that points along the axis of its spread has no plane, and is eased to no spread.
+    excess += rw_max(0.15f - hypotf(mixed, excess), 0.0f);
     angles[0] = rw_clamp(0.5f * atan2f(mixed, excess), rig->least[0], rig->most[0]);
     rw_vec3 along = rw_add_scaled(rw_scale(mount->y, cosf(angles[0])), mount->x, sinf(angles[0]));
     float bent = 0.0f;

@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -91,7 +92,7 @@ def retargeted(poses: dict[str, np.ndarray]) -> list[Strip]:
         rods = [
             rod(points[start], points[end], 0.005, RED if chain is CHAINS[0] else BLUE)
             for chain in CHAINS
-            for start, end in zip(chain, chain[1:], strict=False)
+            for start, end in pairwise(chain)
         ]
         walker.world.add_compound(rods, motion="static")
         strips[0].append(close_up(walker.world, wrist, eye, f"recorded: {name}"))

@@ -36,4 +36,5 @@ class Fingers(Starter):
 
         They have OpenXR's axes: -Z along the bone, and +Y out of the back of the hand.
         """
+        self._core.describe(self._id)  # refuses a replicant that has been removed
         return _core.replicant_hand_joints(self._core, self._id, bool(side_of(arm)))
