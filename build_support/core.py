@@ -23,6 +23,7 @@ class Core:
     root: Path = PROJECT
     sanitize: bool = False
     strict: bool = False
+    sanitize_threads: bool = False  # ThreadSanitizer cannot be combined with the others
 
     @cached_property
     def bullet(self) -> Library:
@@ -42,7 +43,7 @@ class Core:
         includes = [word for folder in self._includes(source) for word in ("-isystem", str(folder))]
         flags = toolchain.flags(source, self._mode)
         # Instrumentation makes GCC warn about code that it added itself.
-        warnings = ("-w",) if self.sanitize else toolchain.warnings(source)
+        warnings = ("-w",) if self.sanitize or self.sanitize_threads else toolchain.warnings(source)
         return Unit(source, (*flags, *warnings, f"-I{self._csrc}", *includes))
 
     def build_extension(self, output: Path) -> None:
@@ -82,6 +83,8 @@ class Core:
 
     @property
     def _mode(self) -> tuple[str, ...]:
+        if self.sanitize_threads:
+            return toolchain.THREAD_SANITIZED
         return toolchain.SANITIZED if self.sanitize else toolchain.RELEASE
 
 

@@ -18,15 +18,33 @@ def plain_processes(monkeypatch):
     monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=1:allocator_may_return_null=1")
 
 
-@pytest.mark.parametrize("source", CORE.native_tests(), ids=lambda source: source.stem)
-def test_program_passes(source, tmp_path):
-    program = tmp_path / source.stem
+def run_program(core, source, folder, prefix=()):
+    program = folder / source.stem
     try:
-        CORE.build_program(source, program)
+        core.build_program(source, program)
     except BuildError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     result = subprocess.run(
-        [program], cwd=tmp_path, capture_output=True, text=True, errors="replace", timeout=300
+        [*prefix, program],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=300,
     )
     output = result.stdout + result.stderr
     assert result.returncode == 0, f"{source.name} exited with {result.returncode}:\n{output}"
+
+
+@pytest.mark.parametrize("source", CORE.native_tests(), ids=lambda source: source.stem)
+def test_program_passes(source, tmp_path):
+    run_program(CORE, source, tmp_path)
+
+
+@pytest.mark.skipif(not CORE.sanitize, reason="it is one of the checks of ./run sanitize")
+def test_thread_sanitizer_finds_no_race(tmp_path):
+    # Older runtimes cannot start where addresses are randomised as widely as newer kernels do.
+    fixed = ["setarch", os.uname().machine, "-R"]
+    is_allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
+    source = CORE.root / "tests/native/test_threads.c"
+    run_program(Core(sanitize_threads=True), source, tmp_path, fixed if is_allowed else ())

@@ -1,0 +1,137 @@
+// Every job of a batch on several threads, against one. It is also run under ThreadSanitizer.
+#include <pthread.h>
+#include <string.h>
+
+#include "require.h"
+#include "world/batch.h"
+#include "world/edit.h"
+#include "world/snapshot.h"
+
+enum {
+    WORLDS = 12,
+    WIDTH = 2,
+    PLACES = WORLDS * WIDTH,
+    SIDE = 16,
+    PIXELS = PLACES * SIDE * SIDE,
+    ROUNDS = 30
+};
+
+typedef struct run {
+    const rw_world *original;
+    int threads;
+    uint64_t hashes[WORLDS];
+    rw_pose poses[PLACES], parts[PLACES][RW_PART_COUNT], bodies[WORLDS][3];
+    rw_twist velocities[PLACES];
+    rw_id collisions[PLACES][RW_PART_COUNT], held[PLACES][RW_SIDE_COUNT], ids[PIXELS];
+    uint8_t rgb[3 * PIXELS];
+    float depth[PIXELS];
+} run;
+
+static void add_box(rw_world *world, rw_motion motion, rw_vec3 centre, rw_vec3 half) {
+    rw_error error;
+    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, 0};
+    rw_piece piece = {rw_box((rw_vec3){0}, half),
+                      .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
+    REQUIRE(rw_scene_add(&world->scene, &def, &piece, 1, "", "", &error) != NULL);
+}
+
+static rw_world *make_original(void) {
+    rw_error error;
+    rw_assets *assets = rw_assets_create(&error);
+    rw_world *world = rw_world_create(assets, 0.01f, &error);
+    rw_assets_release(assets);
+    add_box(world, RW_MOTION_STATIC, rw_v3(0, 0, -0.1f), rw_v3(9, 9, 0.1f));
+    for (int i = 0; i < WIDTH; i++) {
+        rw_replicant_def def = {
+            .physique = {.has_wheels = i == 0,
+                         .ability = {INFINITY, INFINITY, {1, 1}},
+                         .height = 1.75f,
+                         .max_speed = 2.0f,
+                         .chair = {0.65f, 1.04f, 0.3f, 0.48f, 90.0f, 40.0f, 60.0f}},
+            .position = {0, 2.0f * (float)i, 0}};
+        REQUIRE(rw_world_add_replicant(world, &def, "", &error));
+        add_box(world, RW_MOTION_DYNAMIC, rw_v3(0.95f, 2.0f * (float)i, 0.3f),
+                rw_v3(0.15f, 0.2f, 0.2f));
+    }
+    return world;
+}
+
+static void look(rw_batch *batch, run *out) {
+    rw_error error;
+    rw_camera cameras[PLACES];
+    for (int i = 0; i < PLACES; i++) {
+        rw_pose down = {{1, 0, 4}, {1, 0, 0, 0}};
+        cameras[i] = (rw_camera){0, -1, {down, SIDE, SIDE, 1.0f, 0.1f, 10.0f}, INFINITY};
+    }
+    rw_shoot shoot = {cameras, WIDTH, SIDE, SIDE, {out->rgb, out->depth, out->ids}};
+    REQUIRE(rw_batch_render(batch, 0, WORLDS, &shoot, &error));
+    rw_batch_observe(
+        batch, WIDTH,
+        (rw_observations){out->poses, out->velocities, out->parts, out->collisions, out->held});
+    REQUIRE(rw_batch_poses(batch, NULL, 3, out->bodies[0], &error));
+}
+
+static void act(rw_batch *batch, int round, const rw_buffer *start) {
+    rw_error error;
+    rw_control controls[PLACES] = {0};
+    rw_action_def turns[WORLDS];
+    rw_bytes snapshots[WORLDS] = {0};
+    for (int i = 0; i < WORLDS; i++) {
+        controls[WIDTH * i].velocity = controls[WIDTH * i + 1].velocity =
+            (rw_planar){1, 0, 0.03f * (float)i};
+        turns[i] = (rw_action_def){
+            .kind = RW_TURN_BY, .amount = 0.1f * (float)i, .turn_rate = 1, .aligned_at = 0.1f};
+    }
+    snapshots[round % 4] = (rw_bytes){start->bytes, start->size};
+    snapshots[WORLDS - 1 - round % 2] = snapshots[round % 4];
+    REQUIRE(rw_batch_restore(batch, snapshots, false, &error));
+    REQUIRE(rw_batch_step(batch, controls, WIDTH, 4, &error));
+    REQUIRE(rw_batch_start(batch, 1, turns, NULL, &error));
+    REQUIRE(rw_batch_step(batch, NULL, WIDTH, 1, &error));
+}
+
+static void *do_run(void *context) {
+    run *out = context;
+    rw_error error;
+    rw_world *worlds[WORLDS];
+    for (int i = 0; i < WORLDS; i++) {
+        worlds[i] = rw_world_clone(out->original, &error);
+        REQUIRE(worlds[i] != NULL);
+    }
+    rw_buffer start = {0};
+    rw_batch batch;
+    REQUIRE(rw_world_snapshot(out->original, &start, &error));
+    REQUIRE(rw_batch_init(&batch, worlds, WORLDS, out->threads, &error));
+    for (int round = 0; round < ROUNDS; round++) {
+        act(&batch, round, &start);
+        look(&batch, out);
+    }
+    rw_batch_free(&batch);
+    free(start.bytes);
+    for (int i = 0; i < WORLDS; i++) {
+        out->hashes[i] = rw_world_hash(worlds[i]);
+        rw_world_destroy(worlds[i]);
+    }
+    return NULL;
+}
+
+// The two runs overlap, so worlds are also made and dropped on two threads at once.
+int main(void) {
+    rw_world *original = make_original();
+    run *runs = calloc(2, sizeof *runs);
+    REQUIRE(runs != NULL);
+    runs[0].original = runs[1].original = original;
+    runs[0].threads = 1;
+    runs[1].threads = 4;
+    pthread_t other;
+    REQUIRE(pthread_create(&other, NULL, do_run, &runs[0]) == 0);
+    do_run(&runs[1]);
+    REQUIRE(pthread_join(other, NULL) == 0);
+    size_t first = offsetof(run, hashes);
+    REQUIRE(memcmp((char *)&runs[0] + first, (char *)&runs[1] + first, sizeof(run) - first) == 0);
+    REQUIRE(runs[0].hashes[5] != runs[0].hashes[6] && runs[0].bodies[5][1].position.x > 1.2f);
+    REQUIRE(fabsf(runs[0].depth[0] - 4.0f) < 1e-3f);
+    free(runs);
+    rw_world_destroy(original);
+    return 0;
+}

@@ -1,0 +1,32 @@
+"""A small file of each format version, which every later version must open.
+
+`python -m samples`, in tests/, adds those of the present versions. It never replaces one.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+import rollwalk as rw
+from scenery import add_basket, add_table, succeed
+
+SAMPLES = Path(__file__).parent
+
+
+def sample_world():
+    """A walker backs away with a cube in a basket, while a rider waves."""
+    world = rw.scenes.room(5, 5)
+    world.start = ((-1, 0, 0), 0.25)
+    table = add_table(world, 0.45)
+    table.color = (0.2, 0.4, 0.6)
+    basket = add_basket(world, np.array([0.6, -0.1, 0.75]))
+    world.add_box((0.05,) * 3, (0.6, -0.1, 0.79), name="cube")
+    walker = rw.Replicant(world, height=1.68, name="Ana\u00efs")
+    chair = rw.WheelchairReplicant(world, (-1, 1.5, 0), max_lift=4.5)
+    chair.camera.size = (32, 24)
+    chair.collision_detection.exclude_objects = [table]
+    world.step(60)
+    succeed(lambda: walker.pick_up(basket))
+    walker.move_by(-1.0)
+    chair.animate("wave").wait(0.4)
+    return world
