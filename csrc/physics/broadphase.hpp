@@ -8,7 +8,6 @@
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
-#include <algorithm>
 #include <array>
 
 #include "physics/collider.hpp"
@@ -17,45 +16,57 @@ namespace rw {
 
 class Broadphase {
 public:
-    // Makes room for this many colliders, so that nothing else here allocates.
-    void reserve(size_t count);
+    // Makes room for this many colliders, the last to come on `newest`, so that nothing else here
+    // allocates.
+    void reserve(size_t count, rw_layer newest);
     void insert(rw_collider &collider);
     void remove(rw_collider &collider);
-    void set_bounds(rw_collider &collider, rw_bounds bounds);
 
-    // The colliders on `layers` whose boxes pass `test`, which must also pass any box that holds
-    // such a box. The answer lasts until the next search.
+    void set_bounds(rw_collider &collider, const Bounds &bounds) {
+        collider.bounds = bounds;
+        if (!collider.leaf_bounds.holds(bounds)) {
+            move_leaf(collider);
+        }
+    }
+
+    // The colliders on `layers`, other than `owner`'s, whose boxes pass `test`. That must also pass
+    // any box that holds such a box. The answer lasts until the next search.
     template <typename Test>
-    const std::vector<rw_collider *> &search(unsigned layers, const Test &test) {
+    const std::vector<rw_collider *> &search(const Test &test, unsigned layers, rw_id owner = 0) {
         found.clear();
-        size_t depth = 0;
         for (const Tree &tree : trees) {
-            if ((tree.layers & layers) != 0 && tree.nodes.m_root != nullptr) {
-                stack[depth++] = tree.nodes.m_root;
+            if ((tree.layers & layers) != 0) {
+                descend(tree, test,
+                        [&](rw_collider *each) { consider(each, test, layers, owner); });
             }
         }
-        while (depth > 0) {
-            const btDbvtNode *node = stack[--depth];
-            if (!test({from_bullet(node->volume.Mins()), from_bullet(node->volume.Maxs())})) {
-                continue;
-            }
-            if (node->isinternal()) {
-                stack[depth++] = node->childs[0];
-                stack[depth++] = node->childs[1];
-                continue;
-            }
-            auto *collider = static_cast<rw_collider *>(node->data);
-            if ((collider->layer & layers) != 0 && test(collider->bounds)) {
-                found.push_back(collider);
-            }
-        }
-        std::sort(found.begin(), found.end(), in_key_order);
+        sort_by_key(found);
         return found;
     }
 
-    const std::vector<rw_collider *> &within(unsigned layers, rw_bounds region) {
-        return search(layers,
-                      [&](const rw_bounds &bounds) { return rw_bounds_overlap(&bounds, &region); });
+    // The same, for a test that passes nothing outside `region`.
+    template <typename Test>
+    const std::vector<rw_collider *> &search(const Bounds &region, const Test &test,
+                                             unsigned layers, rw_id owner) {
+        const Vicinity *vicinity = vicinity_of(region);
+        if (vicinity == nullptr) {
+            return search(test, layers, owner);
+        }
+        found.clear();
+        for (size_t tree = 0; tree < trees.size(); tree++) {
+            if ((trees[tree].layers & layers) != 0) {
+                for (size_t i = vicinity->starts[tree]; i < vicinity->starts[tree + 1]; i++) {
+                    consider(vicinity->colliders[i], test, layers, owner);
+                }
+            }
+        }
+        sort_by_key(found);
+        return found;
+    }
+
+    const std::vector<rw_collider *> &within(Bounds region, unsigned layers, rw_id owner = 0) {
+        const auto overlaps = [region](const Bounds &bounds) { return region.overlaps(bounds); };
+        return search(region, overlaps, layers, owner);
     }
 
 private:
@@ -66,11 +77,74 @@ private:
         int rebuild_at = 16;
     };
 
+    // A replicant searches the same few cubic metres twenty times a step, so what the trees have
+    // there is kept as a list. Like them, it only narrows a search.
+    struct Vicinity {
+        static constexpr size_t capacity = 96;
+        Bounds region;
+        const rw_collider *base;
+        enum class State {
+            stale,
+            listed,
+            crowded
+        } state;
+        std::array<uint8_t, 4> starts;                 // of each tree's colliders, then the end
+        std::array<rw_collider *, capacity> colliders; // all whose leaves overlap the region
+    };
+
+    template <typename Test, typename Visit>
+    void descend(const Tree &tree, const Test &test, const Visit &visit) {
+        const btDbvtNode **const bottom = stack.data(), **top = bottom;
+        if (tree.nodes.m_root != nullptr) {
+            *top++ = tree.nodes.m_root;
+        }
+        while (top != bottom) {
+            const btDbvtNode *node = *--top;
+            if (!test({to_quad(node->volume.Mins()), to_quad(node->volume.Maxs())})) {
+                continue;
+            }
+            if (node->isinternal()) {
+                *top++ = node->childs[0];
+                *top++ = node->childs[1];
+            } else {
+                visit(static_cast<rw_collider *>(node->data));
+            }
+        }
+    }
+
+    template <typename Test>
+    void consider(rw_collider *collider, const Test &test, unsigned layers, rw_id owner) {
+        if (collider->owner != owner && (collider->layer & layers) != 0 && test(collider->bounds)) {
+            found.push_back(collider);
+        }
+    }
+
+    // One that lists all that is in the region, or null.
+    const Vicinity *vicinity_of(const Bounds &region) {
+        for (size_t tried = 0; tried < vicinities.size(); tried++) {
+            Vicinity &vicinity = vicinities[latest];
+            if (vicinity.region.holds(region)) {
+                if (vicinity.state == Vicinity::State::stale) {
+                    list(vicinity);
+                }
+                return vicinity.state == Vicinity::State::listed ? &vicinity : nullptr;
+            }
+            latest = latest + 1 < vicinities.size() ? latest + 1 : 0;
+        }
+        return nullptr;
+    }
+
+    void list(Vicinity &vicinity);
+    void move_leaf(rw_collider &collider);
+    void update_vicinities(const rw_collider &collider, const Bounds &old_leaf);
+
+    std::vector<Vicinity> vicinities;
+    size_t latest = 0; // the vicinity to try first, as replicants take their turns in order
+    std::vector<rw_collider *> found;
+    std::vector<const btDbvtNode *> stack;
     std::array<Tree, 3> trees{{{RW_LAYERS_FIXED, {}},
                                {RW_LAYER_DYNAMIC | RW_LAYER_LIMB, {}},
                                {RW_LAYER_BASE | RW_LAYER_LIMB, {}}}};
-    std::vector<const btDbvtNode *> stack;
-    std::vector<rw_collider *> found;
 };
 
 } // namespace rw

@@ -23,20 +23,29 @@ void wake(rw_collider &collider) {
 
 namespace {
 
-rw_bounds pose_shapes(rw_collider &collider) {
-    for (size_t i = 0; i < collider.shapes.size(); i++) {
-        collider.shapes[i] = rw_shape_placed(collider.pose, collider.local_shapes[i]);
-        collider.shape_bounds[i] = rw_shape_bounds(&collider.shapes[i]);
+// Returns the box about them all.
+Bounds pose_shapes(rw_collider &collider, const Frame &frame) {
+    const size_t count = collider.shapes.size();
+    const rw_shape *const local = collider.local_shapes.data();
+    rw_shape *const shapes = collider.shapes.data();
+    Bounds *const bounds = collider.shape_bounds.data();
+    // A body that is all decoration still needs a place in the tree.
+    Bounds all = count == 0 ? Bounds{frame.position, frame.position} : Bounds::empty();
+    for (size_t i = 0; i < count; i++) {
+        const Frame placed = frame.compose(Frame(local[i].pose));
+        placed.store(shapes[i].pose);
+        bounds[i] = bounds_of(local[i], placed);
+        all = all.with(bounds[i]);
     }
-    return collider.tight_bounds();
+    return all;
 }
 
 // A sleeper would otherwise hang in the air when its support goes, or stay inside what arrives.
 void wake_neighbours(const rw_collider &collider) {
     Broadphase &broadphase = collider.physics->broadphase;
-    for (const rw_bounds &bounds : collider.shape_bounds) {
-        const rw_bounds region = rw_bounds_grow(bounds, 2 * touch_distance);
-        for (rw_collider *other : broadphase.within(RW_LAYER_DYNAMIC, region)) {
+    for (const Bounds &bounds : collider.shape_bounds) {
+        const Bounds region = bounds.grown(2 * touch_distance);
+        for (rw_collider *other : broadphase.within(region, RW_LAYER_DYNAMIC)) {
             wake(*other);
         }
     }
@@ -67,9 +76,9 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
     collider->pose = def.pose;
     collider->mass = def.mass;
     collider->local_shapes.assign(def.shapes, def.shapes + def.shape_count);
-    collider->shapes.resize(collider->local_shapes.size());
+    collider->shapes = collider->local_shapes;
     collider->shape_bounds.resize(collider->local_shapes.size());
-    collider->bounds = pose_shapes(*collider);
+    collider->bounds = pose_shapes(*collider, Frame(def.pose));
     weigh(*collider, def.upright);
     if (def.layer == RW_LAYER_STATIC) {
         return collider;
@@ -96,7 +105,7 @@ void change_holder(rw_collider &collider, rw_id holder) {
 rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def, rw_error *error) {
     try {
         const size_t count = physics->collider_count + 1;
-        physics->broadphase.reserve(count);
+        physics->broadphase.reserve(count, def->layer);
         if (physics->awake.capacity() < count) {
             physics->awake.reserve(2 * count); // so that waking cannot fail
         }
@@ -150,7 +159,7 @@ rw_twist rw_collider_velocity(const rw_collider *collider) {
 
 void rw_collider_set_velocity(rw_collider *collider, rw_twist velocity) {
     collider->velocity = velocity;
-    if (collider->is_dynamic() || collider->top_speed() > 0) {
+    if (collider->is_dynamic() || collider->is_moving()) {
         rw::wake(*collider);
     }
 }
@@ -162,8 +171,9 @@ void rw_collider_aim(rw_collider *collider, rw_pose pose) {
 }
 
 void rw_collider_place(rw_collider *collider, rw_pose pose) {
-    collider->pose = pose;
-    collider->physics->broadphase.set_bounds(*collider, rw::pose_shapes(*collider));
+    const rw::Frame frame(pose);
+    frame.store(collider->pose);
+    collider->physics->broadphase.set_bounds(*collider, rw::pose_shapes(*collider, frame));
 }
 
 void rw_collider_teleport(rw_collider *collider, rw_pose pose) {

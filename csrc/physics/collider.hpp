@@ -4,9 +4,11 @@
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include "physics/bounds.hpp"
 #include "physics/convert.hpp"
 #include "physics/physics.h"
 #include "physics/rows.hpp"
@@ -14,13 +16,15 @@
 struct btDbvtNode;
 
 struct rw_collider {
-    rw_physics *physics = nullptr;
+    // What a search reads comes first, to share a cache line.
+    rw::Bounds bounds{}; // during a step, grown to cover its movement
     // Orders colliders by id and member. Every loop that affects the result runs in this order,
     // never in the order of memory or of the tree.
     uint64_t key = 0;
     rw_id id = 0, owner = 0;
     rw_layer layer = RW_LAYER_STATIC;
     rw_material material{};
+    rw_physics *physics = nullptr;
 
     rw_pose pose{};
     rw_twist velocity{};
@@ -32,10 +36,10 @@ struct rw_collider {
     bool inert = false; // only queries see it
 
     std::vector<rw_shape> local_shapes, shapes;
-    std::vector<rw_bounds> shape_bounds;
-    rw_bounds bounds{}; // during a step, grown to cover its movement
-    size_t tree = 0;    // of the broadphase
+    std::vector<rw::Bounds> shape_bounds;
+    size_t tree = 0; // of the broadphase
     btDbvtNode *leaf = nullptr;
+    rw::Bounds leaf_bounds{}; // they hold `bounds`
 
     float mass = 0;
     rw_vec3 inertia{};
@@ -67,13 +71,9 @@ struct rw_collider {
         return rw_twist_at(velocity, rw_sub(point, centre()));
     }
 
-    [[nodiscard]] rw_bounds tight_bounds() const {
-        // A body that is all decoration still needs a place in the tree.
-        rw_bounds all = shapes.empty() ? rw_bounds_around(pose.position, {}) : rw_bounds_empty();
-        for (const rw_bounds &each : shape_bounds) {
-            all = rw_bounds_union(all, each);
-        }
-        return all;
+    [[nodiscard]] bool is_moving() const {
+        return rw_dot(velocity.linear, velocity.linear) > 0 ||
+               rw_dot(velocity.angular, velocity.angular) > 0;
     }
 
     // A bound on the speed of any point of it.
@@ -84,8 +84,14 @@ struct rw_collider {
 
 namespace rw {
 
-inline bool in_key_order(const rw_collider *a, const rw_collider *b) {
-    return a->key < b->key;
+inline void sort_by_key(std::vector<rw_collider *> &colliders) {
+    const auto in_order = [](const rw_collider *a, const rw_collider *b) {
+        return a->key < b->key;
+    };
+    // Most lists are short and in order already.
+    if (!std::is_sorted(colliders.begin(), colliders.end(), in_order)) {
+        std::sort(colliders.begin(), colliders.end(), in_order);
+    }
 }
 
 inline bool passes_through(const rw_collider &body, const rw_collider &limb) {

@@ -20,8 +20,7 @@ void look_ahead(rw_collider &collider) {
     const float limit = collider.layer == RW_LAYER_DYNAMIC ? furthest_lookahead : INFINITY;
     collider.lookahead = rw_min(collider.top_speed() * dt, limit);
     collider.foreseen = rw_limit_length(rw_scale(collider.velocity.linear, dt), limit);
-    collider.physics->broadphase.set_bounds(collider,
-                                            rw_bounds_grow(collider.bounds, collider.lookahead));
+    collider.physics->broadphase.set_bounds(collider, collider.bounds.grown(collider.lookahead));
 }
 
 // Round wheels would ride up over a curb or a book as over a wedge. Levelling the normal makes
@@ -60,10 +59,12 @@ bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, si
     }
     const float dt = first->physics->dt;
     const rw_shape &a = first->shapes[first_shape], &b = second->shapes[second_shape];
+    const rw_vec3 first_centre = first->centre(), second_centre = second->centre();
     const auto relative_velocity = [&](rw_vec3 point) {
-        return rw_sub(first->velocity_at(point), second->velocity_at(point));
+        return rw_sub(rw_twist_at(first->velocity, rw_sub(point, first_centre)),
+                      rw_twist_at(second->velocity, rw_sub(point, second_centre)));
     };
-    Manifold manifold{};
+    Manifold manifold;
     if (!find_manifold(a, b, rw_scale(relative_velocity(a.pose.position), dt), margin, manifold)) {
         return false;
     }
@@ -92,14 +93,14 @@ bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, si
 bool add_contacts(rw_collider &collider, rw_collider &other) {
     const float margin = touch_distance + collider.lookahead + other.lookahead;
     bool touching = false;
-    const rw_bounds around = rw_bounds_grow(other.bounds, margin);
+    const Bounds around = other.bounds.grown(margin);
     for (size_t i = 0; i < collider.shapes.size(); i++) {
-        if (!rw_bounds_overlap(&around, &collider.shape_bounds[i])) {
+        if (!around.overlaps(collider.shape_bounds[i])) {
             continue;
         }
-        const rw_bounds region = rw_bounds_grow(collider.shape_bounds[i], margin);
+        const Bounds region = collider.shape_bounds[i].grown(margin);
         for (size_t j = 0; j < other.shapes.size(); j++) {
-            if (rw_bounds_overlap(&region, &other.shape_bounds[j])) {
+            if (region.overlaps(other.shape_bounds[j])) {
                 touching = add_contact(&collider, i, &other, j, margin) || touching;
             }
         }
@@ -114,8 +115,8 @@ void search_around(rw_collider &collider) {
     }
     const unsigned layers =
         collider.layer == RW_LAYER_LIMB ? unsigned{RW_LAYER_DYNAMIC} : all_layers;
-    const rw_bounds region = rw_bounds_grow(collider.bounds, touch_distance);
-    for (rw_collider *other : collider.physics->broadphase.within(layers, region)) {
+    const Bounds region = collider.bounds.grown(touch_distance);
+    for (rw_collider *other : collider.physics->broadphase.within(region, layers, collider.owner)) {
         if (other->searched || !meet(collider, *other) || !add_contacts(collider, *other)) {
             continue;
         }
@@ -170,7 +171,7 @@ void find_contacts(rw_physics &physics) {
     auto &awake = physics.awake;
     contacts.swap(physics.previous_contacts);
     contacts.clear();
-    std::sort(awake.begin(), awake.end(), in_key_order);
+    sort_by_key(awake);
     for (rw_collider *collider : awake) {
         look_ahead(*collider);
     }
@@ -178,7 +179,7 @@ void find_contacts(rw_physics &physics) {
     for (size_t i = 0; i < awake.size(); i++) {
         search_around(*awake[i]);
     }
-    std::sort(awake.begin(), awake.end(), in_key_order);
+    sort_by_key(awake);
     const auto with_sleeper = [](const Contact &contact) {
         return rw_collider_asleep(contact.first) || rw_collider_asleep(contact.second);
     };

@@ -6,7 +6,7 @@
 
 #include <type_traits>
 
-#include "base/pose.h"
+#include "physics/quad.hpp"
 
 static_assert(std::is_same_v<btScalar, float>, "rollwalk needs Bullet's single-precision build");
 
@@ -23,6 +23,15 @@ inline btTransform to_bullet(rw_pose pose) {
 
 inline rw_vec3 from_bullet(const btVector3 &vector) {
     return {vector.x(), vector.y(), vector.z()};
+}
+
+// A btVector3 has four floats, but a Bullet that was built without SSE works on them one at a time.
+inline Quad to_quad(const btVector3 &vector) {
+    return load_quad(vector.m_floats);
+}
+
+inline void store(Quad quad, btVector3 &vector) {
+    std::memcpy(vector.m_floats, &quad, sizeof quad);
 }
 
 inline rw_quat from_bullet(const btMatrix3x3 &basis) {

@@ -39,7 +39,7 @@ void fall_asleep(rw_physics &physics) {
         collider->lookahead = 0;
         collider->foreseen = {};
         collider->awake = collider->is_dynamic() ? still_times[collider->island] < sleep_time
-                                                 : collider->top_speed() > 0;
+                                                 : collider->is_moving();
         if (!collider->awake) {
             collider->velocity = {};
         }
@@ -68,8 +68,8 @@ void rw_physics_destroy(rw_physics *physics) {
         return;
     }
     const std::unique_ptr<rw_physics> owned(physics);
-    const auto everywhere = [](const rw_bounds & /*bounds*/) { return true; };
-    for (rw_collider *collider : physics->broadphase.search(rw::all_layers, everywhere)) {
+    const auto everywhere = [](const rw::Bounds & /*bounds*/) { return true; };
+    for (rw_collider *collider : physics->broadphase.search(everywhere, rw::all_layers)) {
         const std::unique_ptr<rw_collider> leftover(collider);
     }
 }

@@ -15,60 +15,70 @@ rw_surface surface_of(const rw_collider &collider, size_t shape) {
             &collider.shapes[shape]};
 }
 
-bool passes(const rw_filter &filter, const rw_collider &collider, const rw_bounds &bounds) {
-    return collider.owner != filter.owner && collider.id != filter.id &&
-           ((collider.layer & unsigned{RW_LAYERS_FIXED}) == 0 ||
-            bounds.high.z > filter.ground_height);
+bool passes(const rw_filter &filter, const rw_collider &collider, const Bounds &bounds) {
+    return collider.id != filter.id && ((collider.layer & unsigned{RW_LAYERS_FIXED}) == 0 ||
+                                        bounds.high[2] > filter.ground_height);
 }
 
 struct Batch {
     const rw_shape *shapes;
     int first, count;
     float margin;
-    std::array<rw_bounds, batch_size> regions;
-    rw_bounds whole;
+    std::array<Bounds, batch_size> regions;
+    Bounds whole;
 
     void visit_near(const rw_collider &collider, size_t other, rw_contact_visitor *visit,
                     void *context) const {
+        const Bounds bounds = collider.shape_bounds[other];
         for (int i = 0; i < count; i++) {
-            rw_gap gap;
-            if (rw_bounds_overlap(&regions[static_cast<size_t>(i)],
-                                  &collider.shape_bounds[other]) &&
-                rw_shape_gap(&shapes[first + i], &collider.shapes[other], margin, &gap)) {
-                const rw_contact contact = {first + i, &shapes[first + i], gap,
-                                            surface_of(collider, other)};
+            rw_contact contact;
+            if (regions[static_cast<size_t>(i)].overlaps(bounds) &&
+                rw_shape_gap(&shapes[first + i], &collider.shapes[other], margin, &contact.gap)) {
+                contact.index = first + i;
+                contact.shape = &shapes[first + i];
+                contact.other = surface_of(collider, other);
                 visit(context, &contact);
             }
         }
     }
 };
 
-bool crosses(const rw_ray &ray, rw_vec3 inverse, const rw_bounds &bounds) {
-    const rw_bounds grown = rw_bounds_grow(bounds, ray_slack);
-    const auto fractions = [&](rw_vec3 corner) {
-        const rw_vec3 offset = rw_sub(corner, ray.origin);
-        return rw_v3(offset.x * inverse.x, offset.y * inverse.y, offset.z * inverse.z);
-    };
-    const rw_vec3 a = fractions(grown.low), b = fractions(grown.high);
-    const rw_vec3 enter = rw_min_each(a, b), leave = rw_max_each(a, b);
-    return rw_max(rw_max(enter.x, enter.y), rw_max(enter.z, 0)) <=
-           rw_min(rw_min(leave.x, leave.y), rw_min(leave.z, ray.length));
-}
+// The test of a ray against boxes.
+struct OnRay {
+    Quad origin, inverse;
+    Bounds region;
+    float length;
 
-float safe_inverse(float value) {
-    return 1 / (fabsf(value) > 1e-20f ? value : 1e-20f);
-}
+    explicit OnRay(const rw_ray &ray) : origin(to_quad(ray.origin)), length(ray.length) {
+        const Quad direction = to_quad(ray.direction);
+        inverse = 1 / (abs_each(direction) > 1e-20f ? direction : Quad{} + 1e-20f);
+        // An endless ray would make its region's other sides not numbers.
+        const rw_vec3 along = rw_scale(ray.direction, rw_min(length, 1e30f));
+        region = Bounds{origin, origin}.swept(along).grown(ray_slack);
+    }
 
-template <typename Test>
-bool cast(rw_physics &physics, const rw_ray &ray, const rw_filter &filter, rw_hit &hit,
-          const Test &on_ray) {
+    bool operator()(const Bounds &bounds) const {
+        if (!region.overlaps(bounds)) {
+            return false;
+        }
+        const Bounds grown = bounds.grown(ray_slack);
+        const Quad a = (grown.low - origin) * inverse, b = (grown.high - origin) * inverse;
+        const Quad enter = min_each(a, b), leave = max_each(a, b);
+        return rw_max(rw_max(enter[0], enter[1]), rw_max(enter[2], 0)) <=
+               rw_min(rw_min(leave[0], leave[1]), rw_min(leave[2], length));
+    }
+};
+
+bool cast(rw_physics &physics, const rw_ray &ray, const rw_filter &filter, rw_hit &hit) {
+    const OnRay on_ray(ray);
     bool found = false;
-    for (const rw_collider *collider : physics.broadphase.search(filter.layers, on_ray)) {
+    for (const rw_collider *collider :
+         physics.broadphase.search(on_ray.region, on_ray, filter.layers, filter.owner)) {
         for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
-            const rw_bounds &bounds = collider->shape_bounds[shape];
+            const Bounds &bounds = collider->shape_bounds[shape];
             float distance = 0;
             rw_vec3 normal{};
-            if (passes(filter, *collider, bounds) && on_ray(bounds) &&
+            if (on_ray(bounds) && passes(filter, *collider, bounds) &&
                 rw_shape_raycast(&collider->shapes[shape], ray, &distance, &normal) &&
                 (!found || distance < hit.distance)) {
                 hit = {distance, normal, surface_of(*collider, shape)};
@@ -90,17 +100,17 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
         batch.first = first;
         batch.count = std::min(count - first, rw::batch_size);
         batch.margin = margin;
-        batch.whole = rw_bounds_empty();
+        batch.whole = rw::Bounds::empty();
         for (int i = 0; i < batch.count; i++) {
-            const rw_bounds region = rw_bounds_grow(rw_shape_bounds(&shapes[first + i]), margin);
+            const rw::Bounds region = rw::bounds_of(shapes[first + i]).grown(margin);
             batch.regions[static_cast<size_t>(i)] = region;
-            batch.whole = rw_bounds_union(batch.whole, region);
+            batch.whole = batch.whole.with(region);
         }
-        for (const rw_collider *collider : physics->broadphase.within(filter.layers, batch.whole)) {
+        for (const rw_collider *collider :
+             physics->broadphase.within(batch.whole, filter.layers, filter.owner)) {
             for (size_t other = 0; other < collider->shapes.size(); other++) {
-                const rw_bounds &bounds = collider->shape_bounds[other];
-                if (rw::passes(filter, *collider, bounds) &&
-                    rw_bounds_overlap(&batch.whole, &bounds)) {
+                const rw::Bounds &bounds = collider->shape_bounds[other];
+                if (batch.whole.overlaps(bounds) && rw::passes(filter, *collider, bounds)) {
                     batch.visit_near(*collider, other, visit, context);
                 }
             }
@@ -109,17 +119,7 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
 }
 
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit) {
-    if (ray.direction.x == 0 && ray.direction.y == 0) { // feet and wheels look straight down
-        const rw_bounds line = rw_bounds_grow(
-            rw_bounds_sweep({ray.origin, ray.origin}, rw_scale(ray.direction, ray.length)),
-            rw::ray_slack);
-        return rw::cast(*physics, ray, filter, *hit,
-                        [&](const rw_bounds &bounds) { return rw_bounds_overlap(&bounds, &line); });
-    }
-    const rw_vec3 inverse = {rw::safe_inverse(ray.direction.x), rw::safe_inverse(ray.direction.y),
-                             rw::safe_inverse(ray.direction.z)};
-    return rw::cast(*physics, ray, filter, *hit,
-                    [&](const rw_bounds &bounds) { return rw::crosses(ray, inverse, bounds); });
+    return rw::cast(*physics, ray, filter, *hit);
 }
 
 bool rw_collider_gap(const rw_collider *collider, const rw_shape *shape, float limit, rw_gap *gap) {

@@ -95,10 +95,9 @@ float free_fraction_past(const rw_collider &collider, const rw_collider &other) 
     const rw_vec3 shift = rw_sub(planned_shift(collider), other_shift);
     float fraction = 1;
     for (size_t i = 0; i < collider.shapes.size(); i++) {
-        const rw_bounds path =
-            rw_bounds_grow(rw_bounds_sweep(collider.shape_bounds[i], shift), swing_of(collider));
+        const Bounds path = collider.shape_bounds[i].swept(shift).grown(swing_of(collider));
         for (size_t j = 0; j < other.shapes.size(); j++) {
-            if (rw_bounds_overlap(&path, &other.shape_bounds[j])) {
+            if (path.overlaps(other.shape_bounds[j])) {
                 const rw_shape &obstacle = other.shapes[j];
                 fraction =
                     rw_min(fraction, free_fraction_of_shape(collider.shapes[i], shift, obstacle));
@@ -115,7 +114,7 @@ void shorten_moves(rw_physics &physics) {
     scratch.fractions.assign(scratch.fast.size(), 1.0f);
     for (size_t i = 0; i < scratch.fast.size(); i++) {
         const rw_collider &collider = *scratch.fast[i];
-        for (const rw_collider *other : physics.broadphase.within(all_layers, collider.bounds)) {
+        for (const rw_collider *other : physics.broadphase.within(collider.bounds, all_layers)) {
             if (other != &collider && meet(collider, *other)) {
                 scratch.fractions[i] =
                     rw_min(scratch.fractions[i], free_fraction_past(collider, *other));
@@ -162,8 +161,7 @@ void stop_tunnelling(rw_physics &physics) {
         const float swing = swing_of(*collider);
         if (unforeseen + rw_max(swing - collider->lookahead, 0) > 0.5f * collider->thinness) {
             // The swept box lets two fast bodies find each other.
-            physics.broadphase.set_bounds(
-                *collider, rw_bounds_grow(rw_bounds_sweep(collider->bounds, shift), swing));
+            physics.broadphase.set_bounds(*collider, collider->bounds.swept(shift).grown(swing));
             physics.scratch.fast.push_back(collider);
         }
     }
