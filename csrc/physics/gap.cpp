@@ -1,5 +1,5 @@
 // The distance between two shapes. Body parts are capsules and homes are boxes, so those pairs
-// have closed forms; the rest go to Bullet's GJK and EPA.
+// have closed forms, as does an edge beside a box; the rest go to Bullet's GJK and EPA.
 #include <BulletCollision/CollisionDispatch/btBoxBoxDetector.h>
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
@@ -9,22 +9,30 @@
 #include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
 #include <BulletCollision/NarrowPhaseCollision/btVoronoiSimplexSolver.h>
 
+#include <initializer_list>
+#include <utility>
+
+#include "physics/bounds.hpp"
 #include "physics/convert.hpp"
 #include "physics/geometry.h"
 
 namespace rw {
 namespace {
 
-// GJK rounds corners by this much. Bullet's default of 4 cm changes what touches what.
-constexpr float corner_radius = 0.001f;
+// How much GJK rounds corners. Bullet's default of 4 cm changes what touches what.
+float rounding_of(rw_vec3 half) {
+    return rw_min(0.001f, 0.25f * rw_min(half.x, rw_min(half.y, half.z)));
+}
 
 bool is_round(const rw_shape &shape) {
     return shape.kind == RW_SHAPE_SPHERE || shape.kind == RW_SHAPE_CAPSULE;
 }
 
-// The line that a sphere or capsule is inflated from.
+// An edge, or the line that a sphere or capsule is inflated from.
 struct Segment {
     rw_vec3 start, along;
+
+    Segment(rw_vec3 middle, rw_vec3 half) : start(rw_sub(middle, half)), along(rw_scale(half, 2)) {}
 
     explicit Segment(const rw_shape &shape)
         : start{},
@@ -120,6 +128,88 @@ rw_gap round_to_box(const rw_shape &round, rw_vec3 half) {
     return gap;
 }
 
+// The straight edge of a box or cylinder that leads the way along a direction.
+Segment leading_edge(const rw_shape &shape, const rw_axes &axes, rw_vec3 way) {
+    const rw_vec3 half = shape.half;
+    rw_vec3 along = rw_scale(axes.z, half.z);
+    if (shape.kind == RW_SHAPE_CYLINDER) {
+        const rw_vec3 radial =
+            rw_add_scaled(rw_scale(axes.x, rw_dot(way, axes.x)), axes.y, rw_dot(way, axes.y));
+        return {rw_add_scaled(shape.pose.position, rw_normalize_or(radial, axes.x), half.x), along};
+    }
+    // Of the three that meet at the leading corner, it is the one that falls behind least.
+    rw_vec3 middle = shape.pose.position;
+    for (rw_vec3 side : {rw_scale(axes.x, half.x), rw_scale(axes.y, half.y)}) {
+        if (fabsf(rw_dot(side, way)) * rw_dot(along, along) <
+            fabsf(rw_dot(along, way)) * rw_dot(side, side)) {
+            std::swap(side, along);
+        }
+        middle = rw_add_scaled(middle, side, copysignf(1, rw_dot(side, way)));
+    }
+    return {middle, along};
+}
+
+// How far a box or cylinder extends from its middle along a unit vector.
+float extent_along(const rw_shape &shape, const rw_axes &axes, rw_vec3 way) {
+    const rw_vec3 local =
+        rw_abs_each({rw_dot(way, axes.x), rw_dot(way, axes.y), rw_dot(way, axes.z)});
+    return shape.kind == RW_SHAPE_BOX
+               ? rw_dot(shape.half, local)
+               : shape.half.x * rw_length(rw_horizontal(local)) + shape.half.z * local.z;
+}
+
+// A box or cylinder beside a box nearly always has a straight edge nearest. The gap from an edge is
+// the shape's own if no other part of it comes nearer along that gap's normal. Returns false if
+// no edge settles it, or else sets the gap, which need only be a bound if it is beyond `limit`.
+bool edge_to_box(const rw_shape &shape, rw_vec3 half, float limit, rw_gap &gap) {
+    // A wheel rests a little inside a wall. Rounding the box, as GJK does, keeps its edge outside.
+    const float rounding = shape.kind == RW_SHAPE_BOX ? 0 : rounding_of(half);
+    half = rw_sub(half, {rounding, rounding, rounding});
+    const rw_axes axes = rw_quat_axes(shape.pose.rotation);
+    rw_vec3 normal = outside_box(shape.pose.position, half);
+    for (int attempt = 0; attempt < 3; attempt++) {
+        const Segment edge = leading_edge(shape, axes, rw_negate(normal));
+        const rw_vec3 nearest = edge.at(nearest_fraction_to_box(edge, half));
+        const rw_vec3 outside = outside_box(nearest, half), point = rw_sub(nearest, outside);
+        const float distance = rw_length(outside);
+        if (distance < 1e-5f) {
+            return false;
+        }
+        normal = rw_scale(outside, 1 / distance);
+        const float least =
+            rw_dot(rw_sub(shape.pose.position, point), normal) - extent_along(shape, axes, normal);
+        if (least - rounding > limit || least > distance - 2e-5f) {
+            gap = {distance - rounding, normal, rw_add_scaled(point, normal, rounding)};
+            return true;
+        }
+    }
+    return false;
+}
+
+// The same gap as the other shape has it.
+rw_gap reversed(rw_gap gap) {
+    return {gap.distance, rw_negate(gap.normal),
+            rw_add_scaled(gap.point, gap.normal, gap.distance)};
+}
+
+rw_gap placed(const rw_pose &frame, rw_gap gap) {
+    return {gap.distance, rw_rotate(frame.rotation, gap.normal), rw_transform(frame, gap.point)};
+}
+
+// Of two boxes, either may have the edge.
+bool edge_between(const rw_shape &shape, const rw_shape &box, float limit, rw_gap &gap) {
+    if (edge_to_box(shape, box.half, limit, gap)) {
+        return true;
+    }
+    if (shape.kind != RW_SHAPE_BOX ||
+        !edge_to_box({box.kind, box.half, rw_relative(shape.pose, box.pose)}, shape.half, limit,
+                     gap)) {
+        return false;
+    }
+    gap = reversed(placed(shape.pose, gap));
+    return true;
+}
+
 // GJK in single precision is as coarse as its largest shape, so only the part of a floor or wall
 // around the other shape is kept. `other` is given in the box's frame.
 rw_shape box_near(rw_vec3 half, const rw_shape &other, float limit) {
@@ -135,7 +225,7 @@ rw_shape box_near(rw_vec3 half, const rw_shape &other, float limit) {
 
 template <typename Use> void with_bullet_shape(const rw_shape &shape, const Use &use) {
     const rw_vec3 half = shape.half;
-    const float margin = rw_min(corner_radius, 0.25f * rw_min(half.x, rw_min(half.y, half.z)));
+    const float margin = rounding_of(half);
     if (is_round(shape)) {
         use(btCapsuleShapeZ(half.x, 2 * (half.z - half.x)));
     } else if (shape.kind == RW_SHAPE_BOX) {
@@ -178,22 +268,24 @@ bool convex_to_convex(const rw_shape &first, const rw_shape &second, rw_gap &gap
 }
 
 // A lower bound on the distance to a box: the widest gap across any of its faces.
-float gap_across_faces(const rw_shape &other, rw_vec3 half) {
-    const rw_bounds bounds = rw_shape_bounds(&other);
-    const rw_vec3 gaps = rw_sub(rw_max_each(bounds.low, rw_negate(bounds.high)), half);
-    return rw_max(gaps.x, rw_max(gaps.y, gaps.z));
+float gap_across_faces(const rw_shape &other, const Frame &frame, rw_vec3 half) {
+    const Bounds bounds = bounds_of(other, frame);
+    const Quad gaps = max_each(bounds.low, -bounds.high) - to_quad(half);
+    return rw_max(gaps[0], rw_max(gaps[1], gaps[2]));
 }
 
 // Works in the second shape's frame, so that accuracy does not fall far from the origin.
-bool gap_in_second_frame(rw_shape first, rw_shape second, float limit, rw_gap &gap) {
-    first.pose = rw_relative(second.pose, first.pose);
-    second.pose = rw_pose_at({});
+bool gap_in_second_frame(const rw_shape &a, const rw_shape &b, float limit, rw_gap &gap) {
+    const Frame relative = Frame(b.pose).relative(Frame(a.pose));
+    if (gap_across_faces(a, relative, b.half) > limit) {
+        return false;
+    }
+    rw_shape first{a.kind, a.half, {}};
+    relative.store(first.pose);
+    const rw_shape second{b.kind, b.half, rw_pose_at({})};
     if (is_round(second)) {
         gap = round_to_round(first, second);
         return true;
-    }
-    if (gap_across_faces(first, second.half) > limit) {
-        return false;
     }
     if (second.kind != RW_SHAPE_BOX) {
         return convex_to_convex(first, second, gap);
@@ -202,7 +294,8 @@ bool gap_in_second_frame(rw_shape first, rw_shape second, float limit, rw_gap &g
         gap = round_to_box(first, second.half);
         return true;
     }
-    return convex_to_convex(first, box_near(second.half, first, limit), gap);
+    return edge_between(first, second, limit, gap) ||
+           convex_to_convex(first, box_near(second.half, first, limit), gap);
 }
 
 // The shape that ranks higher goes second: a box before a cylinder, and the larger of two boxes.
@@ -224,11 +317,7 @@ bool rw_shape_gap(const rw_shape *first, const rw_shape *second, float limit, rw
     if (!rw::gap_in_second_frame(a, b, limit, local) || local.distance > limit) {
         return false;
     }
-    *gap = {local.distance, rw_rotate(b.pose.rotation, local.normal),
-            rw_transform(b.pose, local.point)};
-    if (swapped) {
-        gap->point = rw_add_scaled(gap->point, gap->normal, gap->distance);
-        gap->normal = rw_negate(gap->normal);
-    }
+    const rw_gap found = rw::placed(b.pose, local);
+    *gap = swapped ? rw::reversed(found) : found;
     return true;
 }

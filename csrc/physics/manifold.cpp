@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/bounds.hpp"
+
 namespace rw {
 namespace {
 
@@ -12,80 +14,95 @@ constexpr float graze_depth = 0.002f;
 
 // A face, an edge or a point. Clipping an octagon by an octagon leaves at most 16 corners.
 struct Feature {
-    std::array<rw_vec3, 20> corners;
+    std::array<Quad, 20> corners;
     size_t count = 0;
-    rw_vec3 normal{}; // faces only; corners run anticlockwise about it
+    Quad normal{}; // faces only; corners run anticlockwise about it
 
-    void add(rw_vec3 corner) {
+    void add(Quad corner) {
         if (count < corners.size()) {
             corners[count++] = corner;
         }
     }
 };
 
-void add_box_face(Feature &face, rw_vec3 half, rw_vec3 direction) {
-    const rw_vec3 size = rw_abs_each(direction);
-    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
-    const float side = copysignf(1, rw_component(direction, axis));
-    const auto extent = [&](int along) {
-        return rw_scale(rw_unit_axis(along % 3), rw_component(half, along % 3));
-    };
-    const rw_vec3 centre = rw_scale(extent(axis), side);
-    const rw_vec3 u = rw_scale(extent(axis + 1), side), v = extent(axis + 2);
-    face.normal = rw_scale(rw_unit_axis(axis), side);
-    face.add(rw_add(centre, rw_add(u, v)));
-    face.add(rw_add(centre, rw_sub(v, u)));
-    face.add(rw_sub(centre, rw_add(u, v)));
-    face.add(rw_add(centre, rw_sub(u, v)));
+// A shape, with its rotation as a matrix.
+struct Placed {
+    const rw_shape &shape;
+    Quad position;
+    Matrix axes;
+
+    Placed(const rw_shape &it, const Frame &frame)
+        : shape(it), position(frame.position), axes(axes_of(frame.rotation)) {}
+
+    explicit Placed(const rw_shape &it) : Placed(it, Frame(it.pose)) {}
+
+    [[nodiscard]] Quad axis(int index) const {
+        return index == 0 ? axes.x : index == 1 ? axes.y : axes.z;
+    }
+
+    [[nodiscard]] Quad extent(int index) const {
+        return axis(index) * rw_component(shape.half, index);
+    }
+};
+
+void add_box_face(Feature &face, const Placed &box, int axis, float side) {
+    const Quad centre = box.position + box.extent(axis) * side;
+    const Quad u = box.extent((axis + 1) % 3) * side, v = box.extent((axis + 2) % 3);
+    face.normal = box.axis(axis) * side;
+    face.add(centre + (u + v));
+    face.add(centre + (v - u));
+    face.add(centre - (u + v));
+    face.add(centre + (u - v));
 }
 
-void add_cylinder_feature(Feature &feature, rw_vec3 half, rw_vec3 direction) {
+void add_cylinder_feature(Feature &feature, const Placed &cylinder, rw_vec3 direction) {
     const rw_vec3 lean = rw_horizontal(direction);
     // The first corner is the rim's deepest point, unless the face is so flat that noise would
     // choose it and the corners would wander from step to step.
-    rw_vec3 rim =
-        rw_scale(rw_length(lean) > 0.01f ? rw_normalize_or(lean, {}) : rw_unit_axis(0), half.x);
+    const rw_vec3 way = rw_length(lean) > 0.01f ? rw_normalize_or(lean, {}) : rw_unit_axis(0);
+    Quad rim = cylinder.axes * to_quad(way) * cylinder.shape.half.x;
     if (fabsf(direction.z) < 0.7f) {
-        feature.add({rim.x, rim.y, half.z});
-        feature.add({rim.x, rim.y, -half.z});
+        feature.add(cylinder.position + (rim + cylinder.extent(2)));
+        feature.add(cylinder.position + (rim - cylinder.extent(2)));
         return;
     }
     const float side = copysignf(1, direction.z);
-    feature.normal = {0, 0, side};
+    feature.normal = cylinder.axes.z * side;
     for (int corner = 0; corner < 8; corner++) {
-        feature.add({rim.x, rim.y, side * half.z});
-        rim = rw_scale(rw_add(rim, rw_cross(feature.normal, rim)), sqrtf(0.5f));
+        feature.add(cylinder.position + (rim + cylinder.extent(2) * side));
+        rim = (rim + cross(feature.normal, rim)) * sqrtf(0.5f);
     }
 }
 
 // The part of the shape that lies furthest along a direction.
-Feature feature_towards(const rw_shape &shape, rw_vec3 direction) {
-    const rw_vec3 local = rw_unrotate(shape.pose.rotation, direction), half = shape.half;
+Feature feature_towards(const Placed &placed, Quad direction) {
+    const Matrix &axes = placed.axes;
+    const rw_vec3 local = {sum(direction * axes.x), sum(direction * axes.y),
+                           sum(direction * axes.z)};
+    const rw_vec3 half = placed.shape.half;
     Feature feature;
-    if (shape.kind == RW_SHAPE_BOX) {
-        add_box_face(feature, half, local);
-    } else if (shape.kind == RW_SHAPE_CYLINDER) {
-        add_cylinder_feature(feature, half, local);
+    if (placed.shape.kind == RW_SHAPE_BOX) {
+        const rw_vec3 size = rw_abs_each(local);
+        const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+        add_box_face(feature, placed, axis, copysignf(1, rw_component(local, axis)));
+    } else if (placed.shape.kind == RW_SHAPE_CYLINDER) {
+        add_cylinder_feature(feature, placed, local);
     } else {
-        const rw_vec3 surface = rw_scale(local, half.x), shaft = {0, 0, half.z - half.x};
-        feature.add(rw_add(surface, shaft));
-        if (shaft.z > 0) {
-            feature.add(rw_sub(surface, shaft));
+        const Quad surface = direction * half.x, shaft = axes.z * (half.z - half.x);
+        feature.add(placed.position + (surface + shaft));
+        if (half.z > half.x) {
+            feature.add(placed.position + (surface - shaft));
         }
     }
-    for (size_t i = 0; i < feature.count; i++) {
-        feature.corners[i] = rw_transform(shape.pose, feature.corners[i]);
-    }
-    feature.normal = rw_rotate(shape.pose.rotation, feature.normal);
     return feature;
 }
 
 // Keeps what lies on the `inward` side of the plane through `origin`.
-void clip(Feature &feature, rw_vec3 origin, rw_vec3 inward) {
-    std::array<float, std::tuple_size_v<decltype(feature.corners)>> depths{};
+void clip(Feature &feature, Quad origin, Quad inward) {
+    std::array<float, std::tuple_size_v<decltype(feature.corners)>> depths;
     bool whole = true;
     for (size_t i = 0; i < feature.count; i++) {
-        depths[i] = rw_dot(rw_sub(feature.corners[i], origin), inward);
+        depths[i] = sum((feature.corners[i] - origin) * inward);
         whole = whole && depths[i] >= 0;
     }
     if (whole) {
@@ -93,17 +110,19 @@ void clip(Feature &feature, rw_vec3 origin, rw_vec3 inward) {
     }
     Feature kept;
     for (size_t i = 0; i < feature.count; i++) {
-        const size_t next = (i + 1) % feature.count;
+        const size_t next = i + 1 < feature.count ? i + 1 : 0;
+        const Quad corner = feature.corners[i];
         if (depths[i] >= 0) {
-            kept.add(feature.corners[i]);
+            kept.add(corner);
         }
         const bool edge_seen_before = feature.count == 2 && i == 1;
         if (!edge_seen_before && (depths[i] >= 0) != (depths[next] >= 0)) {
             const float crossing = depths[i] / (depths[i] - depths[next]);
-            kept.add(rw_lerp(feature.corners[i], feature.corners[next], crossing));
+            kept.add(corner + (feature.corners[next] - corner) * crossing);
         }
     }
-    feature = kept;
+    feature.count = 0;
+    std::for_each_n(kept.corners.begin(), kept.count, [&](Quad corner) { feature.add(corner); });
 }
 
 struct Candidates {
@@ -124,16 +143,24 @@ struct Candidates {
     }
 };
 
-// The corners of `incident` that lie over `face`, with their heights above it.
-void add_overlap(Feature incident, const Feature &face, float margin, Candidates &candidates) {
+// Keeps the part of `incident` that lies over `face`.
+void clip_to(Feature &incident, const Feature &face) {
     for (size_t i = 0; i < face.count && incident.count > 0; i++) {
-        const rw_vec3 edge = rw_sub(face.corners[(i + 1) % face.count], face.corners[i]);
-        clip(incident, face.corners[i], rw_cross(face.normal, edge));
+        const Quad edge = face.corners[i + 1 < face.count ? i + 1 : 0] - face.corners[i];
+        clip(incident, face.corners[i], cross(face.normal, edge));
     }
+}
+
+// Adds the corners of `incident` with their heights above `face`. A point must lie on the second
+// shape, so they are dropped onto the face if that is the second's.
+void add_corners(const Feature &incident, const Feature &face, bool drop, float margin,
+                 Candidates &candidates) {
     for (size_t i = 0; i < incident.count; i++) {
-        const float height = rw_dot(rw_sub(incident.corners[i], face.corners[0]), face.normal);
+        const Quad corner = incident.corners[i];
+        const float height = sum((corner - face.corners[0]) * face.normal);
         if (height <= margin) {
-            candidates.points[candidates.count++] = {incident.corners[i], height};
+            candidates.points[candidates.count++] = {
+                to_vec3(drop ? corner - face.normal * height : corner), height};
         }
     }
 }
@@ -156,53 +183,68 @@ void keep_widest(Candidates &candidates, Manifold &manifold) {
     kept[3] = candidates.take_best([&](const auto &point) { return -rw_dot(offset(point), side); });
 }
 
-void add_overlap_on_second(const rw_shape &first, const Feature &face, float margin,
-                           Candidates &candidates) {
-    add_overlap(feature_towards(first, rw_negate(face.normal)), face, margin, candidates);
-    for (size_t i = 0; i < candidates.count; i++) {
-        ManifoldPoint &point = candidates.points[i];
-        point.position = rw_add_scaled(point.position, face.normal, -point.distance);
-    }
-}
+// A face of a box, and how a shape lies to it.
+struct ClearFace {
+    int axis = -1;
+    float side = 0, gap = 0;
+    bool covers = false; // the whole shape is over it
+};
 
 // The face of the box whose plane the shape is clear of, if there is one. Of several, it is the
 // one that stays clearest over the step. That is what lets a body slide from one floor slab or
 // wall panel to the next without catching on the edge between them.
-bool find_clear_face(const rw_shape &shape, const rw_shape &box, rw_vec3 shift, rw_vec3 &normal) {
-    rw_shape local = shape;
-    local.pose = rw_relative(box.pose, shape.pose);
-    const rw_bounds bounds = rw_shape_bounds(&local);
-    const rw_vec3 gaps = rw_sub(rw_max_each(bounds.low, rw_negate(bounds.high)), box.half);
+ClearFace find_clear_face(const rw_shape &shape, const rw_shape &box, rw_vec3 shift) {
+    const Frame frame(box.pose), local = frame.relative(Frame(shape.pose));
+    const Bounds bounds = bounds_of(shape, local);
+    const Quad half = to_quad(box.half), gaps = max_each(bounds.low, -bounds.high) - half;
+    const QuadMask within = max_each(bounds.high, -bounds.low) < half;
     const rw_vec3 local_shift = rw_unrotate(box.pose.rotation, shift);
+    ClearFace face;
     float clearest = -INFINITY;
     for (int axis = 0; axis < 3; axis++) {
-        const float side = copysignf(1, rw_component(local.pose.position, axis));
-        const float gap = rw_component(gaps, axis);
+        const float side = copysignf(1, local.position[axis]);
         // A face that is being approached loses a near tie.
         const float parting = side * rw_component(local_shift, axis);
-        const float later = gap + parting + rw_clamp(parting, -graze_depth, 0);
-        const bool centre_outside =
-            fabsf(rw_component(local.pose.position, axis)) > rw_component(box.half, axis);
-        if (gap > -graze_depth && centre_outside && later > clearest) {
+        const float later = gaps[axis] + parting + rw_clamp(parting, -graze_depth, 0);
+        const bool centre_outside = fabsf(local.position[axis]) > half[axis];
+        if (gaps[axis] > -graze_depth && centre_outside && later > clearest) {
             clearest = later;
-            normal = rw_rotate(box.pose.rotation, rw_scale(rw_unit_axis(axis), side));
+            face = {axis, side, gaps[axis], (within[(axis + 1) % 3] & within[(axis + 2) % 3]) != 0};
         }
     }
-    return clearest > -INFINITY;
+    return face;
+}
+
+// Returns the face's normal.
+rw_vec3 add_patch_on(const ClearFace &clear, const rw_shape &shape, const rw_shape &box,
+                     float margin, Candidates &candidates) {
+    Feature face;
+    add_box_face(face, Placed(box), clear.axis, clear.side);
+    Feature incident = feature_towards(Placed(shape), -face.normal);
+    if (!clear.covers) {
+        clip_to(incident, face);
+    }
+    add_corners(incident, face, true, margin, candidates);
+    return to_vec3(face.normal);
 }
 
 // Widens the nearest point to a patch where one of the shapes meets the other face on.
 void add_patch(const rw_shape &first, const rw_shape &second, const rw_gap &gap, float margin,
                Candidates &candidates) {
-    const Feature of_first = feature_towards(first, rw_negate(gap.normal));
-    const Feature of_second = feature_towards(second, gap.normal);
-    const float first_facing = -rw_dot(of_first.normal, gap.normal);
-    const float second_facing = rw_dot(of_second.normal, gap.normal);
+    const Quad normal = to_quad(gap.normal);
+    const Placed placed_first(first);
+    const Feature of_first = feature_towards(placed_first, -normal);
+    Feature of_second = feature_towards(Placed(second), normal);
+    const float first_facing = -sum(of_first.normal * normal);
+    const float second_facing = sum(of_second.normal * normal);
     if (rw_max(first_facing, second_facing) > 0.99f) {
         if (second_facing + 1e-4f >= first_facing) {
-            add_overlap_on_second(first, of_second, margin, candidates);
+            Feature incident = feature_towards(placed_first, -of_second.normal);
+            clip_to(incident, of_second);
+            add_corners(incident, of_second, true, margin, candidates);
         } else {
-            add_overlap(of_second, of_first, margin, candidates);
+            clip_to(of_second, of_first);
+            add_corners(of_second, of_first, false, margin, candidates);
         }
     }
     const auto as_deep = [&](const ManifoldPoint &point) {
@@ -220,8 +262,13 @@ bool find_manifold(const rw_shape &first, const rw_shape &second, rw_vec3 shift,
                    Manifold &manifold) {
     Candidates candidates;
     rw_gap gap{};
-    if (second.kind == RW_SHAPE_BOX && find_clear_face(first, second, shift, manifold.normal)) {
-        add_overlap_on_second(first, feature_towards(second, manifold.normal), margin, candidates);
+    const ClearFace clear =
+        second.kind == RW_SHAPE_BOX ? find_clear_face(first, second, shift) : ClearFace{};
+    if (clear.gap > margin) {
+        return false;
+    }
+    if (clear.axis >= 0) {
+        manifold.normal = add_patch_on(clear, first, second, margin, candidates);
     } else if (rw_shape_gap(&first, &second, margin, &gap)) {
         manifold.normal = gap.normal;
         add_patch(first, second, gap, margin, candidates);

@@ -108,14 +108,23 @@ struct Frame {
         return vector + twice * spread<3>(rotation) + cross(rotation, twice);
     }
 
+    // As rw_quat_multiply.
+    [[nodiscard]] Quad turn(Quad q) const {
+        return spread<3>(rotation) * q +
+               spread<0>(rotation) * Quad{1, -1, 1, -1} * pick<3, 2, 1, 0>(q) +
+               spread<1>(rotation) * Quad{1, 1, -1, -1} * pick<2, 3, 0, 1>(q) +
+               spread<2>(rotation) * Quad{-1, 1, 1, -1} * pick<1, 0, 3, 2>(q);
+    }
+
     // As rw_compose.
     [[nodiscard]] Frame compose(const Frame &child) const {
-        const Quad q = child.rotation;
-        return {position + rotate(child.position),
-                spread<3>(rotation) * q +
-                    spread<0>(rotation) * Quad{1, -1, 1, -1} * pick<3, 2, 1, 0>(q) +
-                    spread<1>(rotation) * Quad{1, 1, -1, -1} * pick<2, 3, 0, 1>(q) +
-                    spread<2>(rotation) * Quad{-1, 1, 1, -1} * pick<1, 0, 3, 2>(q)};
+        return {position + rotate(child.position), turn(child.rotation)};
+    }
+
+    // As rw_relative.
+    [[nodiscard]] Frame relative(const Frame &other) const {
+        const Frame back(position, rotation * Quad{-1, -1, -1, 1});
+        return {back.rotate(other.position - position), back.turn(other.rotation)};
     }
 
     void store(rw_pose &pose) const {
