@@ -6,13 +6,6 @@
 namespace rw {
 namespace {
 
-float distance_to_correct(float distance) {
-    // Chasing the last fraction of a millimetre either way keeps tall stacks rocking for ever.
-    const float beyond = distance - rw_clamp(distance, -0.0005f, 0.0002f);
-    // A deep overlap is undone slowly, so that nothing is flung through a wall.
-    return rw_max(beyond, -0.02f);
-}
-
 // Slower meetings than this are not impacts and do not bounce, so that things come to rest.
 constexpr float slowest_impact = 0.25f;
 
@@ -32,12 +25,9 @@ btContactSolverInfo solver_settings(float dt, bool squeezed) {
     settings.m_timeStep = dt;
     settings.m_numIterations = 50;
     settings.m_leastSquaresResidualThreshold = 1e-7f; // (m/s)^2: stop early once it is solved
-    settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-    settings.m_warmstartingFactor = 1;
     // Split impulses undo an overlap without adding speed. They also ignore friction, so a body
     // that stays squeezed would ooze out sideways.
     settings.m_splitImpulse = !squeezed;
-    settings.m_splitImpulsePenetrationThreshold = 0;
     return settings;
 }
 
@@ -132,26 +122,6 @@ float friction_between(const rw_collider &a, const rw_collider &b) {
     return grips ? sqrtf(a.material.friction * b.material.friction) : 0;
 }
 
-void load_manifold(Contact &contact, size_t number, btPersistentManifold &manifold) {
-    manifold.setBodies(solver_body(*contact.first, number), solver_body(*contact.second, number));
-    manifold.setContactProcessingThreshold(BT_LARGE_FLOAT);
-    manifold.setNumContacts(static_cast<int>(contact.manifold.count));
-    const btVector3 normal = to_bullet(contact.manifold.normal);
-    const float friction = friction_between(*contact.first, *contact.second);
-    for (size_t i = 0; i < contact.manifold.count; i++) {
-        const ManifoldPoint &found = contact.manifold.points[i];
-        const btVector3 position = to_bullet(found.position);
-        btManifoldPoint &point = manifold.getContactPoint(static_cast<int>(i));
-        point = btManifoldPoint(position, position, normal, distance_to_correct(found.distance));
-        point.m_positionWorldOnB = position;
-        point.m_positionWorldOnA = position + normal * found.distance;
-        point.m_combinedFriction = friction;
-        point.m_combinedRollingFriction = point.m_combinedSpinningFriction = contact.rolling_radius;
-        point.m_appliedImpulse = contact.impulses[i];
-        point.m_userPersistentData = &contact.frictions[i];
-    }
-}
-
 // The fastest point of anything in an island or pressing on it, before the solve.
 float fastest_in(rw_collider *const *members, size_t member_count, Contact *const *contacts,
                  size_t contact_count) {
@@ -198,16 +168,10 @@ bool is_impact(const Contact &contact, size_t point) {
     return contact.impulses[point] > 0 && contact.closing[point] > slowest_impact;
 }
 
-void store_impulses(Contact *const *contacts, btPersistentManifold *const *manifolds, size_t count,
-                    bool squeezed) {
+void mark_if_struck(Contact *const *contacts, size_t count, bool squeezed) {
     bool struck = squeezed;
     for (size_t i = 0; i < count; i++) {
         for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
-            const btManifoldPoint &solved = manifolds[i]->getContactPoint(static_cast<int>(point));
-            contacts[i]->impulses[point] = solved.m_appliedImpulse;
-            contacts[i]->frictions[point] =
-                from_bullet(solved.m_lateralFrictionDir1 * solved.m_appliedImpulseLateral1 +
-                            solved.m_lateralFrictionDir2 * solved.m_appliedImpulseLateral2);
             struck = struck || is_impact(*contacts[i], point);
         }
     }
@@ -225,15 +189,15 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
             scratch.constraints.push_back(members[i]->rows.get());
         }
     }
-    while (scratch.manifolds.size() < contact_count) {
-        scratch.manifolds.push_back(&scratch.manifold_pool.emplace_back());
-    }
+    physics.solver.meetings.clear();
     for (size_t i = 0; i < contact_count; i++) {
-        load_manifold(*contacts[i], i, *scratch.manifolds[i]);
+        rw_collider &first = *contacts[i]->first, &second = *contacts[i]->second;
+        physics.solver.meetings.push_back({contacts[i], solver_body(first, i),
+                                           solver_body(second, i),
+                                           friction_between(first, second)});
     }
     const bool squeezed = std::any_of(contacts, contacts + contact_count, is_squeeze);
-    physics.solver.solveGroup(scratch.bodies.data(), static_cast<int>(member_count),
-                              scratch.manifolds.data(), static_cast<int>(contact_count),
+    physics.solver.solveGroup(scratch.bodies.data(), static_cast<int>(member_count), nullptr, 0,
                               scratch.constraints.data(),
                               static_cast<int>(scratch.constraints.size()),
                               solver_settings(physics.dt, squeezed), nullptr, nullptr);
@@ -246,7 +210,7 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
         }
         store_body(*members[i]);
     }
-    store_impulses(contacts, scratch.manifolds.data(), contact_count, squeezed);
+    mark_if_struck(contacts, contact_count, squeezed);
 }
 
 // How the velocity of a collider answers a unit impulse at a point.

@@ -1,23 +1,41 @@
-// Bullet's sequential impulse solver, with a warm start for friction and for rows.
+// Bullet's sequential impulse solver, given our contacts.
 //
-// Bullet starts only the normal impulses from the last step's. A chair that pushes a box then
-// spends all its iterations finding the same friction and wheel forces again.
+// Bullet prepares the bodies and the constraints, iterates until they are met, and applies the
+// result. The contacts' rows are made and relaxed here, for three reasons. Bullet starts only the
+// normal impulses from the last step's, so a chair that pushes a box would spend all its iterations
+// finding the same forces again. Its split impulses count themselves in a variable that all threads
+// share. And its way in, through manifolds, is a seventh of a whole step.
 #ifndef RW_PHYSICS_SOLVER_HPP
 #define RW_PHYSICS_SOLVER_HPP
 
 #include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 
+#include <vector>
+
+#include "physics/contact.hpp"
+
 namespace rw {
 
-// Every constraint must be a Rows. A point's m_userPersistentData must point to an rw_vec3: the
-// friction impulse to start from.
+// A contact, and the bodies that stand for its colliders.
+struct Meeting {
+    Contact *contact;
+    btRigidBody *first, *second;
+    float friction;
+};
+
 class Solver final : public btSequentialImpulseConstraintSolver {
+public:
+    // What the next solveGroup solves in place of manifolds. It starts from their impulses, and
+    // leaves its own there. Every constraint that it is given must be a Rows.
+    std::vector<Meeting> meetings;
+
 protected:
-    btScalar solveGroupCacheFriendlySetup(btCollisionObject **bodies, int body_count,
-                                          btPersistentManifold **manifolds, int manifold_count,
-                                          btTypedConstraint **constraints, int constraint_count,
-                                          const btContactSolverInfo &settings,
-                                          btIDebugDraw *drawer) override;
+    void convertContacts(btPersistentManifold **manifolds, int manifold_count,
+                         const btContactSolverInfo &settings) override;
+    void solveGroupCacheFriendlySplitImpulseIterations(
+        btCollisionObject **bodies, int body_count, btPersistentManifold **manifolds,
+        int manifold_count, btTypedConstraint **constraints, int constraint_count,
+        const btContactSolverInfo &settings, btIDebugDraw *drawer) override;
     btScalar solveSingleIteration(int iteration, btCollisionObject **bodies, int body_count,
                                   btPersistentManifold **manifolds, int manifold_count,
                                   btTypedConstraint **constraints, int constraint_count,
@@ -27,8 +45,7 @@ protected:
                                            const btContactSolverInfo &settings) override;
 
 private:
-    void add_impulse(btSolverConstraint &row, float impulse);
-    float relax(btSolverConstraint &row, float least, float most);
+    void add_meeting(const Meeting &meeting, const btContactSolverInfo &settings);
     template <typename Visit> void for_each_row(const Visit &visit);
 };
 
