@@ -72,8 +72,8 @@ def _add_arm(
     for part, (body, axis, distance) in zip(parts, centres, strict=True):
         frame = body.add_frame(pos=axis * distance, zaxis=axis)
         for geom in add_shapes(body, part, "arm", frame):
-            # Touches are reported but exert no force, which spares the solver.
-            geom.margin, geom.gap = -1.0, 1.0
+            # Touches, to within 1 cm, are reported but exert no force, which spares the solver.
+            geom.margin, geom.gap = -1.0, 1.01
     lower.add_site(name=f"wrist {name}", pos=_FORWARD * lower_length)
     spec.worldbody.add_body(mocap=True).add_site(name=f"target {name}")
     spec.add_equality(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
 from unittest import mock
@@ -65,7 +65,7 @@ class Scene:
     name: str
     things: Sequence[Thing]
     people: Sequence[Person]
-    views: Sequence[View] = field(default=())
+    views: Sequence[View]
 
 
 def _box(size: Triple, position: Triple, color: Triple, motion: str, category: str = "") -> Thing:
@@ -78,8 +78,11 @@ def _on_circle(radius: float, turns: float, size: Triple, color: Triple, motion:
     return _box(size, position, color, motion)
 
 
-def room() -> Scene:
-    """A floor, four walls, 15 pieces of furniture and 20 loose boxes, and a chair that circles."""
+def room(clear: bool = False) -> Scene:
+    """A floor, four walls, 15 pieces of furniture and 20 loose boxes, and a chair that circles.
+
+    A `clear` room lacks the two boxes in the chair's way.
+    """
     random = np.random.default_rng(0)
 
     def triple(low: float, high: float) -> Triple:
@@ -98,8 +101,11 @@ def room() -> Scene:
     turns = [0.0, 0.4, *np.arange(6) / 6, *np.arange(12) / 12]
     for radius, turn in zip(radii, turns, strict=True):
         things.append(_on_circle(radius, turn, triple(0.15, 0.3), triple(0.2, 1.0), "dynamic"))
+    if clear:
+        del things[-len(radii) : 2 - len(radii)]
     views = [View((x, y, 2.2), (0.0, 0.0, 0.3)) for x in (3.6, -3.6) for y in (-3.6, 3.6)]
-    return Scene("room", things, [Person(True, (0.0, -SPEED / TURN_RATE, 0.0))], views)
+    chair = Person(True, (0.0, -SPEED / TURN_RATE, 0.0))
+    return Scene("room with a clear path" if clear else "room", things, [chair], views)
 
 
 def home(name: str, load: Callable[[], rw.World]) -> Scene:
