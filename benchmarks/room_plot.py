@@ -1,6 +1,5 @@
 """Draws the races as bars."""
 
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ _COLORS = ["#0072b2", "#e69f00", "#555555", "#aaaaaa"]
 
 def save_plot(panels: dict[str, Sequence[Race]], path: Path) -> None:
     """One panel for each title. Every race's bars are scaled to its fastest peer."""
-    figure = Figure(figsize=(5.5 * len(panels), 5.0), dpi=100, layout="constrained")
+    figure = Figure(figsize=(5.5 * len(panels), 6.0), dpi=100, layout="constrained")
     all_axes = figure.subplots(1, len(panels), squeeze=False)[0]
     for axes, (title, races) in zip(all_axes, panels.items(), strict=True):
         _draw(axes, races)
@@ -35,7 +34,7 @@ def _draw(axes: Axes, races: Sequence[Race]) -> None:
     targets = [race.target for race in races]
     tops, bottoms = [row - 0.4 for row in rows], [row + 0.4 for row in rows]
     axes.vlines(targets, tops, bottoms, color="#d55e00", linestyle=":", label="target")
-    axes.set_yticks(rows, [textwrap.fill(race.measure, 18) for race in races])
+    axes.set_yticks(rows, [race.measure.replace(", ", ",\n") for race in races])
     axes.set_xlabel("Times the fastest peer")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}×"))
     axes.margins(x=0.15)

@@ -139,11 +139,11 @@ class Rollwalk:
 
     def render(self, view: View, side: int) -> tuple[np.ndarray, ...]:
         """Colour, depth and ids, in whatever form the simulator gives them soonest."""
-        if (view, side) not in self._cameras:
-            self._cameras[view, side] = rw.Camera(
+        if (camera := self._cameras.get((view, side))) is None:
+            camera = self._cameras[view, side] = rw.Camera(
                 self._world, view.eye, view.look_at, (side, side), FOV, near=NEAR, far=FAR
             )
-        frame = self._cameras[view, side].render()
+        frame = camera.render()
         return frame.rgb, frame.depth, frame.segmentation
 
     def picture(self, view: View, side: int) -> tuple[np.ndarray, np.ndarray]:

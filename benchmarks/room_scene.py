@@ -105,7 +105,7 @@ def room(clear: bool = False) -> Scene:
         del things[-len(radii) : 2 - len(radii)]
     views = [View((x, y, 2.2), (0.0, 0.0, 0.3)) for x in (3.6, -3.6) for y in (-3.6, 3.6)]
     chair = Person(True, (0.0, -SPEED / TURN_RATE, 0.0))
-    return Scene("room with a clear path" if clear else "room", things, [chair], views)
+    return Scene("cleared room" if clear else "room", things, [chair], views)
 
 
 def home(name: str, load: Callable[[], rw.World]) -> Scene:
