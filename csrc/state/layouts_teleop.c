@@ -57,7 +57,7 @@ static const rw_layout window =
 #define RW_STORED rw_swinger
 static const rw_layout swing =
     RW_LAYOUT(RW_RECORDS(hands, trace), RW_FLAGS(pressed), RW_FLAGS(in_use),
-              RW_RECORDS(speeds, window), RW_FLOATS(speed), RW_FLOATS(direction));
+              RW_RECORDS(speeds, window), RW_FLOATS(speed), RW_FLOATS(owed), RW_FLOATS(direction));
 #undef RW_STORED
 
 #define RW_STORED rw_trail

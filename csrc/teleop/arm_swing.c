@@ -64,13 +64,17 @@ static void place(rw_arm_swing *rig, const rw_site *site) {
     rig->is_placed = true;
 }
 
-static void follow_ground(rw_arm_swing *rig, float dt) {
+static void follow_ground(rw_arm_swing *rig, const rw_site *site, float dt) {
     if (!rig->guard.is_over_ground) {
         return;
     }
     rw_window_add(&rig->heights, rig->guard.ground, dt, rig->settings.height_time);
-    if (rw_follows_ground(rig)) {
-        rig->position.z = rw_window_mean(&rig->heights, 0.0f);
+    float height = rw_window_mean(&rig->heights, 0.0f);
+    rw_vec3 head = rw_v3(rig->guard.head.x, rig->guard.head.y, height + rig->offset.z);
+    // Going over a drop, it stays up until the head will clear the edge.
+    bool grazes = height < rig->position.z && rw_meets_wall(&rig->guard, site, head);
+    if (rw_follows_ground(rig) && !grazes) {
+        rig->position.z = height;
     }
 }
 
@@ -107,7 +111,7 @@ static void tick(rw_arm_swing *rig, const rw_site *site, float dt) {
     }
     rig->tokens = rw_min(rig->tokens + settings->bucket_refill * dt, settings->bucket_capacity);
     if (rw_move_or_correct(rig, site, move, dt)) {
-        follow_ground(rig, dt);
+        follow_ground(rig, site, dt);
     }
 }
 

@@ -96,7 +96,7 @@ bool rw_is_safe_place(const rw_site *site, rw_vec3 head, float floor) {
            !(ground.found && rw_step_fault(site, ground.height - floor) != RW_REASON_NONE);
 }
 
-static bool meets_wall(const rw_guard *guard, const rw_site *site, rw_vec3 to) {
+bool rw_meets_wall(const rw_guard *guard, const rw_site *site, rw_vec3 to) {
     if (!checks_walls(site->settings)) {
         return false;
     }
@@ -189,7 +189,7 @@ static float distance_from_mark(const rw_guard *guard, rw_vec3 head) {
 }
 
 static rw_reason take_piece(rw_guard *guard, const rw_site *site, rw_vec3 to, rw_trail *trail) {
-    if (meets_wall(guard, site, to)) {
+    if (rw_meets_wall(guard, site, to)) {
         return RW_REASON_HEAD;
     }
     ground_hit ground = look_down(site, to);

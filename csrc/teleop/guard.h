@@ -45,6 +45,9 @@ void rw_guard_reset(rw_guard *guard, const rw_site *site, rw_vec3 head);
 // short of the first thing that is prevented, and says what that was.
 rw_reason rw_guard_advance(rw_guard *guard, const rw_site *site, rw_vec3 to, rw_trail *trail);
 
+// Whether a wall that counts is in the way of the guard's head.
+bool rw_meets_wall(const rw_guard *guard, const rw_site *site, rw_vec3 to);
+
 // Whether a change in the ground's height is a step that is prevented, and which.
 rw_reason rw_step_fault(const rw_site *site, float rise);
 

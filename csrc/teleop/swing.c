@@ -39,24 +39,6 @@ static void steer(rw_swinger *swing, const rw_tracked *tracked) {
     swing->direction = rw_pointing(halfway, swing->direction);
 }
 
-void rw_swing_read(rw_swinger *swing, const rw_swing_settings *settings, const rw_tracked *tracked,
-                   float dt) {
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        const rw_tracked_hand *hand = &tracked->hands[side];
-        swing->pressed[side] = rw_is_pressed(hand, settings->button, swing->pressed[side]);
-        if (hand->tracked) {
-            rw_trace_update(&swing->hands[side], hand->pose.position, hand->age, dt,
-                            settings->reject_spikes ? HAND_SLACK : INFINITY);
-        } else {
-            swing->hands[side] = (rw_trace){0};
-        }
-    }
-    choose_hands(swing, settings->mode);
-    if (is_held(swing)) {
-        steer(swing, tracked);
-    }
-}
-
 static float respond(const rw_swing_settings *settings, float hand_speed) {
     const rw_curve *curve = &settings->curve;
     float share = rw_min(hand_speed / settings->full_hand_speed, 1.0f);
@@ -78,6 +60,29 @@ static float raw_speed(const rw_swinger *swing, const rw_swing_settings *setting
     }
     bool both = swing->in_use[RW_LEFT] && swing->in_use[RW_RIGHT];
     return sum * (both ? 0.5f * settings->two_hand_gain : settings->one_hand_gain);
+}
+
+void rw_swing_read(rw_swinger *swing, const rw_swing_settings *settings, const rw_tracked *tracked,
+                   float dt) {
+    bool waited =
+        is_held(swing) && (swing->hands[RW_LEFT].in_doubt || swing->hands[RW_RIGHT].in_doubt);
+    float before = waited ? raw_speed(swing, settings) : 0.0f;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_tracked_hand *hand = &tracked->hands[side];
+        swing->pressed[side] = rw_is_pressed(hand, settings->button, swing->pressed[side]);
+        if (hand->tracked) {
+            rw_trace_update(&swing->hands[side], hand->pose.position, hand->age, dt,
+                            settings->reject_spikes ? HAND_SLACK : INFINITY);
+        } else {
+            swing->hands[side] = (rw_trace){0};
+        }
+    }
+    choose_hands(swing, settings->mode);
+    if (is_held(swing)) {
+        steer(swing, tracked);
+    }
+    // A frame that was spent waiting on a sample is made up for. It is longer at a lower rate.
+    swing->owed = waited ? rw_max(raw_speed(swing, settings) - before, 0.0f) * dt : 0.0f;
 }
 
 static float smoothed_speed(rw_swinger *swing, const rw_swing_settings *settings, float dt) {
@@ -110,11 +115,14 @@ float rw_swing_travel(rw_swinger *swing, const rw_swing_settings *settings, floa
     float after = rw_max(before - slowing * dt, 0.0f);
     swing->speed = rw_max(driven, after);
     // Coasting is integrated exactly, so that it goes as far at any rate.
-    return rw_max(driven * dt, 0.5f * (before + after) * rw_min(dt, before / slowing));
+    float coasted = 0.5f * (before + after) * rw_min(dt, before / slowing);
+    float distance = rw_max(driven * dt, coasted) + top * swing->owed;
+    swing->owed = 0.0f;
+    return distance;
 }
 
 void rw_swing_halt(rw_swinger *swing) {
-    swing->speed = 0.0f;
+    swing->speed = swing->owed = 0.0f;
     swing->speeds.count = 0;
 }
 

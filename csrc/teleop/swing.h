@@ -12,6 +12,7 @@ typedef struct rw_swinger {
     int32_t pressed[RW_SIDE_COUNT], in_use[RW_SIDE_COUNT];
     rw_window speeds;
     float speed;
+    float owed;        // seconds at the top speed
     rw_vec3 direction; // level, in the play area, and of unit length once a hand has steered
 } rw_swinger;
 
