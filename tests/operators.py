@@ -9,8 +9,8 @@ from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from benchmarks import score_ik
-from rollwalk.teleop import Hand, Tracked
-from scenery import add_table
+from rollwalk.teleop import Hand, Operator, Session, Tracked
+from scenery import add_table, open_floor
 
 MOCAP = Path(__file__).resolve().parents[2] / "shared" / "data" / "mocap"
 needs_mocap = pytest.mark.skipif(
@@ -154,6 +154,27 @@ class Person:
         yield from self.hover()
         self.set(squeeze=1.0)
         yield from self.wait(seconds)
+
+
+class Driving:
+    """A solid body with an operator, and a scripted person who has been there for a frame.
+
+    Call it with frames to run them. It returns the torques and brake after each: (T, 3).
+    """
+
+    def __init__(self, kind, world=None, rate=90, place=None, **settings):
+        self.body = kind(world or open_floor(), solid=True, **(place or {}))
+        self.operator = Operator(self.body, **settings)
+        self.session = Session(self.operator)
+        self.person = Person(kind is rw.WheelchairReplicant, rate)
+        self([self.person.frame()])
+
+    def __call__(self, frames):
+        record, rows = self.body.control, []
+        for frame in frames:
+            self.session.update(frame)
+            rows.append([*record["torques"], record["brake"]])
+        return np.array(rows)
 
 
 def on_rim(side, angle=0.0):

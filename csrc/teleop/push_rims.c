@@ -11,7 +11,7 @@
 #define STILL 0.04f
 
 // A hand keeps its hold out to this many times the distance at which it can take one.
-#define KEEPS_HOLD 2.0f
+#define KEEPS_HOLD 1.5f
 
 // From the middle of the rim's circle, in the replicant's frame.
 static rw_vec3 from_hub(const rw_operator_frame *frame, int side) {

@@ -67,18 +67,21 @@ static rw_vec3 wanted_shift(rw_operator *self, const rw_physique *physique, floa
     return rw_limit_length(rw_scale(gap, share), LONGEST_MOVE);
 }
 
-// Slides the play area, so that the head is neither far from a blocked body nor in a wall.
-static void push_back(rw_operator *self, const rw_replicant *walker, bool is_blocked) {
+// Slides the play area, so that the head is neither far from a blocked body nor in a wall. It goes
+// only against the way that was `blocked`, so that the person still gets along the wall.
+static void push_back(rw_operator *self, const rw_replicant *walker, rw_vec3 blocked) {
     const rw_physique *physique = &walker->physique;
-    rw_vec3 head = head_in_body(self, physique), allowed = head;
-    if (is_blocked) {
-        float lean = rw_max(BLOCKED_LEAN * physique->scale, stooping_lean(physique, head));
-        allowed = rw_sub(head, beyond(head, lean));
+    rw_vec3 head = head_in_body(self, physique), over_feet = rw_v3(0, 0, head.z);
+    bool is_blocked = rw_length(blocked) > 1e-4f;
+    rw_vec3 way = rw_normalize_or(is_blocked ? blocked : rw_horizontal(head), (rw_vec3){0});
+    float lean = rw_dot(head, way);
+    if (lean < STEPPED) {
+        return;
     }
-    if (rw_length(rw_horizontal(allowed)) > STEPPED) {
-        allowed = rw_in_sight_of(walker, rw_v3(0, 0, head.z), allowed, HEAD_ROOM * physique->scale);
-    }
-    rw_shift_origin(&self->calibration, physique, rw_horizontal(rw_sub(head, allowed)));
+    float most = rw_max(BLOCKED_LEAN * physique->scale, stooping_lean(physique, head));
+    rw_vec3 allowed = rw_add_scaled(over_feet, way, is_blocked ? rw_min(lean, most) : lean);
+    allowed = rw_in_sight_of(walker, over_feet, allowed, HEAD_ROOM * physique->scale);
+    rw_shift_origin(&self->calibration, physique, rw_scale(way, lean - rw_dot(allowed, way)));
 }
 
 // The move is tried on a copy of the walker. The play area then follows only as much of it as the
@@ -102,7 +105,7 @@ static void follow(rw_operator_frame *frame, rw_vec3 shift, float turn) {
     rw_add_displacement(pending, made, turn);
     rw_shift_origin(&self->calibration, &trial.physique, made);
     self->calibration.facing = rw_wrap_angle(self->calibration.facing + turn);
-    push_back(self, &trial, rw_distance(made, shift) > 0.1f * length + 1e-4f);
+    push_back(self, &trial, rw_rotate(rw_quat_from_heading(-turn), rw_sub(shift, made)));
 }
 
 void rw_roam(rw_operator_frame *frame) {

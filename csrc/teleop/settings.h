@@ -105,7 +105,7 @@ typedef enum rw_turning {
     NUMBER(snap_angle, 30.0f * RW_DEGREE, 0.0f, RW_PI, "rad")                                      \
     NUMBER(stick_speed, 1.2f, 0.0f, 5.0f, "m/s")                                                   \
     NUMBER(dead_zone, 0.15f, 0.0f, 0.9f, "")                                                       \
-    NUMBER(rim_reach, 0.15f, 0.01f, 1.0f, "m")
+    NUMBER(rim_reach, 0.2f, 0.01f, 1.0f, "m")
 
 #define RW_NUMBER_MEMBER(name, initial, least, most, unit) float name;
 #define RW_WHOLE_MEMBER(name, initial, least, most) int32_t name;
