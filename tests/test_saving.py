@@ -72,7 +72,9 @@ def test_a_save_that_fails_leaves_the_old_file(world, tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
-    assert rw.World.load(path).bodies == [] and os.listdir(tmp_path) == ["scene.rw"]
+    assert rw.World.load(path).bodies == [] and [each.name for each in tmp_path.iterdir()] == [
+        "scene.rw"
+    ]
 
 
 class Trap:
@@ -193,7 +195,7 @@ INTERESTING = np.concatenate(
 
 
 def mutated(stored, random):
-    """The block with a few words of one table changed, or one of its records dropped or repeated."""
+    """The block with a few words of one table changed, or its records dropped or repeated."""
     name = random.choice([name for name in stored if stored[name].nbytes >= 4])
     records = stored[name].copy()
     if random.random() < 0.1:

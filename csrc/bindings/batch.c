@@ -115,12 +115,32 @@ static double seconds_now(void) {
 typedef bool round_work(py_batch *self, const void *context, long long done, int count,
                         rw_error *error);
 
+static int steps_until_report(const py_batch *self) {
+    int most = INT_MAX;
+    for (int i = 0; i < self->batch.count; i++) {
+        most = world_at(self, i)->reel.pending != NULL
+                   ? Py_MIN(most, rw_py_steps_until_report(world_at(self, i)))
+                   : most;
+    }
+    return most;
+}
+
+static bool report_steps(const py_batch *self) {
+    for (int i = 0; i < self->batch.count; i++) {
+        if (world_at(self, i)->reel.pending != NULL && !rw_py_report_steps(world_at(self, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Rounds start at `size`, and grow for as long as they are quick.
-static bool work_in_rounds(py_batch *self, long long total, int size, int largest, round_work *work,
-                           const void *context) {
+static bool work_in_rounds(py_batch *self, long long total, int size, bool are_steps,
+                           round_work *work, const void *context) {
     long long done = 0;
     do {
-        int count = total - done < size ? (int)(total - done) : size;
+        int most = are_steps && size > 1 ? Py_MAX(steps_until_report(self), 1) : size;
+        int count = (int)Py_MIN(total - done, Py_MIN(size, most));
         rw_error error;
         double start = seconds_now();
         PyThreadState *thread = PyEval_SaveThread();
@@ -130,7 +150,10 @@ static bool work_in_rounds(py_batch *self, long long total, int size, int larges
             return rw_raise(self->module, &error) != NULL;
         }
         done += count;
-        size = seconds_now() - start < ROUND_SECONDS && size <= largest / 2 ? 2 * size : size;
+        size = seconds_now() - start < ROUND_SECONDS && size < INT_MAX / 2 ? 2 * size : size;
+        if (are_steps && !report_steps(self)) {
+            return false;
+        }
     } while (done < total && PyErr_CheckSignals() == 0);
     return done == total;
 }
@@ -165,7 +188,7 @@ static PyObject *step(py_batch *self, PyObject *args) {
         return NULL;
     }
     int before = count_failed(self);
-    return work_in_rounds(self, count, 1, INT_MAX, step_round, &given)
+    return work_in_rounds(self, count, 1, true, step_round, &given)
                ? PyLong_FromLong(count_failed(self) - before)
                : NULL;
 }
@@ -258,7 +281,7 @@ static PyObject *render(py_batch *self, PyObject *args) {
                  read_rows(self, depth, pixels * sizeof(float), true, (void *)&shoot.out.depth) &&
                  read_rows(self, ids, pixels * sizeof(rw_id), true, (void *)&shoot.out.ids) &&
                  read_cameras(tuple, cameras) &&
-                 work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, INT_MAX,
+                 work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, false,
                                 render_round, &shoot);
     PyMem_Free(cameras);
     return drawn ? Py_NewRef(Py_None) : NULL;
@@ -353,8 +376,8 @@ static PyObject *guarded(PyObject *object, PyObject *args,
 #define METHODS(METHOD)                                                                            \
     METHOD(step)                                                                                   \
     METHOD(widths)                                                                                 \
-    METHOD(observe) METHOD(poses) METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed)     \
-        METHOD(restore)
+    METHOD(observe)                                                                                \
+    METHOD(poses) METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed) METHOD(restore)
 
 #define DEFINE_GUARDED(name) RW_DEFINE_GUARDED(name, name)
 METHODS(DEFINE_GUARDED)

@@ -26,11 +26,20 @@ typedef struct rw_module {
     PyArray_Descr *control_dtype;
 } rw_module;
 
+// Where a world's journal goes.
+typedef struct rw_reel {
+    PyObject *pending;  // a list, which is given the entries as bytes
+    PyObject *listener; // called with the count of steps, each time that `interval` more are in it
+    unsigned short interval;
+    unsigned reported;
+} rw_reel;
+
 typedef struct rw_py_world {
     PyObject ob_base;
     rw_world *world;
     rw_module *module; // kept alive through the type
-    bool busy;         // a call is using the world, perhaps without the GIL
+    rw_reel reel;
+    bool busy; // a call is using the world, perhaps without the GIL
 } rw_py_world;
 
 // Sets the exception and returns NULL.
@@ -43,6 +52,12 @@ rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object);
 static inline void rw_py_world_leave(rw_py_world *world) {
     world->busy = false;
 }
+
+// Whatever steps a world stops after at most this many, and reports them. Reporting may wait for
+// the disk, or raise its error. A world that is not being recorded has no limit.
+int rw_py_steps_until_report(const rw_py_world *self);
+bool rw_py_report_steps(rw_py_world *self);
+void rw_py_drop_journal(rw_py_world *self);
 
 // Takes the world, which is NULL if making it gave the error.
 PyObject *rw_py_wrap_world(rw_module *module, rw_world *world, const rw_error *error);
@@ -68,6 +83,14 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(state_hash)                                                                             \
     METHOD(restore)                                                                                \
     METHOD(clone)                                                                                  \
+    METHOD(begin_journal)                                                                          \
+    METHOD(end_journal)                                                                            \
+    METHOD(journal_steps)                                                                          \
+    METHOD(note_tracked)                                                                           \
+    METHOD(replay_step)                                                                            \
+    METHOD(show_step)                                                                              \
+    METHOD(replay_edit)                                                                            \
+    METHOD(cancel_actions)                                                                         \
     METHOD(add_body)                                                                               \
     METHOD(add_replicant)                                                                          \
     METHOD(add_clip)                                                                               \
@@ -125,6 +148,7 @@ bool rw_py_add_teleop(PyObject *module);
 PyObject *rw_py_make_world_type(PyObject *module);
 PyArray_Descr *rw_py_make_control_dtype(void);
 PyObject *rw_py_encode_png(PyObject *module, PyObject *image);
+PyObject *rw_py_message_layouts(PyObject *module, PyObject *nothing);
 PyObject *rw_py_vector(PyObject *module, PyObject *args);
 bool rw_read_camera(PyObject *fields, rw_camera *camera);
 

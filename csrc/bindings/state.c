@@ -120,6 +120,7 @@ bool rw_py_add_state(PyObject *module) {
     static PyMethodDef functions[] = {{"load_world", load_world, METH_VARARGS, NULL},
                                       {"make_block", make_block, METH_O, NULL},
                                       {"table_layouts", table_layouts, METH_NOARGS, NULL},
+                                      {"message_layouts", rw_py_message_layouts, METH_NOARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
     return PyModule_AddFunctions(module, functions) == 0;
 }

@@ -33,6 +33,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
 
 static void destroy(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
+    rw_py_drop_journal((rw_py_world *)self);
     rw_world_destroy(((rw_py_world *)self)->world);
     type->tp_free(self);
     Py_DECREF(type);
@@ -62,8 +63,9 @@ static PyObject *run(rw_py_world *self, long long count, awaited actions) {
     while (count > 0) {
         rw_error error;
         bool stepped = true;
+        int most = Py_MIN(STEPS_BETWEEN_SIGNALS, rw_py_steps_until_report(self));
         PyThreadState *thread = PyEval_SaveThread();
-        for (int i = 0; i < STEPS_BETWEEN_SIGNALS && count > 0 && stepped; i++) {
+        for (int i = 0; i < most && count > 0 && stepped; i++) {
             if (is_any_over(self->world, actions)) {
                 count = 0;
             } else {
@@ -75,7 +77,7 @@ static PyObject *run(rw_py_world *self, long long count, awaited actions) {
         if (!stepped) {
             return rw_raise(self->module, &error);
         }
-        if (count > 0 && PyErr_CheckSignals() < 0) {
+        if (!rw_py_report_steps(self) || (count > 0 && PyErr_CheckSignals() < 0)) {
             return NULL;
         }
     }

@@ -52,7 +52,8 @@ typedef struct rw_body {
     uint64_t fingerprint; // of all that it was made with, but for its colours and its place
     rw_collider *collider;
     rw_paint paint;
-    rw_id holder; // of it, or of its container; or 0
+    uint64_t journaled; // a digest of the pose and velocity that a journal last wrote for it
+    rw_id holder;       // of it, or of its container; or 0
 
     // While a container is held, it heads a list of the bodies that travel in it.
     struct rw_body *container; // NULL unless it is one of those

@@ -52,7 +52,7 @@ static const rw_layout id = RW_LAYOUT(RW_COUNTS(id));
 #undef RW_STORED
 
 #define RW_STORED rw_byte_record
-static const rw_layout byte = RW_LAYOUT(RW_BYTES(byte));
+const rw_layout rw_byte_layout = RW_LAYOUT(RW_BYTES(byte));
 #undef RW_STORED
 
 #define RW_STORED rw_clip_record
@@ -78,11 +78,11 @@ const rw_table_description rw_tables[RW_TABLE_COUNT] = {
     [RW_TABLE_OUTCOMES] = {"outcomes", &rw_outcome_layout},
     [RW_TABLE_OPERATORS] = {"operators", &rw_operator_layout},
     [RW_TABLE_CLIPS] = {"clips", &clip},
-    [RW_TABLE_CLIP_BYTES] = {"clip_bytes", &byte},
+    [RW_TABLE_CLIP_BYTES] = {"clip_bytes", &rw_byte_layout},
     [RW_TABLE_BODY_MODELS] = {"body_models", &body_model},
     [RW_TABLE_PIECES] = {"pieces", &rw_piece_layout},
     [RW_TABLE_REPLICANT_MODELS] = {"replicant_models", &rw_physique_layout},
-    [RW_TABLE_TEXT] = {"text", &byte}};
+    [RW_TABLE_TEXT] = {"text", &rw_byte_layout}};
 
 uint64_t rw_tables_digest(void) {
     uint64_t digest = 0;

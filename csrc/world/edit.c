@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "replicant/grip.h"
 #include "scene/contents.h"
+#include "world/journal.h"
 
 #define MAX_FORCE 1e12f
 #define MAX_SPIN 1000.0f
@@ -197,7 +198,7 @@ static bool edit_body(rw_world *world, const rw_edit *edit, rw_error *error) {
     return true;
 }
 
-rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+static rw_id apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
     if (edit->kind == RW_EDIT_ADD_CLIP) {
         return rw_scene_add_clip(&world->scene, payload,
                                  (size_t)(edit->byte_count > 0 ? edit->byte_count : 0), error);
@@ -212,4 +213,14 @@ rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, 
         world->crowd.items[i]->touches_are_stale = true;
     }
     return applied ? id : 0;
+}
+
+rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+    int clip_count = world->scene.clip_count;
+    rw_id id = apply(world, edit, payload, error);
+    bool is_known_clip = edit->kind == RW_EDIT_ADD_CLIP && world->scene.clip_count == clip_count;
+    if (id != 0 && world->journal != NULL && !is_known_clip) {
+        rw_journal_edit(world, edit, payload);
+    }
+    return id;
 }

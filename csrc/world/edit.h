@@ -40,19 +40,25 @@ typedef struct rw_edit {
     int32_t kind; // an rw_edit_kind
     rw_id target;
     int32_t piece_count, byte_count;
-    union {
-        rw_body_def body;
-        rw_replicant_def replicant;
-        rw_vec3 vector;
-        rw_quat rotation;
-        rw_color color;
-        rw_push push;
-        rw_place place;
-    };
+    // Its kind reads one of these.
+    rw_body_def body;
+    rw_replicant_def replicant;
+    rw_vec3 vector;
+    rw_quat rotation;
+    rw_color color;
+    uint8_t spare; // zero: a stored struct has no padding
+    rw_push push;
+    rw_place place;
 } rw_edit;
 
 static inline size_t rw_edit_payload_size(const rw_edit *edit) {
     return (size_t)edit->piece_count * sizeof(rw_piece) + (size_t)edit->byte_count;
+}
+
+// Whether it adds or removes something.
+static inline bool rw_edit_reshapes(const rw_edit *edit) {
+    return edit->kind == RW_EDIT_ADD_BODY || edit->kind == RW_EDIT_ADD_REPLICANT ||
+           edit->kind == RW_EDIT_ADD_CLIP || edit->kind == RW_EDIT_REMOVE;
 }
 
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "scene/contents.h"
+#include "world/journal.h"
 #include "world/snapshot.h"
 
 static bool add_clips(rw_scene *scene, const rw_block *block, rw_error *error) {
@@ -187,6 +188,9 @@ bool rw_world_restore(rw_world *world, const rw_block *block, rw_error *error) {
         restore_replicant(world->crowd.items[i], &replicants[i]);
         restore_driver(&world->drivers[i], &drivers[i], block, &next);
         restore_operator(&world->drivers[i], block);
+    }
+    if (world->journal != NULL) {
+        rw_journal_restore(world, world->scene.clip_count != clip_count);
     }
     return true;
 }

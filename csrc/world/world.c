@@ -5,7 +5,7 @@
 
 #include "base/threads.h"
 #include "replicant/touch.h"
-#include "state/records.h"
+#include "world/journal.h"
 
 rw_world *rw_world_create(rw_assets *assets, float dt, rw_error *error) {
     rw_world *world = calloc(1, sizeof *world);
@@ -31,6 +31,7 @@ void rw_world_destroy(rw_world *world) {
         rw_driver_free(&world->drivers[i]);
         rw_replicant_destroy(world->crowd.items[i]);
     }
+    rw_journal_end(world);
     free(world->drivers);
     free((void *)world->crowd.items);
     rw_scene_free(&world->scene);
@@ -49,11 +50,15 @@ bool rw_world_check_control(const rw_replicant *replicant, const rw_control *con
                    replicant->id, cause);
 }
 
-bool rw_world_set_controls(rw_world *world, const rw_control *controls, rw_error *error) {
-    // All end first, because a handover that ends writes to the other's record too.
-    for (int i = 0; i < world->crowd.count && world->crowd.count > 1; i++) {
+void rw_world_cancel_actions(rw_world *world) {
+    for (int i = 0; i < world->crowd.count; i++) {
         rw_driver_cancel(&world->drivers[i], ~0U, RW_REPLACED_BY_CONTROL);
     }
+}
+
+bool rw_world_set_controls(rw_world *world, const rw_control *controls, rw_error *error) {
+    // All end first, because a handover that ends writes to the other's record too.
+    rw_world_cancel_actions(world);
     for (int i = 0; i < world->crowd.count; i++) {
         if (!rw_driver_take_over(&world->drivers[i], &controls[i], ~0U, error)) {
             return false;
@@ -142,6 +147,9 @@ static bool step(rw_world *world, rw_error *error) {
         rw_driver_after_step(&world->drivers[i]);
     }
     world->step_count++;
+    if (world->journal != NULL) {
+        rw_journal_step(world);
+    }
     return true;
 }
 

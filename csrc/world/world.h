@@ -22,7 +22,8 @@ typedef struct rw_world {
     // Driver state: one for each of the crowd, in the same order.
     rw_driver *drivers;
     int driver_capacity;
-    rw_health health; // only a restore mends it
+    struct rw_journal *journal; // NULL unless it is being recorded
+    rw_health health;           // only a restore mends it
 } rw_world;
 
 // The world keeps a reference to the mesh store.
@@ -37,6 +38,8 @@ bool rw_world_check_health(const rw_world *world, rw_error *error);
 // Its error names the replicant.
 bool rw_world_check_control(const rw_replicant *replicant, const rw_control *control,
                             rw_error *error);
+
+void rw_world_cancel_actions(rw_world *world);
 
 // Gives each of the crowd its record, and cancels every action.
 bool rw_world_set_controls(rw_world *world, const rw_control *controls, rw_error *error);

@@ -4,7 +4,7 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
-from rollwalk import clips, ik, rotations, scenes
+from rollwalk import clips, ik, rotations, scenes, teleop
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
@@ -13,6 +13,7 @@ from rollwalk.body import Body
 from rollwalk.camera import Camera
 from rollwalk.clips import Clip
 from rollwalk.collision_detection import CollisionDetection
+from rollwalk.demos import DivergenceError, Recorder, Recording
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError, StateError
 from rollwalk.frame import Frame
@@ -40,12 +41,15 @@ __all__ = [
     "CollisionDetection",
     "CustomAction",
     "Cylinder",
+    "DivergenceError",
     "Error",
     "Frame",
     "IkPlanType",
     "Limb",
     "LimbMode",
     "RayHit",
+    "Recorder",
+    "Recording",
     "RemovedError",
     "Replicant",
     "Room",
@@ -58,6 +62,7 @@ __all__ = [
     "load_scene",
     "rotations",
     "scenes",
+    "teleop",
     "wait_all",
     "wait_any",
 ]

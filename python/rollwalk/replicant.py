@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rollwalk import _checks, _core, rotations
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.ability import Ability
+from rollwalk.actions.fingers import Fingers
 from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
@@ -84,7 +85,7 @@ class Dynamic:
         return {arm: int(held[arm]) for arm in Arm if held[arm]}
 
 
-class BaseReplicant(Moving, Handling, Gesturing):
+class BaseReplicant(Moving, Handling, Gesturing, Fingers):
     """What `Replicant` and `WheelchairReplicant` share.
 
     Its own frame has its origin on the floor, +X forward, +Y left and +Z up. Direct control holds

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
 
@@ -83,20 +83,37 @@ class World:
         self._scripts = Scripts()
         # Replaced by each restore, so that what has read the core knows to read it again.
         self._epoch = object()
+        self._note_tracked: Callable[[int, bytes], None] | None = None  # a recorder's
         self.rooms: list[Room] = []
         self.start: tuple[Vector, float] = (np.zeros(3), 0.0)
 
     @classmethod
-    def _around(cls, core: _core.World, dt: float, original: World | None = None) -> Self:
+    def _around(cls, core: _core.World, dt: float) -> Self:
         world = cls.__new__(cls)
         world._adopt(core, dt)
-        if original is None:
-            for id in core.summary()[2]:
-                handle_for(world, id)
-        else:
-            for replicant in original._replicants.values():
-                replicant._copy_into(world)
+        world._match_handles()
         return world
+
+    def _like(self, core: _core.World) -> World:
+        """A world round another core, with this one's rooms, start and cameras."""
+        world = World.__new__(World)
+        world._adopt(core, self._dt)
+        world.rooms = [Room(room.name, np.array(room.polygon)) for room in self.rooms]
+        world.start = (copy.copy(self.start[0]), self.start[1])
+        for replicant in self._replicants.values():
+            replicant._copy_into(world)
+        world._match_handles()
+        return world
+
+    def _match_handles(self) -> None:
+        """For a core whose things were added or removed by something other than this object."""
+        _, bodies, replicants = self._core.summary()
+        for handles, ids in ((self._bodies, bodies), (self._replicants, replicants)):
+            for id in handles.keys() - ids:
+                handles.pop(id)._retire()
+        for id in replicants:
+            if id not in self._replicants:
+                handle_for(self, id)
 
     @property
     def dt(self) -> float:
@@ -162,10 +179,7 @@ class World:
 
     def clone(self) -> World:
         """A separate world that goes on exactly as this one would, without its custom actions."""
-        world = World._around(self._core.clone(), self._dt, self)
-        world.rooms = [Room(room.name, np.array(room.polygon)) for room in self.rooms]
-        world.start = (copy.copy(self.start[0]), self.start[1])
-        return world
+        return self._like(self._core.clone())
 
     def save(self, path: _files.FilePath) -> None:
         """Write what `clone` would copy to one file. A failure leaves an old file as it was."""

@@ -30,3 +30,23 @@ def sample_world():
     walker.move_by(-1.0)
     chair.animate("wave").wait(0.4)
     return world
+
+
+def sample_episode(path):
+    """Records that world with an operator, an edit and a restore, and returns it at the end."""
+    world = sample_world()
+    operator = rw.teleop.Operator(world.replicants[1], locomotion="stick")
+    with rw.Recorder(
+        world, path, "Carry [b]it[/b] \u2192 door", metadata={"seed": np.int64(3)}
+    ) as recorder:
+        state = world.snapshot()
+        world.step(10)
+        world.restore(state)
+        for step in range(40):
+            hand = rw.teleop.Hand((0.3, 0.2, 1, 0, 0, 0, 1), squeeze=0.0, stick=(0, 1))
+            operator.apply(rw.teleop.Tracked(0.01 * step, (0, 0, 1.2, 0, 0, 0, 1), left=hand))
+            world.step()
+        world.add_sphere(0.125, (-1.2, -1.5, 2.2), name="ball")
+        world.step(400)
+        recorder.outcome = "success"
+    return world

@@ -42,11 +42,11 @@ class Album:
             self._world,
             position=position,
             look_at=target,
-            size=_doubled(_SIZE),
+            size=doubled(_SIZE),
             fov=_OVERVIEW_FOV,
             cutaway=_CUTAWAY,
         )
-        self._save(name, _halved(camera.render()))
+        self._save(name, halved(camera.render()))
 
     def portrait(self, name: str, actors: Sequence[Actor], distance: float) -> Frame:
         """Saves the best view of some actors from about `distance` metres, and returns it."""
@@ -58,17 +58,17 @@ class Album:
         x, y, _ = target.tolist()
         position = max(scores, key=scores.__getitem__, default=(x, y - 1.0, distance + 1.0))
         camera = Camera(
-            self._world, position=position, look_at=target, size=_doubled(_SIZE), fov=_FOV
+            self._world, position=position, look_at=target, size=doubled(_SIZE), fov=_FOV
         )
-        frame = _halved(camera.render())
+        frame = halved(camera.render())
         self._save(name, frame)
         return frame
 
     def own_view(self, name: str, actor: Actor) -> None:
         """Saves what an actor sees."""
         camera = actor.replicant.camera
-        camera.size = _doubled(_OWN_SIZE)
-        self._save(name, _halved(camera.render()))
+        camera.size = doubled(_OWN_SIZE)
+        self._save(name, halved(camera.render()))
 
     def depth_and_ids(self, frame: Frame) -> None:
         """Saves a frame's other two images."""
@@ -131,11 +131,12 @@ def _framing(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[
     return position - axes[2], position
 
 
-def _doubled(size: tuple[int, int]) -> tuple[int, int]:
+def doubled(size: tuple[int, int]) -> tuple[int, int]:
+    """The size to render at, for `halved`."""
     return (2 * size[0], 2 * size[1])
 
 
-def _halved(frame: Frame) -> Frame:
+def halved(frame: Frame) -> Frame:
     """Averages each four pixels' colour into one, which smooths the edges."""
     rgb = frame.rgb.astype(np.uint16)
     total = rgb[::2, ::2] + rgb[1::2, ::2] + rgb[::2, 1::2] + rgb[1::2, 1::2]

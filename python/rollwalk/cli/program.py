@@ -6,12 +6,12 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
-from rollwalk.cli import demo
+from rollwalk.cli import demo, replay
 from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 
 # Each is a module with a SUMMARY, add_arguments(parser) and run(arguments).
-_COMMANDS = {"demo": demo}
+_COMMANDS = {"demo": demo, "replay": replay}
 _INTERRUPTED = 130
 
 

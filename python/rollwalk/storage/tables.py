@@ -22,7 +22,7 @@ Layout: TypeAlias = list[Any]
 # Each table's name and layout, in a block's order.
 Layouts: TypeAlias = list[Any]
 
-_NUMBERS = {"f": "<f4", "i": "<i4", "u": "u1"}
+_NUMBERS = {"d": "<f8", "f": "<f4", "i": "<i4", "u": "u1"}
 _BLOCK_HEAD = struct.Struct("<4sI8x")
 _DIGEST_SIZE = 8
 
@@ -46,6 +46,16 @@ def dtype_of(layout: Layout) -> np.dtype[np.void]:
         {"names": names, "formats": formats, "offsets": offsets, "itemsize": record_size}
     )
     return dtype
+
+
+def layout_of(dtype: np.dtype[np.void]) -> Layout:
+    """The inverse of `dtype_of`, for a record that Python defines. Its arrays become flat."""
+    fields = []
+    for name, (field, offset, *_) in (dtype.fields or {}).items():
+        inner = layout_of(field.base) if field.base.names else None
+        storage = "V" if inner else {"f4": "f", "f8": "d", "i4": "i", "u4": "i"}[field.base.str[1:]]
+        fields.append([name, offset, field.itemsize, storage, inner])
+    return [dtype.itemsize, fields]
 
 
 def unpack(block: bytes, layouts: Layouts) -> dict[str, Records]:

@@ -1,0 +1,162 @@
+"""`rollwalk replay`: tells what happens in a recording, checks it, and films it."""
+
+import argparse
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
+
+from rollwalk.body import Body
+from rollwalk.camera import Camera
+from rollwalk.cli.pictures import doubled, halved
+from rollwalk.cli.terminal import write
+from rollwalk.demos import Recording
+from rollwalk.replicant import BaseReplicant
+from rollwalk.video import write_video
+from rollwalk.world import World
+
+SUMMARY = "Play a recording back: list what happens in it, check it, or make a video."
+
+_FRAMES_A_SECOND = 25
+_CUTAWAY = 1.5
+_SEPARATE_TOUCHES = 0.5  # two of one thing are one event, unless this many seconds apart
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    parser.add_argument("file", type=Path, metavar="FILE", help="an episode's .mcap file")
+    parser.add_argument(
+        "--verify",
+        action="store_true",
+        help="simulate it again, and fail unless every step matches",
+    )
+    parser.add_argument(
+        "--video", type=Path, metavar="OUT", help="write an .mp4, .mkv or .mov file"
+    )
+    parser.add_argument(
+        "--view",
+        choices=["follow", "head"],
+        default="follow",
+        help="film the first replicant from above, or through its eyes (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--size",
+        type=int,
+        nargs=2,
+        default=(640, 360),
+        metavar=("WIDTH", "HEIGHT"),
+        help="of the video, in even numbers of pixels (default: 640 360)",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace a video that exists")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Runs the command."""
+    video, size = arguments.video, tuple(arguments.size)
+    if any(side % 2 or not 2 <= side <= 4096 for side in size):
+        raise ValueError(f"--size must be two even numbers from 2 to 4096, not {size[0]} {size[1]}")
+    if video is not None and video.exists() and not arguments.overwrite:
+        raise ValueError(f"{video} exists already; choose another name, or pass --overwrite")
+    recording, console = Recording.open(arguments.file), Console()
+    _introduce(recording, console)
+    for time, words in _events(recording):
+        write(console, (f"{time:8.2f} s  ", "dim"), (words, ""))
+    if arguments.verify:
+        recording.verify()
+        write(console, (f"Verified: all {len(recording)} steps repeat bit for bit.", "green"))
+    if video is not None:
+        every = max(round(1 / (_FRAMES_A_SECOND * recording.dt)), 1)
+        images = _film(recording, every, arguments.view, size)
+        shown = track(
+            images, "Filming", len(recording) // every + 1, console=console, transient=True
+        )
+        count = write_video(
+            video, shown, Fraction(1 / (every * recording.dt)).limit_denominator(1001)
+        )
+        write(console, (f"Saved {count} frames to {video}", ""))
+
+
+def _introduce(recording: Recording, console: Console) -> None:
+    length = f": {len(recording)} steps, {recording.duration:.2f} s"
+    write(console, (recording.path.name, "bold"), (length, ""))
+    for label, text in (("Task", recording.task), ("Outcome", recording.outcome)):
+        if text:
+            write(console, (f"{label}: ", "bold"), (text, ""))
+    if not recording.complete:
+        write(console, ("It was never closed, so its last moments may be missing.", "yellow"))
+
+
+def _label(thing: Body | BaseReplicant) -> str:
+    kind = thing.category or "body" if isinstance(thing, Body) else "replicant"
+    return thing.name or f"{kind} {thing.id}"
+
+
+class _Witness:
+    """Watches one replicant, and puts into words what it takes, lets go of and touches."""
+
+    def __init__(self, replicant: BaseReplicant) -> None:
+        self.name = _label(replicant)
+        self.distance = 0.0
+        self._place = replicant.position
+        self._held: dict[int, str] = {}
+        self._touched: dict[int, float] = {}
+
+    def watch(self, replicant: BaseReplicant, time: float) -> Iterator[str]:
+        world, before, place = replicant.world, self._held, replicant.position
+        self.distance += math.dist(self._place, place)
+        self._place = place
+        self._held = {id: _label(world.get(id)) for id in replicant.dynamic.held_objects.values()}
+        yield from (f"{self.name} takes {self._held[id]}" for id in self._held.keys() - before)
+        yield from (f"{self.name} lets go of {before[id]}" for id in before.keys() - self._held)
+        for part, others in replicant.dynamic.collisions.items():
+            for other in others:
+                if time - self._touched.get(other, -math.inf) > _SEPARATE_TOUCHES:
+                    words = part.name.replace("_", " ")
+                    yield f"{self.name}'s {words} touches {_label(world.get(other))}"
+                self._touched[other] = time
+
+
+def _events(recording: Recording) -> Iterator[tuple[float, str]]:
+    witnesses: dict[int, _Witness] = {}
+    for step, world in enumerate(recording.play()):
+        time = step * recording.dt
+        for replicant in world.replicants:
+            if replicant.id not in witnesses:
+                witnesses[replicant.id] = _Witness(replicant)
+            yield from ((time, words) for words in witnesses[replicant.id].watch(replicant, time))
+    for witness in witnesses.values():
+        yield recording.duration, f"{witness.name} has gone {witness.distance:.2f} m"
+
+
+def _film(
+    recording: Recording, every: int, view: str, size: tuple[int, int]
+) -> Iterator[NDArray[np.uint8]]:
+    start = recording.world_at(0)
+    heading = start.replicants[0].heading if start.replicants else 0.0
+    # It keeps one bearing, because a camera that swings with every turn is hard to watch.
+    offset = np.array([2.5 * math.cos(heading - 1.9), 2.5 * math.sin(heading - 1.9), 1.7])
+    for world in recording.play(every=every):
+        if view == "head" and world.replicants:
+            camera = world.replicants[0].camera
+            camera.size = doubled(size)
+        else:
+            target, distance = _subject(world if world.replicants else start)
+            camera = Camera(
+                world, target + distance * offset, target, doubled(size), cutaway=_CUTAWAY
+            )
+        yield halved(camera.render()).rgb
+
+
+def _subject(world: World) -> tuple[NDArray[np.float64], float]:
+    """Where to look, and how many times the usual distance to stand off."""
+    if world.replicants:
+        return world.replicants[0].position + (0, 0, 0.8), 1.0
+    loose = [body for body in world.bodies if body.motion != "static"] or world.bodies
+    corners = np.concatenate([body.bounds for body in loose] or [np.zeros((1, 3))])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    return (low + high) / 2, float(np.clip(math.dist(low, high) / 2, 1, 100))

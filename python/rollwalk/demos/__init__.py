@@ -1,0 +1,7 @@
+"""Demonstrations: recording them, and playing them back."""
+
+from rollwalk.demos.recorder import Recorder
+from rollwalk.demos.recording import Recording
+from rollwalk.demos.replay import DivergenceError
+
+__all__ = ["DivergenceError", "Recorder", "Recording"]

@@ -1,0 +1,214 @@
+"""Finds the records of an MCAP file, also when it stops short or has no index.
+
+Errors have words that follow the file's name.
+"""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import struct
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import zstandard
+from mcap.data_stream import ReadDataStream
+from mcap.exceptions import McapError
+from mcap.opcode import Opcode
+from mcap.records import Attachment, Channel, Chunk, Metadata
+from mcap.stream_reader import get_chunk_data_stream
+
+from rollwalk._files import described
+from rollwalk.errors import StateError
+
+WORLD_ATTACHMENT = "world.rw"
+
+_MAGIC = b"\x89MCAP0\r\n"
+_RECORD = struct.Struct("<BQ")
+_MESSAGE = struct.Struct("<HI16x")
+_LARGEST_CHUNK = 2**31
+_UNREADABLE = (
+    McapError,
+    struct.error,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    zstandard.ZstdError,
+)
+
+
+class Entry(NamedTuple):
+    """A message. `step` counts those that had been taken when it was written."""
+
+    topic: str
+    step: int
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A chunk, or a message outside any: where it is, and the step of its last message."""
+
+    offset: int
+    last_step: int
+
+
+def signed(values: dict[str, str]) -> dict[str, str]:
+    """With a checksum, which MCAP does not give to metadata."""
+    text = json.dumps(
+        {key: value for key, value in values.items() if key != "crc32"}, sort_keys=True
+    )
+    return {**values, "crc32": str(zlib.crc32(text.encode()))}
+
+
+class EpisodeFile:
+    """Reads the whole file once to check it, and afterwards only the chunks that are asked for.
+
+    Attributes:
+        metadata: Each record's values, by its name.
+        world: The attached world, or None.
+        complete: Whether the file has its end.
+        steps: How many whole ones it holds.
+        gap: Whether the step after those is missing, though later ones are there.
+        keyframes: The steps after which a snapshot or a world was stored, with which it was.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.metadata: dict[str, dict[str, str]] = {}
+        self.world: bytes | None = None
+        self.complete = False
+        self.steps = 0
+        self.gap = False
+        self.keyframes: list[tuple[int, str]] = []
+        self._topics: dict[int, str] = {}
+        self._spans: list[Span] = []
+        if path.is_dir():
+            raise StateError("it is a folder; give the path of one episode's .mcap file")
+        with path.open("rb") as file:
+            self._identity = _identity_of(file)
+            _check_magic(file.read(64))
+            self._scan(file)
+
+    def entries(self, first_step: int = 0) -> Iterator[Entry]:
+        """In the order of writing, from the first whose step is at least that."""
+        with self.path.open("rb") as file:
+            if _identity_of(file) != self._identity:
+                raise StateError("it has been replaced since it was opened")
+            for span in self._spans:
+                if span.last_step >= first_step:
+                    yield from (
+                        it for it in self._read_span(file, span.offset) if it.step >= first_step
+                    )
+
+    def _scan(self, file: BinaryIO) -> None:
+        size, offset = os.fstat(file.fileno()).st_size, len(_MAGIC)
+        file.seek(max(size - len(_MAGIC), len(_MAGIC)))
+        self.complete = file.read() == _MAGIC
+        while offset + _RECORD.size <= size:
+            file.seek(offset)
+            opcode, length = _RECORD.unpack(file.read(_RECORD.size))
+            end = offset + _RECORD.size + length
+            if opcode == Opcode.DATA_END:
+                return
+            # After a power cut, a file can end in zeros.
+            if end > size or opcode == 0:
+                break
+            try:
+                self._take(file, opcode, offset, length)
+            except StateError:
+                if self.complete or _has_more(file, end):
+                    raise
+                return
+            offset = end
+        if self.complete:
+            raise StateError(f"it is damaged at byte {offset}, after step {self.steps}")
+
+    def _take(self, file: BinaryIO, opcode: int, offset: int, length: int) -> None:
+        if opcode in (Opcode.CHUNK, Opcode.MESSAGE, Opcode.CHANNEL):
+            self._index(self._read_span(file, offset), offset)
+        elif opcode in (Opcode.METADATA, Opcode.ATTACHMENT):
+            try:
+                self._keep(opcode, ReadDataStream(io.BytesIO(file.read(length))))
+            except _UNREADABLE as error:
+                raise StateError(f"it is damaged at byte {offset} ({error})") from None
+
+    def _keep(self, opcode: int, stream: ReadDataStream) -> None:
+        if opcode == Opcode.ATTACHMENT:
+            attachment = Attachment.read(stream)
+            self.world = attachment.data if attachment.name == WORLD_ATTACHMENT else self.world
+            return
+        record = Metadata.read(stream)
+        if record.name.startswith("rollwalk") and record.metadata != signed(record.metadata):
+            raise ValueError("the checksum of its metadata does not match")
+        self.metadata[record.name] = {k: v for k, v in record.metadata.items() if k != "crc32"}
+
+    def _index(self, entries: list[Entry], offset: int) -> None:
+        for topic, step, _ in entries:
+            if topic == "hash" and step == self.steps + 1:
+                self.steps = step
+            elif topic == "hash":
+                self.gap = True
+            elif topic in ("snapshot", "world"):
+                self.keyframes.append((step, topic))
+        if entries:
+            self._spans.append(Span(offset, entries[-1].step))
+
+    def _read_span(self, file: BinaryIO, offset: int) -> list[Entry]:
+        file.seek(offset)
+        try:
+            head = file.read(_RECORD.size)
+            opcode, length = _RECORD.unpack(head)
+            body = file.read(length)
+            return self._parse(_unpacked(body) if opcode == Opcode.CHUNK else head + body)
+        except _UNREADABLE as error:
+            raise StateError(f"it is damaged at byte {offset} ({error})") from None
+
+    def _parse(self, records: bytes) -> list[Entry]:
+        entries, at = [], 0
+        while at < len(records):
+            opcode, length = _RECORD.unpack_from(records, at)
+            start, at = at + _RECORD.size, at + _RECORD.size + length
+            if opcode == Opcode.MESSAGE:
+                channel, step = _MESSAGE.unpack_from(records, start)
+                if topic := self._topics.get(channel):
+                    entries.append(Entry(topic, step, records[start + _MESSAGE.size : at]))
+            elif opcode == Opcode.CHANNEL:
+                found = Channel.read(ReadDataStream(io.BytesIO(records[start:at])))
+                self._topics[found.id] = found.topic.removeprefix("/")
+        return entries
+
+
+def _identity_of(file: BinaryIO) -> tuple[int, int]:
+    status = os.fstat(file.fileno())
+    return status.st_dev, status.st_ino
+
+
+def _check_magic(start: bytes) -> None:
+    if start.startswith(_MAGIC):
+        return
+    if _MAGIC.startswith(start):
+        raise StateError("it is cut off before its first record" if start else "it is empty")
+    if b"MCAP0" in start[:12]:
+        raise StateError("it is damaged: it was copied or saved as text, which changed its bytes")
+    if start.startswith(b"\x1f\x8b"):
+        raise StateError("it is gzipped; unpack it first, as a recording is compressed already")
+    raise StateError(f"it is {described(start) or 'some other kind of file'}, not a recording")
+
+
+def _has_more(file: BinaryIO, offset: int) -> bool:
+    file.seek(offset)
+    return any(file.read(_RECORD.size))
+
+
+def _unpacked(body: bytes) -> bytes:
+    chunk = Chunk.read(ReadDataStream(io.BytesIO(body)))
+    declared = zstandard.frame_content_size(chunk.data) if chunk.compression == "zstd" else 0
+    if max(chunk.uncompressed_size, declared) > _LARGEST_CHUNK:
+        raise ValueError("a chunk is too large")
+    stream, size = get_chunk_data_stream(chunk, validate_crc=True)
+    return stream.read(size)

@@ -1,0 +1,174 @@
+"""Records a world as it runs."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import datetime
+import json
+import math
+import platform
+import reprlib
+import struct
+from collections.abc import Mapping
+from importlib import metadata as packages
+from numbers import Real
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+
+from rollwalk import _checks
+from rollwalk._files import FilePath, checked_path
+from rollwalk.demos import messages
+from rollwalk.demos.mcap_writer import EpisodeWriter
+from rollwalk.errors import Error
+from rollwalk.storage import worlds
+from rollwalk.world import World
+
+FORMAT = 1
+
+
+class Recorder:
+    """Writes all that happens to a world, from now until it is closed, to one MCAP file.
+
+    Use it in a `with` block. It takes every step and edit, whatever made them, and an operator's
+    tracked input. If the disk fails, the step that notices raises OSError, and so does closing.
+
+    Args:
+        world: The world to record.
+        path: The file to make.
+        task: What the episode is for, in words.
+        metadata: Anything else to keep, as JSON.
+        overwrite: Whether to replace a file that exists. If not, FileExistsError is raised.
+        max_lag: A step waits rather than leave more simulated seconds than this unwritten. It is
+            at least 1, and bounds what a crash can lose.
+
+    Attributes:
+        outcome: Set it to a word such as "success" before closing. If an exception ends the block
+            and it is still empty, it becomes "interrupted".
+    """
+
+    def __init__(
+        self,
+        world: World,
+        path: FilePath,
+        task: str = "",
+        *,
+        metadata: Mapping[str, Any] | None = None,
+        overwrite: bool = False,
+        max_lag: float = 1.0,
+    ) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a World, not {reprlib.repr(world)}")
+        if world._note_tracked is not None:
+            raise Error("this world is being recorded already; close that recorder first")
+        if not isinstance(max_lag, Real) or not 1 <= max_lag <= math.inf:
+            raise ValueError(f"max_lag must be 1 second or more, not {max_lag!r}")
+        self._world: World = world
+        self._outcome: str = ""
+        self._steps: int = 0
+        self._path: Path = checked_path(path, "recording").absolute()
+        episode = {"task": _checks.text(task, "task"), "metadata": _as_json(metadata)}
+        records = {"rollwalk": _description(world), "rollwalk.episode": episode}
+        start = worlds.to_bytes(world)
+        writer = EpisodeWriter(self._path, _checks.flag(overwrite, "overwrite"), world.dt, max_lag)
+        try:
+            writer.begin(records, start)
+            world._core.begin_journal(writer.pending, writer.report, writer.interval)
+        except BaseException:
+            writer.abandon()
+            raise
+        self._writer: EpisodeWriter | None = writer
+        world._note_tracked = self._note_tracked
+        atexit.register(self.close)
+
+    @property
+    def path(self) -> Path:
+        """Of its file."""
+        return self._path
+
+    @property
+    def steps(self) -> int:
+        """How many it has recorded."""
+        return self._steps if self._writer is None else self._world._core.journal_steps()
+
+    @property
+    def outcome(self) -> str:
+        """How the episode ended."""
+        return self._outcome
+
+    @outcome.setter
+    def outcome(self, outcome: str) -> None:
+        if self._writer is None:
+            raise Error("the recording is closed, so its outcome cannot be set")
+        self._outcome = _checks.text(outcome, "outcome")
+
+    def close(self, outcome: str | None = None) -> None:
+        """Finish the file. Closing again does nothing."""
+        if self._writer is not None:
+            self.outcome = self._outcome if outcome is None else outcome
+            ending = {"outcome": self._outcome, "steps": str(self.steps)}
+            self._detach(self._writer).finish({"rollwalk.outcome": ending})
+
+    def discard(self) -> None:
+        """Stop, and delete the file. It does nothing to a recording that has been closed."""
+        if self._writer is not None:
+            self._detach(self._writer).abandon()
+
+    def _detach(self, writer: EpisodeWriter) -> EpisodeWriter:
+        self._steps = self.steps
+        self._world._core.end_journal()
+        self._writer = self._world._note_tracked = None
+        atexit.unregister(self.close)
+        return writer
+
+    def _note_tracked(self, replicant: int, frame: bytes) -> None:
+        self._world._core.note_tracked(frame + struct.pack("<i", replicant))
+
+    def __enter__(self) -> Recorder:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if error is None:
+            self.close()
+            return
+        # The disk's error may be the very one that is ending the block.
+        with contextlib.suppress(*([OSError] if isinstance(error, OSError) else [])):
+            self.close(self._outcome or "interrupted")
+
+    def __repr__(self) -> str:
+        return f"<Recorder of {self.steps} steps to {str(self._path)!r}>"
+
+
+def _as_json(metadata: Mapping[str, Any] | None) -> str:
+    def plain(value: object) -> object:
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        raise TypeError(f"metadata must hold only what JSON can, not {reprlib.repr(value)}")
+
+    if not isinstance(metadata, Mapping | None):
+        raise TypeError(f"metadata must be a dict, not {reprlib.repr(metadata)}")
+    return json.dumps(dict(metadata or {}), default=plain)
+
+
+def _description(world: World) -> dict[str, str]:
+    versions = {
+        "rollwalk": packages.version("rollwalk"),
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+        "platform": f"{platform.system()} {platform.machine()} {' '.join(platform.libc_ver())}",
+    }
+    return {
+        "format": str(FORMAT),
+        "created": datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
+        "dt": repr(world.dt),
+        "versions": json.dumps(versions),
+        "messages": json.dumps(messages.current_messages()),
+    }
