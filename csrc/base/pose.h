@@ -126,33 +126,103 @@ static inline rw_vec3 rw_twist_at(rw_twist twist, rw_vec3 offset) {
     return rw_add(twist.linear, rw_cross(twist.angular, offset));
 }
 
+// These are inline, and their rare cases are not, because a pose that is passed through memory
+// costs more than the arithmetic on it.
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// The axes must be orthonormal and right-handed.
-rw_quat rw_quat_from_axes(rw_axes axes);
+// The rotation by half a turn about some axis across a unit vector.
+rw_quat rw_quat_reversing(rw_vec3 unit);
 
-// The shortest rotation that takes one unit vector to another.
-rw_quat rw_quat_between(rw_vec3 from, rw_vec3 to);
-
-// Axis times angle of the shortest rotation that, applied after `from`, gives `to`.
-rw_vec3 rw_rotation_vector(rw_quat from, rw_quat to);
-
-// Turns `from` towards `to` by at most `limit` radians.
-rw_quat rw_quat_approach(rw_quat from, rw_quat to, float limit);
-
-// Normalised linear blend along the shorter arc.
-rw_quat rw_quat_blend(rw_quat from, rw_quat to, float fraction);
-
-// Where a frame ends up after moving with `twist`, given at its origin, for `duration`.
-rw_pose rw_pose_advance(rw_pose pose, rw_twist twist, float duration);
-
-// The inverse of rw_pose_advance.
-rw_twist rw_twist_between(rw_pose from, rw_pose to, float duration);
+// rw_quat_approach, for a turn that may be beyond the limit.
+rw_quat rw_quat_approach_far(rw_quat from, rw_quat to, float limit);
 
 #ifdef __cplusplus
 }
 #endif
+
+// The axes must be orthonormal and right-handed.
+static inline rw_quat rw_quat_from_axes(rw_axes axes) {
+    rw_vec3 x = axes.x, y = axes.y, z = axes.z;
+    rw_quat q;
+    // Each branch builds the quaternion from its largest component, which keeps it accurate.
+    if (z.z < 0.0f) {
+        q = x.x > y.y ? rw_q4(1.0f + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y)
+                      : rw_q4(x.y + y.x, 1.0f - x.x + y.y - z.z, y.z + z.y, z.x - x.z);
+    } else {
+        q = x.x < -y.y ? rw_q4(z.x + x.z, y.z + z.y, 1.0f - x.x - y.y + z.z, x.y - y.x)
+                       : rw_q4(y.z - z.y, z.x - x.z, x.y - y.x, 1.0f + x.x + y.y + z.z);
+    }
+    return rw_quat_normalize(q);
+}
+
+// The shortest rotation that takes one unit vector to another.
+static inline rw_quat rw_quat_between(rw_vec3 from, rw_vec3 to) {
+    float w = 1.0f + rw_dot(from, to);
+    if (w < 1e-6f) {
+        return rw_quat_reversing(from);
+    }
+    rw_vec3 axis = rw_cross(from, to);
+    return rw_quat_normalize(rw_q4(axis.x, axis.y, axis.z, w));
+}
+
+// Axis times angle of the shortest rotation that, applied after `from`, gives `to`.
+static inline rw_vec3 rw_rotation_vector(rw_quat from, rw_quat to) {
+    rw_quat change = rw_quat_multiply(to, rw_quat_inverse(from));
+    rw_vec3 axis = rw_v3(change.x, change.y, change.z);
+    float squared = rw_dot(axis, axis); // the sine of half the angle
+    // One step's rotations are nearly always small enough for a few terms of the arcsine's series.
+    float factor = squared < 0.01f
+                       ? 2.0f + squared * (1.0f / 3.0f + squared * 0.15f)
+                       : 2.0f * atan2f(sqrtf(squared), fabsf(change.w)) / sqrtf(squared);
+    return rw_scale(axis, copysignf(factor, change.w));
+}
+
+// The inverse of rw_rotation_vector: `rotation`, and then a turn by the vector.
+static inline rw_quat rw_quat_turned(rw_quat rotation, rw_vec3 vector) {
+    float squared = rw_dot(vector, vector);
+    if (squared < 1e-18f) {
+        return rotation;
+    }
+    // Likewise of the tangent's, for half the angle.
+    rw_vec3 part = rw_scale(vector, 0.5f + squared * (1.0f / 24.0f + squared * (1.0f / 240.0f)));
+    rw_quat change = rw_q4(part.x, part.y, part.z, 1.0f);
+    if (squared > 0.01f) {
+        change = rw_quat_about(rw_scale(vector, 1.0f / sqrtf(squared)), sqrtf(squared));
+    }
+    return rw_quat_normalize(rw_quat_multiply(change, rotation));
+}
+
+// Turns `from` towards `to` by at most `limit` radians.
+static inline rw_quat rw_quat_approach(rw_quat from, rw_quat to, float limit) {
+    // Most turns are well within the limit, and this says so without an arctangent.
+    if (fabsf(rw_quat_dot(from, to)) > 1.000001f - 0.1f * rw_min(limit * limit, 1.0f)) {
+        return to;
+    }
+    return rw_quat_approach_far(from, to, limit);
+}
+
+// Normalised linear blend along the shorter arc.
+static inline rw_quat rw_quat_blend(rw_quat from, rw_quat to, float fraction) {
+    float a = 1.0f - fraction;
+    float b = rw_quat_dot(from, to) < 0.0f ? -fraction : fraction;
+    return rw_quat_normalize(rw_q4(a * from.x + b * to.x, a * from.y + b * to.y,
+                                   a * from.z + b * to.z, a * from.w + b * to.w));
+}
+
+// Where a frame ends up after moving with `twist`, given at its origin, for `duration`.
+static inline rw_pose rw_pose_advance(rw_pose pose, rw_twist twist, float duration) {
+    return rw_make_pose(rw_add_scaled(pose.position, twist.linear, duration),
+                        rw_quat_turned(pose.rotation, rw_scale(twist.angular, duration)));
+}
+
+// The inverse of rw_pose_advance.
+static inline rw_twist rw_twist_between(rw_pose from, rw_pose to, float duration) {
+    float rate = 1.0f / duration;
+    rw_twist twist = {rw_scale(rw_sub(to.position, from.position), rate),
+                      rw_scale(rw_rotation_vector(from.rotation, to.rotation), rate)};
+    return twist;
+}
 
 #endif
