@@ -23,7 +23,7 @@ typedef struct goal {
 } goal;
 
 // Within 0.2% of the rotation by a vector, up to 130 degrees, and with no sine or square root.
-static rw_quat swing_rotation(rw_vec3 swing) {
+static inline rw_quat swing_rotation(rw_vec3 swing) {
     float squared = rw_dot(swing, swing);
     float factor = 0.25f + squared * (1.0f / 192.0f + squared / 7000.0f);
     float tangent_squared = squared * factor * factor; // of a quarter of the angle
@@ -34,8 +34,8 @@ static rw_quat swing_rotation(rw_vec3 swing) {
 
 // The most that the shoulder swings for a reach along `direction`, as a rotation vector. Both are
 // in the chest's frame. Swinging about the clavicle's own axes allows for one that slopes at rest.
-static rw_vec3 full_swing(const rw_ik_rig *rig, int side, rw_vec3 direction,
-                          const rw_ik_options *options) {
+static inline rw_vec3 full_swing(const rw_ik_rig *rig, int side, rw_vec3 direction,
+                                 const rw_ik_options *options) {
     const rw_ik_clavicle *clavicle = &rig->clavicles[side];
     float sign = rw_side_sign(side);
     float ahead = rw_dot(direction, clavicle->front), front = rw_ik_saturate(ahead);
@@ -47,21 +47,34 @@ static rw_vec3 full_swing(const rw_ik_rig *rig, int side, rw_vec3 direction,
                     sign * MOST_SWING * options->shoulders);
 }
 
-// The part of `swing` that is made for a wrist at `distance` from the resting root.
-static rw_quat partial_swing(const rw_ik_rig *rig, int side, rw_vec3 swing, float distance) {
+// The share of a swing that is made for a wrist at `distance` from the resting root.
+static inline float effort_for(const rw_ik_rig *rig, int side, float distance) {
     float length = rig->arms[side].length;
-    float effort = (distance - SWING_START * length) /
-                   ((1.0f - SWING_START) * length + rw_length(rig->clavicles[side].span));
-    return swing_rotation(rw_scale(swing, rw_ik_saturate(effort)));
+    return rw_ik_saturate((distance - SWING_START * length) /
+                          ((1.0f - SWING_START) * length + rw_length(rig->clavicles[side].span)));
+}
+
+static inline rw_quat partial_swing(const rw_ik_rig *rig, int side, rw_vec3 swing, float distance) {
+    return swing_rotation(rw_scale(swing, effort_for(rig, side, distance)));
 }
 
 // Whether the arm is long enough for a wrist at `distance` along `direction`, in the chest's frame.
-static bool spans(const rw_ik_rig *rig, int side, rw_vec3 swing, rw_vec3 direction,
-                  float distance) {
+static inline bool spans(const rw_ik_rig *rig, int side, rw_vec3 swing, rw_vec3 direction,
+                         float distance) {
     rw_vec3 clavicle = rig->clavicles[side].span;
     rw_vec3 arm = rw_sub(rw_add_scaled(clavicle, direction, distance),
                          rw_rotate(partial_swing(rig, side, swing, distance), clavicle));
     return rw_dot(arm, arm) <= rig->arms[side].length * rig->arms[side].length;
+}
+
+// The same in every direction: no swing moves the arm's root further than along its arc.
+static bool surely_spans(const rw_ik_rig *rig, int side, float distance,
+                         const rw_ik_options *options) {
+    float most = MOST_SWING * options->shoulders *
+                 (fabsf(options->shoulder_forward) + fabsf(options->shoulder_upward));
+    float arc = 1.01f * fabsf(most) * effort_for(rig, side, distance) *
+                rw_length(rig->clavicles[side].span);
+    return distance + arc < rig->arms[side].length;
 }
 
 // The swing grows with the distance, so the reach has no closed form.
@@ -101,8 +114,11 @@ rw_vec3 rw_ik_reachable_wrist(const rw_ik_rig *rig, int side, rw_vec3 wrist,
                               const rw_ik_options *options, const rw_posture *posture) {
     rw_quat chest = posture->bones[RW_BONE_UPPER_CHEST].rotation;
     rw_vec3 root = rw_ik_arm_root(rig, side, posture), offset = rw_sub(wrist, root);
-    rw_vec3 direction = rw_normalize_or(offset, rw_quat_axes(chest).x);
     float distance = rw_length(offset);
+    if (distance >= rig->arms[side].folded && surely_spans(rig, side, distance, options)) {
+        return wrist;
+    }
+    rw_vec3 direction = rw_normalize_or(offset, rw_quat_axes(chest).x);
     if (distance < rig->arms[side].folded) {
         return rw_add_scaled(root, direction, rig->arms[side].folded);
     }

@@ -144,8 +144,21 @@ static inline void relax_links(const rw_ik_link *links, int count, int iteration
     *points = moved;
 }
 
+static bool fits(const rw_ik_spine *spine, const chain *points) {
+    for (int i = 0; i < spine->link_count; i++) {
+        float length = rw_distance(points->joints[i], points->joints[i + 1]);
+        if (fabsf(length - spine->links[i].length) > LEAST_SLACK * spine->straight) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // A constant count lets the compiler keep the chain in registers.
 static void relax(const rw_ik_spine *spine, int iterations, chain *points) {
+    if (fits(spine, points)) { // as when the targets are a posture's own
+        return;
+    }
     if (spine->link_count == RW_IK_SPINE_BONES) {
         relax_links(spine->links, RW_IK_SPINE_BONES, iterations, points);
     } else if (spine->link_count == RW_IK_SPINE_BONES - 1) {
