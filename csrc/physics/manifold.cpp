@@ -176,7 +176,13 @@ void keep_widest(Candidates &candidates, Manifold &manifold) {
     const auto offset = [&](const ManifoldPoint &point) {
         return rw_sub(point.position, kept[0].position);
     };
-    kept[0] = candidates.take_best([](const ManifoldPoint &point) { return -point.distance; });
+    // A patch that is level to a fraction of a degree has no steady deepest point. Tipping it
+    // one way keeps the same points from step to step, and with them their impulses.
+    const rw_vec3 tip = rw_scale(rw_perpendicular(manifold.normal), 0.002f),
+                  origin = candidates.points[0].position;
+    kept[0] = candidates.take_best([&](const ManifoldPoint &point) {
+        return rw_dot(rw_sub(point.position, origin), tip) - point.distance;
+    });
     kept[1] = candidates.take_best([&](const auto &point) { return rw_length(offset(point)); });
     const rw_vec3 side = rw_normalize_or(rw_cross(manifold.normal, offset(kept[1])), {});
     kept[2] = candidates.take_best([&](const auto &point) { return rw_dot(offset(point), side); });
