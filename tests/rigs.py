@@ -4,15 +4,18 @@ import math
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from operators import Person, pose
 from rollwalk.teleop import ArmSwing
-from scenery import open_floor
+from scenery import add_stairs, add_step, add_wall, open_floor
 
 READINGS = ("position", "head_position", "speed", "swinging", "reason", "response", "fade")
 EYE_HEIGHT = 1.6
+
+any_rate = pytest.mark.parametrize("rate", [45, 90, 144])
 
 
 class Rig:
@@ -66,3 +69,28 @@ def cliff(depth, x=1.0):
     world.add_box((30, 60, depth), (x - 15, 0, -depth / 2), motion="static")
     world.add_box((60, 60, 0.2), (0, 0, -depth - 0.1), motion="static")
     return world
+
+
+def walled(x=1.0, **options):
+    world = open_floor()
+    add_wall(world, x, **options)
+    return world
+
+
+def stepped(height):
+    world = open_floor()
+    add_step(world, 1.0, height, 20)
+    return world
+
+
+def stairs(rise=0.18):
+    world = open_floor()
+    add_stairs(world, 1.0, 10, rise)
+    return world
+
+
+def across(degrees, uphill, **settings):
+    """A rig on a hillside that rises along +X, facing along it and a little up or down."""
+    rig = Rig(slope(degrees), position=(3, 0, 2 * math.tan(math.radians(degrees))), **settings)
+    rig.person.point(math.pi / 2 - uphill)
+    return rig

@@ -124,6 +124,25 @@ def test_what_a_drop_causes_can_be_set(kind, settings, falls):
     assert run.body.position[2] == pytest.approx(-0.3 * falls, abs=1e-3)
 
 
+@both_bodies
+@pytest.mark.parametrize(("fall_angle", "descends"), [(0.1, False), (0.2, True)])
+def test_a_descent_is_prevented_beyond_the_fall_angle(kind, fall_angle, descends):
+    run = Driving(kind, slope(-8), locomotion="armswing", fall_angle=fall_angle)
+    run(run.person.set(squeeze=1.0).circle(2, 3, 3))
+    assert (run.body.position[2] < -0.01) == descends
+
+
+@pytest.mark.parametrize(
+    ("layers", "crosses"), [("static", False), (["static", "kinematic"], True)]
+)
+def test_only_the_ground_layers_bridge_a_drop_and_a_crack_is_none(layers, crosses):
+    world = cliff(1)
+    world.add_box((6, 2, 0.1), (4.015, 0, -0.05), motion="kinematic")
+    run = Driving(WALKER, world, ground_layers=layers)
+    run(run.person.set(squeeze=1.0).circle(2, 3, 3))
+    assert (run.body.position[0] > 2.5) == crosses
+
+
 def test_a_chair_does_not_reverse_over_a_drop():
     run = Driving(CHAIR, cliff(0.1), place={"heading": math.pi}, locomotion="armswing")
     run(run.person.set(squeeze=1.0).point(math.pi).circle(3, 3, 3))

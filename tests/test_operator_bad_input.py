@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
-from operators import Person, Driving
+from operators import Driving, Person
 from rollwalk.teleop import TRACKED, ArmSwing, Hand, Operator, Session, Tracked
 from scenery import both_bodies, open_floor
 
@@ -88,12 +88,20 @@ def test_bad_arguments_are_named(make, error, words):
         make()
 
 
-@pytest.mark.parametrize("make", [lambda: ArmSwing(open_floor()), lambda: Driving(rw.Replicant).operator])
+@pytest.mark.parametrize(
+    "make", [lambda: ArmSwing(open_floor()), lambda: Driving(rw.Replicant).operator]
+)
 def test_every_setting_refuses_what_is_out_of_range_and_changes_nothing(make):
     holder = make()
     before = holder.settings
     for name, value in before.items():
-        wrong = {float: [-1, 1e9, math.nan], int: [0, 10**6, 1.5], bool: [2], str: [0], tuple: [[2, 2]]}
+        wrong = {
+            float: [-1, 1e9, math.nan],
+            int: [0, 10**6, 1.5],
+            bool: [2],
+            str: [0],
+            tuple: [[2, 2]],
+        }
         for bad in [*wrong[type(value)], "fast", None]:
             with pytest.raises((TypeError, ValueError), match=name):
                 holder.configure(**{"one_hand_gain": 0.1, name: bad})
@@ -136,7 +144,7 @@ def test_an_operator_of_a_removed_replicant_says_so():
 
 
 def wild_frames(random, count):
-    """Valid, but like no person: jumps of any size, at any interval, with parts coming and going."""
+    """Valid, but like no person: any jump, at any interval, and parts that come and go."""
 
     def pose():
         size = random.choice([0.3, 2, 99])
@@ -145,7 +153,11 @@ def wild_frames(random, count):
     def hand():
         joints = random.normal(0, 0.05, (26, 3)) if random.random() < 0.2 else None
         inputs = *random.random(2), random.uniform(-1, 1, 2), (), joints
-        return Hand(pose(), *inputs, age=random.choice([0, 0.005, 1])) if random.random() < 0.9 else None
+        return (
+            Hand(pose(), *inputs, age=random.choice([0, 0.005, 1]))
+            if random.random() < 0.9
+            else None
+        )
 
     for time in np.cumsum(random.choice([0, 1e-30, 1e-6, 1e-3, 0.01, 0.01, 0.2, 1e4], count)):
         yield Tracked(time, pose() if random.random() < 0.9 else None, hand(), hand())
@@ -153,7 +165,12 @@ def wild_frames(random, count):
 
 @pytest.mark.parametrize(
     ("kind", "locomotion"),
-    [(rw.Replicant, "armswing"), (rw.Replicant, "stick"), (rw.WheelchairReplicant, "armswing"), (rw.WheelchairReplicant, "pushrim")],
+    [
+        (rw.Replicant, "armswing"),
+        (rw.Replicant, "stick"),
+        (rw.WheelchairReplicant, "armswing"),
+        (rw.WheelchairReplicant, "pushrim"),
+    ],
 )
 def test_wild_input_keeps_a_replicant_in_its_room_and_its_world_restorable(kind, locomotion):
     body = kind(rw.scenes.room(4.0, 4.0), solid=True)

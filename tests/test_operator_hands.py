@@ -7,10 +7,12 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from operators import EYES_FROM_HEAD, SIDES, Person, Driving, pose
+from operators import EYES_FROM_HEAD, MOCAP, SIDES, Driving, Person, pose
 from rollwalk.teleop import Hand, Tracked
 from scenery import GRAVITY, add_wall, both_bodies, joint, open_floor, wrist
+from tools import score_hands
 
+HANDS = MOCAP.parent / "hands"
 WALKER, CHAIR = rw.Replicant, rw.WheelchairReplicant
 RIGHT = rw.Arm.right
 
@@ -77,7 +79,9 @@ def test_either_size_stands_in_for_the_other():
         operator.calibrate(height=1.9, arm_span=2.0),
     ]
     sizes = np.array([(each.height, each.arm_span) for each in results])
-    assert sizes.ravel() == pytest.approx([1.6, 1.6, 1.6, 1.6, 1.75, 1.75, 1.9, 1.9, 1.9, 2], abs=1e-4)
+    assert sizes.ravel() == pytest.approx(
+        [1.6, 1.6, 1.6, 1.6, 1.75, 1.75, 1.9, 1.9, 1.9, 2], abs=1e-4
+    )
     assert operator.calibration == results[-1]
 
 
@@ -150,6 +154,17 @@ def test_tracked_fingers_reach_the_record_and_a_pinch_grasps(rows):
         assert (run.body.dynamic.held_objects == {RIGHT: box.id}) == holds
 
 
+@pytest.mark.skipif(not HANDS.is_dir(), reason="the recorded hands are not in ../shared/data")
+def test_recorded_pinches_close_the_grip_and_open_hands_do_not():
+    closed = []
+    for hand in score_hands.load(HANDS):
+        run, gap = Driving(WALKER), math.dist(*hand.positions[[5, 10]])
+        run([run.person.set(hand.side, joints=hand.joints).frame()])
+        closed.append(run.body.control["grip_closed"][rw.Arm[hand.side]])
+        assert closed[-1] == (gap < 0.03), hand.name
+    assert 3 < sum(closed) < len(closed) - 3
+
+
 def test_joints_that_a_runtime_has_lost_keep_the_pinch():
     run, box = with_box()
     pinch = tracked_fingers(rw.ik.hand_shape("pinch"), (0.25, -0.25, 1.1)).joints
@@ -160,7 +175,7 @@ def test_joints_that_a_runtime_has_lost_keep_the_pinch():
 
 
 def throw(run, box, path):
-    """Let go in the last frame of a path 0.2 s long. Returns the velocity that the box left with."""
+    """Let go at the end of a path 0.2 s long. Returns the velocity that the box left with."""
     run(run.person.set("right", trigger=1.0).wait(0.1))
     run(run.person.act(0.2, right=path))
     run.person.poses["right"] = path(round(0.2 * run.person.rate + 1) / run.person.rate)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
-from operators import SIDES, Person, Driving, on_rim, pose
+from operators import SIDES, Driving, Person, on_rim, pose
 from scenery import GRAVITY, add_ramp, add_step, add_wall, open_floor
 
 
@@ -59,7 +59,9 @@ def test_a_push_is_no_stronger_than_the_rider():
     log = rider(rider.person.stroke())
     pushing = np.sum(log[:, 0] == 10) / 90
     assert log.max() == 10
-    assert speed_of(rider) == pytest.approx((2 * 10 / 0.3 / 90 - 0.01 * GRAVITY) * pushing, rel=0.05)
+    assert speed_of(rider) == pytest.approx(
+        (2 * 10 / 0.3 / 90 - 0.01 * GRAVITY) * pushing, rel=0.05
+    )
 
 
 def test_letting_go_coasts():

@@ -92,6 +92,10 @@ rw_vec3 rw_upright_head(const rw_physique *physique) {
                : joints[RW_BONE_HEAD];
 }
 
+rw_vec3 rw_upright_eyes(const rw_physique *physique) {
+    return rw_add_scaled(rw_upright_head(physique), eyes_offset, physique->def.height);
+}
+
 void rw_recentre(rw_calibration *calibration, const rw_physique *physique, rw_pose eyes) {
     rw_vec3 ahead = rw_pointing(eyes.rotation, rw_unit_axis(0));
     calibration->facing = atan2f(ahead.y, ahead.x);

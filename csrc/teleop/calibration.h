@@ -36,8 +36,9 @@ static inline float rw_world_scale(const rw_calibration *calibration, const rw_p
 // The pose of the joint at the top of the person's neck, given that of their eyes.
 rw_pose rw_head_joint(const rw_calibration *calibration, rw_pose eyes);
 
-// Where that joint is in an upright replicant's frame.
+// Where that joint and the eyes are in an upright replicant's frame.
 rw_vec3 rw_upright_head(const rw_physique *physique);
+rw_vec3 rw_upright_eyes(const rw_physique *physique);
 
 // These go from the play area to the replicant's frame.
 rw_vec3 rw_direction_to_body(const rw_calibration *calibration, rw_vec3 direction);

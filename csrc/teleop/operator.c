@@ -14,6 +14,7 @@ void rw_operator_init(rw_operator *self, const rw_replicant *replicant) {
                           .settings = rw_operator_defaults(),
                           .swing_settings = rw_swing_defaults(),
                           .calibration = rw_calibration_default(physique),
+                          .eyes = rw_pose_at(rw_upright_eyes(physique)),
                           .floor = replicant->base.position.z};
     self->settings.locomotion =
         rw_has_wheels(replicant) ? RW_LOCOMOTION_PUSH_RIM : RW_LOCOMOTION_ARM_SWING;
@@ -21,9 +22,6 @@ void rw_operator_init(rw_operator *self, const rw_replicant *replicant) {
     // A drop is whatever the body could not come back up.
     self->swing_settings.max_step = physique->step_height + 0.01f;
     self->swing_settings.ground_layers = RW_LAYERS_FIXED;
-    self->eyes = rw_pose_at(rw_upright_head(physique));
-    self->eyes.position = rw_sub(rw_scale(self->eyes.position, 2.0f),
-                                 rw_head_joint(&self->calibration, self->eyes).position);
 }
 
 bool rw_operator_configure(rw_operator *self, const rw_replicant *replicant,
