@@ -37,7 +37,7 @@ def figures() -> Iterator[Figure]:
             yield pool.submit(measure).result()
 
 
-def _resident_bytes() -> int:
+def resident_bytes() -> int:
     gc.collect()
     # glibc keeps freed pages until it is asked for them.
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
@@ -53,10 +53,10 @@ def _moving_room(scene: room_scene.Scene) -> rw.World:
 
 def _per_world() -> Figure:
     """Each is built afresh, and the figure includes its Python objects."""
-    scene, before = room_scene.room(), _resident_bytes()
+    scene, before = room_scene.room(), resident_bytes()
     batch = rw.Batch([_moving_room(scene) for _ in range(WORLDS)])
     batch.step(n=_STEPS)
-    each = (_resident_bytes() - before) / WORLDS / 1024
+    each = (resident_bytes() - before) / WORLDS / 1024
     measure = f"Memory a room, over {WORLDS:,} that have stepped"
     target = f"at most {WORLD_TARGET_KIB} KiB"
     return Figure(measure, f"{each:.0f} KiB", target, each <= WORLD_TARGET_KIB)
@@ -92,7 +92,7 @@ def _growth(measure: str, work: Callable[[], None], time_a_step: Callable[[], fl
             if index % _COLLECT_EVERY == 0:
                 gc.collect()
         # The least of many, as the two timings are too far apart to share the machine's load.
-        return min(time_a_step() for _ in range(100)), _resident_bytes()
+        return min(time_a_step() for _ in range(100)), resident_bytes()
 
     # The allocators first grow to the most that is alive between two collections.
     step_before, bytes_before = after(REPEATS // 10)

@@ -23,13 +23,17 @@ def _verdict(met: bool) -> str:
     return "met" if met else "**missed**"
 
 
-def machine() -> str:
-    """The hardware and the versions."""
+def processor() -> str:
+    """Its model, and how many cores this process may use."""
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return f"{next(names, platform.machine())}, {len(os.sched_getaffinity(0))} cores"
+
+
+def machine() -> str:
+    """The hardware and the versions."""
     return (
-        f"{next(names, platform.machine())}, {len(os.sched_getaffinity(0))} cores, "
-        f"{rw.SIMD_PATHS[-1]}; Python {platform.python_version()}, "
+        f"{processor()}, {rw.SIMD_PATHS[-1]}; Python {platform.python_version()}, "
         f"pybullet {version('pybullet')}, MuJoCo {version('mujoco')}"
     )
 

@@ -75,9 +75,13 @@ const rw_outcome *rw_driver_outcome(const rw_driver *driver, uint32_t serial) {
     return NULL;
 }
 
+static int slots_in_use(const rw_driver *driver) {
+    return driver->is_idle ? 0 : RW_ACTION_SLOTS;
+}
+
 unsigned rw_driver_busy(const rw_driver *driver) {
     unsigned channels = 0;
-    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+    for (int slot = 0; slot < slots_in_use(driver); slot++) {
         const rw_action *action = &driver->actions[slot];
         channels |= rw_action_is_running(action) ? action->channels : 0;
     }
@@ -93,7 +97,7 @@ static void cancel(rw_driver *driver, rw_action *action, const char *reason) {
 }
 
 void rw_driver_cancel(rw_driver *driver, unsigned channels, const char *reason) {
-    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+    for (int slot = 0; slot < slots_in_use(driver); slot++) {
         if ((driver->actions[slot].channels & channels) != 0) {
             cancel(driver, &driver->actions[slot], reason);
         }
@@ -218,6 +222,7 @@ static bool begin(rw_driver *driver, const rw_action_def *def, bool incidental) 
     rw_action *slot = oldest_idle_slot(driver);
     retire(driver, &slot->outcome);
     *slot = action;
+    driver->is_idle = false;
     return true;
 }
 
@@ -275,7 +280,7 @@ static bool has_lost(const rw_driver *driver, rw_action *action, const rw_target
 }
 
 void rw_driver_before_step(rw_driver *driver) {
-    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+    for (int slot = 0; slot < slots_in_use(driver); slot++) {
         rw_action *action = &driver->actions[slot];
         if (!rw_action_is_running(action)) {
             continue;
@@ -293,8 +298,17 @@ void rw_driver_before_step(rw_driver *driver) {
     }
 }
 
+static bool is_idle(const rw_driver *driver) {
+    for (int slot = 0; slot < slots_in_use(driver); slot++) {
+        if (rw_action_is_running(&driver->actions[slot]) || driver->actions[slot].culprit != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void rw_driver_after_step(rw_driver *driver) {
-    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+    for (int slot = 0; slot < slots_in_use(driver); slot++) {
         rw_action *action = &driver->actions[slot];
         if (!rw_action_is_running(action) || !action->stepped) {
             continue;
@@ -306,4 +320,5 @@ void rw_driver_after_step(rw_driver *driver) {
             controller->finish(driver, action);
         }
     }
+    driver->is_idle = is_idle(driver);
 }

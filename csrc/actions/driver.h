@@ -30,13 +30,16 @@ typedef struct rw_ledger {
 typedef struct rw_driver {
     rw_replicant *replicant;
     const rw_crowd *crowd;
-    struct rw_driver *const *peers; // points to the array of the crowd's drivers, which may move
+    struct rw_driver *const *peers;    // points to the array of the crowd's drivers, which may move
+    struct rw_operator *operator_slot; // see rw_world_operator; NULL until it is first needed
     rw_rules rules;
     int excluded_capacity;
     rw_ledger ledger;
+    // No action is running or has a culprit. The slots are then left unread, and out of the cache.
+    bool is_idle;
     rw_action actions[RW_ACTION_SLOTS]; // the latest, running or not; unused slots come last
     rw_outcome retired[RW_RETIRED_OUTCOMES];
-    struct rw_operator *operator_slot; // see rw_world_operator; NULL until it is first needed
+
 } rw_driver;
 
 void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd,

@@ -146,6 +146,7 @@ static void restore_driver(rw_driver *driver, const rw_driver_record *record, co
     replicant->command.clip = own_clip(replicant->scene, block, record->command.clip);
     restore_rules(&driver->rules, record, next);
     driver->ledger = record->ledger;
+    driver->is_idle = false;
     for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
         rw_action *action = &driver->actions[slot];
         if (slot < record->action_count) {
