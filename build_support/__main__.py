@@ -5,14 +5,14 @@ import shutil
 import sys
 from pathlib import Path
 
-from build_support.core import EXTENSION_NAME, PROJECT, Core
+from build_support.core import EXTENSION_NAME, PROJECT, VR_EXTENSION_NAME, Core
 from build_support.errors import BuildError
 
 PACKAGE = PROJECT / "python/rollwalk"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Compile the extension module in place.")
+    parser = argparse.ArgumentParser(description="Compile the extension modules in place.")
     parser.add_argument("--strict", action="store_true", help="make warnings errors")
     parser.add_argument("--sanitize", action="store_true", help="build with ASan and UBSan")
     parser.add_argument("--into", type=Path, help="build a copy of the package in this folder")
@@ -23,6 +23,7 @@ def main() -> None:
     core = Core(sanitize=options.sanitize, strict=options.strict)
     try:
         core.build_extension(package / EXTENSION_NAME)
+        core.build_vr_extension(package / VR_EXTENSION_NAME)
     except BuildError as error:
         sys.exit(str(error))
 

@@ -1,19 +1,21 @@
 """What the core is made of, and how it becomes an extension module or a program."""
 
 import sysconfig
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy
 
-from build_support import libraries, toolchain
+from build_support import libraries, shaders, toolchain, vr
 from build_support.compilation import Unit, compile_units, link
 from build_support.errors import BuildError
 from build_support.installed import Library
 
 PROJECT = Path(__file__).resolve().parent.parent
 EXTENSION_NAME = f"_core{sysconfig.get_config_var('EXT_SUFFIX')}"
+VR_EXTENSION_NAME = f"_xr{sysconfig.get_config_var('EXT_SUFFIX')}"
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,17 @@ class Core:
     def stb(self) -> Library:
         return libraries.stb(self._cache)
 
+    @cached_property
+    def vr_kit(self) -> vr.Kit | str:
+        """What VR is built with, or why it is left out."""
+        return vr.find_kit()
+
     def sources(self) -> list[Path]:
-        return sorted([*self.root.glob("csrc/*/*.c"), *self.root.glob("csrc/physics/*.cpp")])
+        """All but those of VR."""
+        return sorted({*self._find(["csrc/*/*.c", "csrc/physics/*.cpp"])} - {*self.vr_sources()})
+
+    def vr_sources(self) -> list[Path]:
+        return self._find(vr.OWN_SOURCES)
 
     def native_tests(self) -> list[Path]:
         return sorted(self.root.glob("tests/native/*.c"))
@@ -48,19 +59,33 @@ class Core:
 
     def build_extension(self, output: Path) -> None:
         print(f"using Bullet from {self.bullet.include} and stb from {self.stb.include}")
-        self._build(self.sources(), ("-shared",), output)
+        self._build(self.sources(), ("-shared", *self.bullet.link_arguments), output)
+
+    def build_vr_extension(self, output: Path) -> None:
+        """Where VR is left out, says why, and removes what an earlier build made."""
+        kit = self.vr_kit
+        if isinstance(kit, str):
+            print(kit)
+            output.unlink(missing_ok=True)
+            return
+        print(f"using OpenXR from {kit.openxr.include} and Vulkan from {kit.vulkan.include}")
+        options = ("-shared", *kit.openxr.link_arguments, *kit.vulkan.link_arguments)
+        self._build([*self.vr_sources(), *self._find(vr.SHARED_SOURCES)], options, output)
 
     def build_program(self, main: Path, output: Path) -> None:
         """Links `main` with the core, leaving out Python."""
         sources = [source for source in self.sources() if source.parent.name != "bindings"]
-        self._build([main, *sources], (), output)
+        self._build([main, *sources], self.bullet.link_arguments, output)
+
+    def _find(self, patterns: Iterable[str]) -> list[Path]:
+        return sorted(path for pattern in patterns for path in self.root.glob(pattern))
 
     def _build(self, sources: list[Path], options: tuple[str, ...], output: Path) -> None:
         units = [self.unit(source) for source in sources]
         folder = self.root / "build" / ("sanitized/objects" if self.sanitize else "objects")
         objects = map(str, compile_units(units, folder, strict=self.strict))
         command = toolchain.link_command(self._mode)
-        link([*command, *options, *objects, *self.bullet.link_arguments], output)
+        link([*command, *objects, *options], output)
 
     def _includes(self, source: Path) -> list[Path]:
         """Each outside library is visible to one folder only, so the compiler keeps the layers."""
@@ -69,9 +94,23 @@ class Core:
                 return [self.bullet.include]
             case "render":
                 return [self.stb.include]
+            case "xr":
+                return self._vr_includes
             case "bindings":
-                return [_python_include(), Path(numpy.get_include())]
+                python = [_python_include(), Path(numpy.get_include())]
+                return python + self._vr_includes if source.name.startswith("xr") else python
         return []
+
+    @cached_property
+    def _vr_includes(self) -> list[Path]:
+        kit = self.vr_kit
+        if isinstance(kit, str):
+            raise BuildError(kit)
+        sources, folder = self._csrc / "xr/shaders", self.root / "build/shaders"
+        compiled = shaders.compile_shaders(kit.shader_compiler, sources, folder)
+        # Naming the compiler's own folder would put it ahead of headers that must come first.
+        outside = {kit.openxr.include, kit.vulkan.include} - {Path("/usr/include")}
+        return [compiled, *sorted(outside)]
 
     @property
     def _csrc(self) -> Path:

@@ -1,10 +1,11 @@
-"""Finds copies of Bullet and stb that are already installed."""
+"""Finds copies of libraries and tools that are already installed."""
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,11 +25,7 @@ class Library:
 def find_bullet() -> Library | None:
     for include, libraries in _bullet_candidates():
         if (include / BULLET_HEADER).is_file() and _has_bullet_libraries(libraries):
-            search = (f"-L{libraries}", f"-Wl,-rpath,{libraries}")
-            # A run path into the system's folder would put its libraries ahead of conda's.
-            is_system = libraries.parts[:3] in (("/", "usr", "lib"), ("/", "usr", "lib64"))
-            names = tuple(f"-l{name}" for name in BULLET_LIBRARIES)
-            return Library(include, names if is_system else search + names)
+            return Library(include, _link_arguments(libraries, BULLET_LIBRARIES))
     return None
 
 
@@ -37,6 +34,35 @@ def find_stb() -> Library | None:
     folders = [prefix / name for prefix in _prefixes() for name in ("include/stb", "include")]
     folders += _include_folders(_pkg_config("--cflags", "stb"))
     return next((Library(folder) for folder in folders if (folder / STB_HEADER).is_file()), None)
+
+
+def find_library(package: str, header: str, name: str) -> Library | None:
+    """The library libNAME.so and its header, in conda or as pkg-config's `package`."""
+    candidates = [(prefix / "include", prefix / "lib") for prefix in _prefixes()]
+    candidates += [
+        (Path(include), Path(libraries))
+        for include in _pkg_config("--variable=includedir", package)
+        for libraries in _pkg_config("--variable=libdir", package)
+    ]
+    for include, libraries in candidates:
+        if (include / header).is_file() and (libraries / f"lib{name}.so").is_file():
+            return Library(include, _link_arguments(libraries, [name]))
+    return None
+
+
+def find_program(names: Iterable[str]) -> Path | None:
+    """The first of these that is in conda or on the path."""
+    folders = [*(str(prefix / "bin") for prefix in _prefixes()), *os.get_exec_path()]
+    found = (shutil.which(name, path=os.pathsep.join(folders)) for name in names)
+    return next((Path(path) for path in found if path), None)
+
+
+def _link_arguments(folder: Path, libraries: Iterable[str]) -> tuple[str, ...]:
+    names = tuple(f"-l{name}" for name in libraries)
+    # A run path into the system's folder would put its libraries ahead of conda's.
+    if folder.parts[:3] in (("/", "usr", "lib"), ("/", "usr", "lib64")):
+        return names
+    return (f"-L{folder}", f"-Wl,-rpath,{folder}", *names)
 
 
 def _bullet_candidates() -> Iterator[tuple[Path, Path]]:

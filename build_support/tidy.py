@@ -29,10 +29,17 @@ def findings(core: Core, source: Path) -> list[str]:
     return [text for text in found if text.startswith(ours) or "[clang-analyzer-" not in text]
 
 
+def _vr_sources(core: Core) -> list[Path]:
+    if isinstance(core.vr_kit, str):
+        print(core.vr_kit)
+        return []
+    return core.vr_sources()
+
+
 def main() -> None:
     core = Core()
     named = [Path(name).resolve() for name in sys.argv[1:]]
-    sources = named or core.sources() + core.native_tests()
+    sources = named or core.sources() + core.native_tests() + _vr_sources(core)
     # C++ is the slowest, so it goes first.
     sources.sort(key=lambda source: source.suffix == ".c")
     with ThreadPoolExecutor(processor_count()) as pool:

@@ -1,0 +1,3 @@
+# The optional module that links OpenXR and Vulkan.
+
+from rollwalk._xr_vulkan import *  # noqa: F403
