@@ -55,6 +55,9 @@ typedef struct rw_identity {
     rw_wide fingerprint;
 } rw_identity;
 
+// Of a body or a replicant.
+#define RW_IDENTITY_OF(thing) ((rw_identity){(thing)->id, rw_wide_from((thing)->fingerprint)})
+
 typedef struct rw_body_record {
     rw_identity identity;
     rw_collider_state collider;

@@ -6,8 +6,7 @@
 static void write_bodies(const rw_scene *scene, rw_block_writer *writer) {
     for (int i = 0; i < scene->body_count; i++) {
         const rw_body *body = scene->bodies[i];
-        rw_body_record record = {{body->id, rw_wide_from(body->fingerprint)},
-                                 rw_collider_save(body->collider)};
+        rw_body_record record = {RW_IDENTITY_OF(body), rw_collider_save(body->collider)};
         rw_block_add(writer, RW_TABLE_BODIES, &record, 1);
     }
 }
@@ -21,7 +20,7 @@ static void write_carried(const rw_body *container, rw_block_writer *writer) {
 }
 
 static void write_replicant(const rw_replicant *replicant, rw_block_writer *writer) {
-    rw_replicant_record record = {.identity = {replicant->id, rw_wide_from(replicant->fingerprint)},
+    rw_replicant_record record = {.identity = RW_IDENTITY_OF(replicant),
                                   .base = replicant->base,
                                   .heading = replicant->heading,
                                   .velocity = replicant->velocity,

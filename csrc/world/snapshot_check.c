@@ -5,37 +5,39 @@
 #define DIFFERENT "the snapshot is of a different world: "
 #define REMEDY "; to go back past adding or removing things, keep a clone"
 
-// Either is NULL where its list has ended.
-static bool check_identity(const rw_world *world, const rw_identity *own, const rw_identity *stored,
+// Stands for the next of a list that has ended.
+static const rw_identity nothing = {.id = INT32_MAX};
+
+static bool check_identity(const rw_world *world, rw_identity own, rw_identity stored,
                            rw_error *error) {
     char label[RW_LABEL_SIZE];
-    if (own == NULL || (stored != NULL && stored->id < own->id)) {
+    if (stored.id < own.id) {
         return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "it has id %d, which this one lacks" REMEDY,
-                       stored->id);
+                       stored.id);
     }
-    if (stored == NULL || own->id < stored->id) {
+    if (own.id < stored.id) {
         return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "it lacks this one's %s" REMEDY,
-                       rw_scene_label(&world->scene, own->id, label));
+                       rw_scene_label(&world->scene, own.id, label));
     }
-    uint64_t fingerprint = rw_wide_value(stored->fingerprint);
-    return fingerprint == 0 || fingerprint == rw_wide_value(own->fingerprint) ||
+    uint64_t fingerprint = rw_wide_value(stored.fingerprint);
+    return fingerprint == 0 || fingerprint == rw_wide_value(own.fingerprint) ||
            RW_FAIL(error, RW_ERROR_STATE,
                    DIFFERENT "its %s has another shape, size, mass, material or name",
-                   rw_scene_label(&world->scene, own->id, label));
+                   rw_scene_label(&world->scene, own.id, label));
 }
 
 static bool check_bodies(const rw_world *world, const rw_block *block, rw_error *error) {
     const rw_body_record *records = block->records[RW_TABLE_BODIES];
+    rw_body *const *bodies = world->scene.bodies;
     size_t stored = block->counts[RW_TABLE_BODIES], own = (size_t)world->scene.body_count;
     for (size_t i = 0; i < stored || i < own; i++) {
-        const rw_body *body = i < own ? world->scene.bodies[i] : NULL;
-        if (!check_identity(world,
-                            body != NULL ? &(rw_identity){body->id, rw_wide_from(body->fingerprint)}
-                                         : NULL,
-                            i < stored ? &records[i].identity : NULL, error)) {
+        if (!check_identity(world, i < own ? RW_IDENTITY_OF(bodies[i]) : nothing,
+                            i < stored ? records[i].identity : nothing, error)) {
             return false;
         }
-        if (body->motion == RW_MOTION_STATIC && records[i].collider.awake) {
+    }
+    for (size_t i = 0; i < own; i++) {
+        if (records[i].collider.awake && bodies[i]->motion == RW_MOTION_STATIC) {
             return rw_fail_inconsistent(error, "a static body is moving");
         }
     }
@@ -46,10 +48,8 @@ static bool check_replicants(const rw_world *world, const rw_block *block, rw_er
     const rw_replicant_record *records = block->records[RW_TABLE_REPLICANTS];
     size_t stored = block->counts[RW_TABLE_REPLICANTS], own = (size_t)world->crowd.count;
     for (size_t i = 0; i < stored || i < own; i++) {
-        const rw_replicant *it = i < own ? world->crowd.items[i] : NULL;
-        if (!check_identity(
-                world, it != NULL ? &(rw_identity){it->id, rw_wide_from(it->fingerprint)} : NULL,
-                i < stored ? &records[i].identity : NULL, error)) {
+        if (!check_identity(world, i < own ? RW_IDENTITY_OF(world->crowd.items[i]) : nothing,
+                            i < stored ? records[i].identity : nothing, error)) {
             return false;
         }
     }
