@@ -9,6 +9,7 @@ import rollwalk as rw
 from scenery import add_basket, add_table
 
 CLIP = rw.Clip.builtin("wave")
+TABLE = len(rw.scenes.room(4, 4).bodies) + 1
 
 
 def crowded_room():
@@ -40,6 +41,8 @@ def act(worlds, random):
     target, in_basket = (body, other, place)[random.integers(3)], random.random() < 0.3
     floor, heading = (*random.uniform(-1.7, 1.7, 2), 0), random.uniform(-3, 3)
 
+    hand = rw.teleop.Hand((*ahead, 0, 0, 0, 1), trigger=float(in_basket))
+    tracked = rw.teleop.Tracked(world.time, (0, 0, 1.3, 0, 0, 0, 1), right=hand)
     is_static = body.motion == "static"
     is_free = body.motion == "dynamic" and body.holder is None
 
@@ -71,6 +74,10 @@ def act(worlds, random):
         lambda: actor.reset_arm(arm),
         lambda: actor.rotate_head("yaw", heading / 3),
         lambda: actor.reset_head(),
+        lambda: actor.set_fingers(arm, "fist" if in_basket else np.zeros((5, 4))),
+        lambda: actor.control["displacement"].fill(0.2 * ahead[1]),
+        lambda: rw.teleop.Operator(actor, locomotion="stick").apply(tracked),
+        lambda: edit(lambda each: setattr(each.get(TABLE), "velocity", (0.02 * heading, 0, 0))),
         lambda: actor.drive(ahead[0], ahead[1]),
         lambda: setattr(actor.collision_detection, "avoid", in_basket),
         lambda: actor.collision_detection.exclude_objects.append(body),

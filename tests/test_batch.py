@@ -2,6 +2,7 @@
 
 import ctypes
 import ctypes.util
+import itertools
 import multiprocessing
 import os
 import pickle
@@ -203,6 +204,31 @@ def test_python_actions_run_in_a_batch():
     assert batch.snapshot() == states(alone)
 
 
+def test_a_hook_that_raises_does_not_cost_other_worlds_theirs():
+    batch, _ = pair(2)
+    calls = []
+
+    def count(limit):
+        for index in itertools.count():
+            yield
+            calls.append(limit)
+            assert index != limit
+
+    for world, limit in zip(batch, (2, -1), strict=True):
+        world.replicants[0].do(count(limit))
+    with pytest.raises(AssertionError):
+        batch.step(n=10)
+    assert calls == [2, -1] * 3
+
+
+def test_a_body_stands_for_its_id_in_every_world():
+    batch = rw.Batch(map(table_world, range(2)))
+    cube = table_world(0).bodies[-1]
+    batch.start("pick_up", cube)
+    batch.step(n=400)
+    assert batch.observe()["held"].max(axis=1).tolist() == [cube.id] * 2
+
+
 def poisoned(controls):
     controls["velocity"][3, 0] = np.nan
     return controls
@@ -231,7 +257,12 @@ def larger_camera(batch):
         (lambda b: b.start("move_by", [1, 1, 1, np.nan, 1]), ValueError, "world 3.*distance"),
         (lambda b: b.start("move_by", [1, 1]), ValueError, "each of 5 worlds"),
         (lambda b: b.start("move_to", [1, 1, 1, 1, 99]), ValueError, "world 4.*unknown id 99"),
-        (lambda b: b.start("move_to", [b[0].bodies[0]] * 5), ValueError, "another world"),
+        (lambda b: b.start("move_to", [1, (1, 0, 0), 1, 1, 1]), ValueError, "of one kind"),
+        (
+            lambda b: b.start("reach_for", np.eye(7)[[6, 6, 0, 6, 6]], "left"),
+            ValueError,
+            "world 2.*zeros",
+        ),
         (lambda b: b.start("move_by", 1, replicant=1), ValueError, "world 0 has 1"),
         (lambda b: b.start("move_by", 1, mask=[0, 3]), TypeError, "True or False"),
         (lambda b: b.restore(b[0].snapshot()), rw.StateError, "world 1.*different world"),
@@ -337,6 +368,7 @@ def test_two_threads_on_one_world_get_a_clear_error_and_a_true_run():
                     use()
                 except rw.Error as error:
                     refusals.add(str(error))
+                assert batch[0].bodies and batch[0].replicants[0].action is None
 
     threads = [threading.Thread(target=meddle) for _ in range(2)]
     for thread in threads:
@@ -355,13 +387,22 @@ def test_two_threads_on_one_world_get_a_clear_error_and_a_true_run():
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="the constant is this processor's")
 def test_a_library_that_changes_the_threads_arithmetic_does_not_change_a_run():
     batch, alone = pair()
+
+    def meddle(world):
+        world.add_cylinder(0.1, 0.3, (0.7, 0, 0.6), (0.3, 0.1, 0, 0.9))
+        world.replicants[0].move_to((2, 0.3, 0))
+        world.step(60)
+
     library, upwards = ctypes.CDLL(ctypes.util.find_library("m")), 0x800
     library.fesetround(upwards)
     try:
         batch.step(n=50)
-        batch[0].step(10)
+        copies = [batch[0].clone(), pickle.loads(pickle.dumps(batch[0]))]
+        for world in (batch[0], *copies):
+            meddle(world)
     finally:
         library.fesetround(0)
-    for index, world in enumerate(alone):
-        world.step(50 if index else 60)
-    assert batch.snapshot() == states(alone)
+    for world in alone:
+        world.step(50)
+    meddle(alone[0])
+    assert batch.snapshot() + states(copies) == states([*alone, alone[0], alone[0]])

@@ -30,6 +30,7 @@ def look(world):
         "observations": [
             {k: v.tolist() for k, v in each.observe().items()} for each in world.replicants
         ],
+        "holders": [body.holder for body in world.bodies],
         "picture": picture(world).rgb.tobytes(),
     }
 

@@ -232,6 +232,18 @@ def test_a_file_is_never_overwritten_silently(tmp_path):
     assert [each.name for each in tmp_path.iterdir()] == ["run.mcap"]
 
 
+def test_an_open_recording_never_reads_the_episode_that_replaced_it(tmp_path):
+    opened = []
+    for speed in (0.5, -0.5):
+        world = open_floor()
+        rw.Replicant(world).drive(speed)
+        with rw.Recorder(world, tmp_path / "run.mcap", overwrite=True):
+            world.step(30)
+        opened.append(rw.Recording.open(tmp_path / "run.mcap"))
+    with pytest.raises(rw.StateError, match="replaced since it was opened"):
+        opened[0].verify()
+
+
 def test_outcomes_discarding_and_steps_out_of_range(tmp_path):
     world = open_floor()
     with pytest.raises(KeyboardInterrupt), rw.Recorder(world, tmp_path / "stopped.mcap"):

@@ -207,6 +207,28 @@ def test_handles_follow_the_world_back_and_forth():
     assert (move.status, other.status) == (Status.ongoing, Status.cancelled)
 
 
+def test_a_finished_handle_keeps_its_result_when_an_episode_is_run_again():
+    world = open_floor()
+    chair, wall = rw.WheelchairReplicant(world), add_wall(world, 1.5, motion="kinematic")
+    state, moves = world.snapshot(), []
+    for x in (1.5, 5, 1.5):
+        world.restore(state)
+        wall.position = (x, 0, 1.25)
+        if len(moves) < 2:
+            chair.move_by(2)
+        else:
+            rw.Batch([world]).start("move_by", 2)
+        for earlier in moves:
+            earlier.cancel()
+        moves.append(chair.action)
+        moves[-1].wait()
+    assert [move.status for move in moves] == [
+        Status.detected_obstacle,
+        Status.success,
+        Status.detected_obstacle,
+    ]
+
+
 def test_controls_rules_and_colours_are_restored():
     world = open_floor()
     wall, chair = add_wall(world, 3), rw.WheelchairReplicant(world)
@@ -242,7 +264,7 @@ def test_a_restore_cancels_python_actions_but_not_the_actions_they_had_started()
     state, twin = world.snapshot(), world.clone()
     with pytest.raises(rw.StateError):
         world.restore(state[:-1])
-    assert script.wait(0.1) == Status.ongoing
+    assert script.wait(0.1) == Status.ongoing and walker.action is script
     world.restore(state)
     assert script.status == Status.cancelled and ended == [pytest.approx(0.4)]
     assert walker.action.wait() == twin.replicants[0].action.wait() == Status.success

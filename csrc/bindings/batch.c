@@ -134,10 +134,11 @@ static bool report_steps(const py_batch *self) {
     return true;
 }
 
-// Rounds start at `size`, and grow for as long as they are quick.
-static bool work_in_rounds(py_batch *self, long long total, int size, bool are_steps,
+// Rounds start at `least`, and grow for as long as they are quick.
+static bool work_in_rounds(py_batch *self, long long total, int least, bool are_steps,
                            round_work *work, const void *context) {
     long long done = 0;
+    int size = least;
     do {
         int most = are_steps && size > 1 ? Py_MAX(steps_until_report(self), 1) : size;
         int count = (int)Py_MIN(total - done, Py_MIN(size, most));
@@ -150,7 +151,10 @@ static bool work_in_rounds(py_batch *self, long long total, int size, bool are_s
             return rw_raise(self->module, &error) != NULL;
         }
         done += count;
-        size = seconds_now() - start < ROUND_SECONDS && size < INT_MAX / 2 ? 2 * size : size;
+        // Steps can become far slower at any time, so a round never has many.
+        size = seconds_now() - start < ROUND_SECONDS
+                   ? Py_MIN(2 * size, least * RW_STEPS_BETWEEN_SIGNALS)
+                   : Py_MAX(size / 4, least);
         if (are_steps && !report_steps(self)) {
             return false;
         }

@@ -13,7 +13,11 @@
 #include <numpy/arrayobject.h>
 
 #include "base/layout.h"
+#include "base/threads.h"
 #include "world/easel.h"
+
+// A long call looks for Ctrl-C after at most this many steps.
+#define RW_STEPS_BETWEEN_SIGNALS 64
 
 // CPython's slots hold functions as data pointers, which ISO C leaves to the platform.
 #define RW_SLOT(function) (__extension__(void *)(function))
@@ -39,7 +43,8 @@ typedef struct rw_py_world {
     rw_world *world;
     rw_module *module; // kept alive through the type
     rw_reel reel;
-    bool busy; // a call is using the world, perhaps without the GIL
+    unsigned float_mode; // the caller's, while it is busy
+    bool busy;           // a call is using the world, perhaps without the GIL
 } rw_py_world;
 
 // Sets the exception and returns NULL.
@@ -50,6 +55,7 @@ PyObject *rw_raise(const rw_module *module, const rw_error *error);
 rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object);
 
 static inline void rw_py_world_leave(rw_py_world *world) {
+    rw_put_back_floats(world->float_mode);
     world->busy = false;
 }
 

@@ -110,14 +110,15 @@ PyObject *rw_py_replay_step(rw_py_world *self, PyObject *args) {
 }
 
 PyObject *rw_py_show_step(rw_py_world *self, PyObject *args) {
-    PyObject *commands = NULL, *bodies = NULL, *figures = NULL;
-    if (!PyArg_ParseTuple(args, "SSS", &commands, &bodies, &figures)) {
+    PyObject *commands = NULL, *bodies = NULL, *figures = NULL, *carried = NULL;
+    if (!PyArg_ParseTuple(args, "SSSS", &commands, &bodies, &figures, &carried)) {
         return NULL;
     }
     rw_scene_moment moment;
     moment.commands = records_in(commands, sizeof *moment.commands, &moment.command_count);
     moment.bodies = records_in(bodies, sizeof *moment.bodies, &moment.body_count);
     moment.figures = records_in(figures, sizeof *moment.figures, &moment.figure_count);
+    moment.carried = records_in(carried, sizeof *moment.carried, &moment.carried_count);
     rw_error error;
     return rw_none_or_raise(self, rw_world_show_step(self->world, &moment, &error), &error);
 }

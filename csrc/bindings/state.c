@@ -65,8 +65,10 @@ static PyObject *load_world(PyObject *module, PyObject *args) {
         return NULL;
     }
     rw_error error;
+    unsigned mode = rw_use_standard_floats();
     rw_world *world = rw_world_load(state->assets, PyBytes_AS_STRING(bytes),
                                     (size_t)PyBytes_GET_SIZE(bytes), &error);
+    rw_put_back_floats(mode);
     return rw_py_wrap_world(state, world, &error);
 }
 

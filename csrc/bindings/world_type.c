@@ -1,9 +1,6 @@
 // _core.World: its life, the guard on its methods, and stepping.
 #include "bindings/convert.h"
 
-// A long call looks for Ctrl-C after this many steps.
-#define STEPS_BETWEEN_SIGNALS 64
-
 PyObject *rw_py_wrap_world(rw_module *module, rw_world *world, const rw_error *error) {
     if (world == NULL) {
         return rw_raise(module, error);
@@ -23,7 +20,10 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
     (void)keywords;
     PyObject *dt_object = NULL;
     float dt = 0.0f;
-    if (!PyArg_ParseTuple(args, "O", &dt_object) || !rw_read_float(dt_object, "dt", &dt)) {
+    unsigned mode = rw_use_standard_floats();
+    bool is_read = PyArg_ParseTuple(args, "O", &dt_object) && rw_read_float(dt_object, "dt", &dt);
+    rw_put_back_floats(mode);
+    if (!is_read) {
         return NULL;
     }
     rw_error error;
@@ -63,7 +63,7 @@ static PyObject *run(rw_py_world *self, long long count, awaited actions) {
     while (count > 0) {
         rw_error error;
         bool stepped = true;
-        int most = Py_MIN(STEPS_BETWEEN_SIGNALS, rw_py_steps_until_report(self));
+        int most = Py_MIN(RW_STEPS_BETWEEN_SIGNALS, rw_py_steps_until_report(self));
         PyThreadState *thread = PyEval_SaveThread();
         for (int i = 0; i < most && count > 0 && stepped; i++) {
             if (is_any_over(self->world, actions)) {
@@ -137,6 +137,7 @@ rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object) {
         return NULL;
     }
     world->busy = true;
+    world->float_mode = rw_use_standard_floats();
     return world;
 }
 

@@ -18,7 +18,8 @@ static const rw_layout body =
 #undef RW_STORED
 
 #define RW_STORED rw_carried_record
-static const rw_layout carried = RW_LAYOUT(RW_COUNTS(id), RW_COUNTS(container), RW_POSES(packed));
+const rw_layout rw_carried_layout =
+    RW_LAYOUT(RW_COUNTS(id), RW_COUNTS(container), RW_POSES(packed));
 #undef RW_STORED
 
 #define RW_STORED rw_grip_record
@@ -68,7 +69,7 @@ static const rw_layout body_model =
 const rw_table_description rw_tables[RW_TABLE_COUNT] = {
     [RW_TABLE_WORLD] = {"world", &world},
     [RW_TABLE_BODIES] = {"bodies", &body},
-    [RW_TABLE_CARRIED] = {"carried", &carried},
+    [RW_TABLE_CARRIED] = {"carried", &rw_carried_layout},
     [RW_TABLE_REPLICANTS] = {"replicants", &replicant},
     [RW_TABLE_CONTACTS] = {"contacts", &rw_contact_layout},
     [RW_TABLE_PAINTS] = {"paints", &paint},

@@ -136,7 +136,8 @@ uint64_t rw_tables_digest(void);
 // Layouts that more than one file uses.
 extern const rw_layout rw_collider_layout, rw_rows_layout, rw_contact_layout, rw_material_layout;
 extern const rw_layout rw_chair_layout, rw_gait_layout, rw_poise_layout, rw_control_layout;
-extern const rw_layout rw_byte_layout, rw_physique_layout, rw_piece_layout, rw_operator_layout;
+extern const rw_layout rw_byte_layout, rw_carried_layout, rw_physique_layout, rw_piece_layout,
+    rw_operator_layout;
 extern const rw_layout rw_action_def_layout, rw_action_layout, rw_outcome_layout, rw_ledger_layout;
 
 #endif

@@ -104,6 +104,10 @@ static void write_figure(const rw_replicant *replicant, rw_buffer *out) {
     rw_buffer_add(out, &record, sizeof record);
 }
 
+static void write_carried(void *out, const rw_carried_record *record) {
+    rw_buffer_add(out, record, sizeof *record);
+}
+
 static void write_poses(const rw_world *world, rw_buffer *out) {
     size_t count = 0, at = add_count(out, 0);
     for (int i = 0; i < world->scene.body_count; i++) {
@@ -118,6 +122,10 @@ static void write_poses(const rw_world *world, rw_buffer *out) {
     for (int i = 0; i < world->crowd.count; i++) {
         write_figure(world->crowd.items[i], out);
     }
+    at = add_count(out, 0);
+    size_t start = out->size;
+    rw_visit_carried(&world->crowd, write_carried, out);
+    set_word(out, at, (out->size - start) / sizeof(rw_carried_record));
 }
 
 static void write_collisions(const rw_crowd *crowd, rw_buffer *out) {

@@ -57,7 +57,10 @@ static const rw_layout edit =
 
 const rw_message_description rw_messages[RW_TOPIC_COUNT] = {
     [RW_TOPIC_CONTROLS] = {"controls", {{"replicants", &command, true}}},
-    [RW_TOPIC_POSES] = {"poses", {{"bodies", &motion, true}, {"replicants", &figure, true}}},
+    [RW_TOPIC_POSES] = {"poses",
+                        {{"bodies", &motion, true},
+                         {"replicants", &figure, true},
+                         {"carried", &rw_carried_layout, true}}},
     [RW_TOPIC_COLLISIONS] = {"collisions", {{"touches", &collision, true}}},
     [RW_TOPIC_HASH] = {"hash", {{"hash", &wide, false}}},
     [RW_TOPIC_SNAPSHOT] = {"snapshot", {{"block", &rw_byte_layout, true}}},

@@ -64,20 +64,49 @@ static void show_figure(rw_replicant *replicant, const rw_figure_record *record)
     rw_replicant_refresh(replicant);
 }
 
-static bool show_load(rw_replicant *replicant, int side, rw_id id, rw_error *error) {
-    rw_body *load = id != 0 ? rw_scene_find(replicant->scene, id) : NULL;
-    if (load != NULL && load->motion == RW_MOTION_DYNAMIC && !rw_is_in_hand(load)) {
-        if (load->container != NULL) {
-            rw_let_go(load);
-        }
+// NULL unless it is a dynamic body that nothing holds.
+static rw_body *find_free(const rw_scene *scene, rw_id id) {
+    rw_body *body = rw_scene_find(scene, id);
+    return body != NULL && body->motion == RW_MOTION_DYNAMIC && body->holder == 0 ? body : NULL;
+}
+
+static bool show_load(rw_replicant *replicant, int side, rw_id id) {
+    rw_body *load = id != 0 ? find_free(replicant->scene, id) : NULL;
+    if (load != NULL) {
         rw_pose wrist = rw_replicant_part_pose(replicant, rw_part_of(side, RW_HAND));
         replicant->grips[side].load = load;
         replicant->grips[side].offset = rw_relative(wrist, rw_collider_pose(load->collider));
         load->holder = replicant->id;
         rw_collider_set_holder(load->collider, replicant->id);
-        rw_pack_contents(replicant->scene, load);
-    } else if (id != 0) {
-        return rw_fail_inconsistent(error, "something is held that cannot be");
+    }
+    return id == 0 || load != NULL;
+}
+
+static bool is_full(const rw_body *container) {
+    int count = 0;
+    for (const rw_body *body = container->next_carried; body != NULL; body = body->next_carried) {
+        count++;
+    }
+    return count >= RW_MAX_CONTENTS;
+}
+
+static bool show_loads(rw_world *world, const rw_scene_moment *moment) {
+    for (int hand = 0; hand < RW_SIDE_COUNT * world->crowd.count; hand++) {
+        int place = hand / RW_SIDE_COUNT, side = hand % RW_SIDE_COUNT;
+        if (!show_load(world->crowd.items[place], side, moment->figures[place].held[side])) {
+            return false;
+        }
+    }
+    for (size_t i = moment->carried_count; i-- > 0;) {
+        const rw_carried_record *record = &moment->carried[i];
+        rw_body *body = find_free(&world->scene, record->id);
+        rw_body *container = rw_scene_find(&world->scene, record->container);
+
+        if (body == NULL || container == NULL || !rw_is_in_hand(container) || is_full(container)) {
+            return false;
+        }
+        rw_put_in_list(body, container, record->packed);
+        rw_collider_set_holder(body->collider, body->holder);
     }
     return true;
 }
@@ -86,7 +115,8 @@ static bool are_poses_sound(const rw_world *world, const rw_scene_moment *moment
     const rw_message_part *parts = rw_messages[RW_TOPIC_POSES].parts;
     return moment->figure_count == (size_t)world->crowd.count &&
            rw_layout_find_fault(parts[0].layout, moment->bodies, moment->body_count) == NULL &&
-           rw_layout_find_fault(parts[1].layout, moment->figures, moment->figure_count) == NULL;
+           rw_layout_find_fault(parts[1].layout, moment->figures, moment->figure_count) == NULL &&
+           rw_layout_find_fault(parts[2].layout, moment->carried, moment->carried_count) == NULL;
 }
 
 bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error *error) {
@@ -100,14 +130,9 @@ bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error
     for (int i = 0; i < world->crowd.count; i++) {
         show_figure(world->crowd.items[i], &moment->figures[i]);
     }
-    for (int hand = 0; hand < RW_SIDE_COUNT * world->crowd.count; hand++) {
-        int place = hand / RW_SIDE_COUNT, side = hand % RW_SIDE_COUNT;
-        if (!show_load(world->crowd.items[place], side, moment->figures[place].held[side], error)) {
-            return false;
-        }
-    }
     world->step_count++;
-    return true;
+    return show_loads(world, moment) ||
+           rw_fail_inconsistent(error, "something is held that cannot be");
 }
 
 bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload, rw_error *error) {

@@ -16,7 +16,8 @@ typedef struct rw_scene_moment {
     const rw_command_record *commands;
     const rw_motion_record *bodies;
     const rw_figure_record *figures;
-    size_t command_count, body_count, figure_count;
+    const rw_carried_record *carried;
+    size_t command_count, body_count, figure_count, carried_count;
 } rw_scene_moment;
 
 bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error *error);

@@ -11,12 +11,18 @@ static void write_bodies(const rw_scene *scene, rw_block_writer *writer) {
     }
 }
 
-static void write_carried(const rw_body *container, rw_block_writer *writer) {
-    for (const rw_body *body = container != NULL ? container->next_carried : NULL; body != NULL;
-         body = body->next_carried) {
-        rw_carried_record record = {body->id, container->id, body->packed};
-        rw_block_add(writer, RW_TABLE_CARRIED, &record, 1);
+void rw_visit_carried(const rw_crowd *crowd, rw_carried_visitor *visit, void *context) {
+    for (int hand = 0; hand < RW_SIDE_COUNT * crowd->count; hand++) {
+        const rw_body *load = crowd->items[hand / RW_SIDE_COUNT]->grips[hand % RW_SIDE_COUNT].load;
+        for (const rw_body *body = load != NULL ? load->next_carried : NULL; body != NULL;
+             body = body->next_carried) {
+            visit(context, &(rw_carried_record){body->id, load->id, body->packed});
+        }
     }
+}
+
+static void write_carried(void *writer, const rw_carried_record *record) {
+    rw_block_add(writer, RW_TABLE_CARRIED, record, 1);
 }
 
 static void write_replicant(const rw_replicant *replicant, rw_block_writer *writer) {
@@ -51,10 +57,7 @@ static void write_simulation(const rw_world *world, rw_block_writer *writer) {
                               world->scene.next_id};
     rw_block_add(writer, RW_TABLE_WORLD, &record, 1);
     write_bodies(&world->scene, writer);
-    for (int i = 0; i < crowd->count; i++) {
-        write_carried(crowd->items[i]->grips[RW_LEFT].load, writer);
-        write_carried(crowd->items[i]->grips[RW_RIGHT].load, writer);
-    }
+    rw_visit_carried(crowd, write_carried, writer);
     for (int i = 0; i < crowd->count; i++) {
         write_replicant(crowd->items[i], writer);
     }

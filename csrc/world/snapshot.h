@@ -28,6 +28,10 @@ rw_world *rw_world_clone(const rw_world *original, rw_error *error);
 // The second half of rw_world_open_snapshot, for a block that is open already.
 bool rw_world_check_block(const rw_world *world, const rw_block *block, rw_error *error);
 
+// Each body that travels in a held one.
+typedef void rw_carried_visitor(void *context, const rw_carried_record *record);
+void rw_visit_carried(const rw_crowd *crowd, rw_carried_visitor *visit, void *context);
+
 static inline rw_body_model rw_model_of(const rw_body *body) {
     return (rw_body_model){body->motion, body->mass, body->material, body->piece_count};
 }

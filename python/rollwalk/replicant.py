@@ -133,6 +133,11 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers):
             else like._copy_into(world)
         )
 
+    def _before_removal(self) -> None:
+        super()._before_removal()
+        self._rules._refresh()
+        self.action  # noqa: B018 (it keeps what it reads)
+
     def _copy_into(self, world: World) -> None:
         kind = WheelchairReplicant if isinstance(self, WheelchairReplicant) else Replicant
         kind.__new__(kind)._attach(world, self._id, self._solid, self._ability, self._camera)

@@ -79,7 +79,7 @@ class World:
         self._core = core
         self._dt = dt
         self._replicants: dict[int, BaseReplicant] = {}
-        self._bodies: dict[int, Body] = {}  # made when they are first asked for
+        self._bodies: dict[int, Body | None] = {}  # a copy makes handles when they are asked for
         self._scripts = Scripts()
         # Replaced by each restore, so that what has read the core knows to read it again.
         self._epoch = object()
@@ -108,12 +108,17 @@ class World:
     def _match_handles(self) -> None:
         """For a core whose things were added or removed by something other than this object."""
         _, bodies, replicants = self._core.summary()
-        for handles, ids in ((self._bodies, bodies), (self._replicants, replicants)):
-            for id in handles.keys() - ids:
-                handles.pop(id)._retire()
+        known: dict[int, Thing | None] = {**self._bodies, **self._replicants}
+        for id in known.keys() - bodies - set(replicants):
+            self._forget(id)
+        self._bodies = dict.fromkeys(bodies) | self._bodies
         for id in replicants:
             if id not in self._replicants:
                 handle_for(self, id)
+
+    def _forget(self, id: int) -> None:
+        if thing := self._bodies.pop(id, None) or self._replicants.pop(id, None):
+            thing._retire()
 
     @property
     def dt(self) -> float:
@@ -128,7 +133,7 @@ class World:
     @property
     def bodies(self) -> list[Body]:
         """In order of creation."""
-        return [self._bodies.get(id) or Body(self, id) for id in self._core.summary()[1]]
+        return [body or Body(self, id) for id, body in list(self._bodies.items())]
 
     @property
     def replicants(self) -> list[BaseReplicant]:
@@ -146,7 +151,7 @@ class World:
         """The body or replicant with this id."""
         number = self._id_of(id, "id")
         thing = self._replicants.get(number) or self._bodies.get(number)
-        if thing is None:
+        if thing is None and number not in self._bodies:
             self._core.describe(number)  # says whether it was removed or never existed
         return thing or Body(self, number)
 
@@ -155,8 +160,7 @@ class World:
         found = self.get(thing)
         found._before_removal()
         self._core.remove(found.id)
-        (self._bodies if isinstance(found, Body) else self._replicants).pop(found.id)
-        found._retire()
+        self._forget(found.id)
 
     def snapshot(self) -> bytes:
         """The state of everything in it, with the built-in actions that are running."""
@@ -172,6 +176,7 @@ class World:
             self._core.restore(state, True)  # only checks it
         self._before_restore()
         self._core.restore(state, False)
+        self._epoch = object()
 
     def state_hash(self) -> int:
         """64 bits that differ if the simulation state does. Actions and colours do not count."""
@@ -328,19 +333,14 @@ class World:
             return _checks.whole_number(thing, f"{name}, if it is not a body or replicant,")
         if thing.world is not self:
             raise ValueError(f"{name} {thing!r} belongs to another world")
-        if thing._removed and self._core_has(thing.id):
+        if thing._removed and (thing.id in self._bodies or thing.id in self._replicants):
             thing._describe("name")  # raises: since a restore, its id is another's
         return thing.id
-
-    def _core_has(self, id: int) -> bool:
-        _, bodies, replicants = self._core.summary()
-        return id in bodies or id in replicants
 
     def _before_restore(self) -> None:
         self._scripts.cancel_all("the world was restored")
         for replicant in self._replicants.values():
             replicant._read_outcomes()
-        self._epoch = object()
 
     def __reduce__(self) -> tuple[Any, ...]:
         own = vars(World(self._dt))

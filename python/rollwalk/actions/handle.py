@@ -21,7 +21,7 @@ class Action:
     # Set here, so that a subclass's __init__ need not call this one's.
     _replicant: Starter | None = None
     _name = ""
-    _serial = 0  # the core's number for it; 0 if it runs in Python
+    _serial = 0  # the core's number for it; 0 if it runs in Python, or its result is final
     _tag = 0
     _epoch: object = None  # the world's, when the status was last read
     _status = ActionStatus.ongoing

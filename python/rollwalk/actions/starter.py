@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from rollwalk._types import Vector
 from rollwalk.actions.custom import CustomAction, Script, ScriptedAction
 from rollwalk.actions.handle import Action
 from rollwalk.body import Thing
+from rollwalk.errors import Error
 
 if TYPE_CHECKING:
     from rollwalk.replicant import BaseReplicant
@@ -44,23 +47,24 @@ class Starter(Thing):
     A target is a position (3,) in the world, a body, another replicant, or an id.
     """
 
-    __slots__ = ("_action", "_latest", "_unfinished")
+    __slots__ = ("_action", "_handles", "_latest", "_unfinished")
 
     def __init__(self, world: World, id: int) -> None:
         super().__init__(world, id)
         self._action: Action | None = None
         self._latest: tuple[object, ...] = ()  # the epoch and the core's action when that was set
         self._unfinished: dict[int, Action] = {}  # by id()
+        self._handles: WeakValueDictionary[tuple[int, int], Action] = WeakValueDictionary()
 
     @property
     def action(self) -> Action | None:
         """The action that was started last, other than by a custom one. Assigning one is `do`."""
-        if not self._removed and (latest := self._read_latest()) != self._latest:
-            # A batch has started one, or the world has been restored.
-            known, (_, identity) = self._action, latest
-            if identity is None or known is None or (known._serial, known._tag) != identity[:2]:
-                self._action = None if identity is None else self._handle(identity)
-            self._latest = latest
+        # While another thread has the world, the core cannot be asked.
+        with contextlib.suppress(Error):
+            if (latest := self._read_latest()) != self._latest:
+                # A batch has started one, or the world has been restored.
+                self._action = None if latest[1] is None else self._handle(latest[1])
+                self._latest = latest
         return self._action
 
     @action.setter
@@ -96,16 +100,23 @@ class Starter(Thing):
 
     def _start(self, kind: str, **entries: Any) -> Action:
         self._read_outcomes()
-        action = self._handle(self._core.start_action(self._id, KINDS.index(kind), entries))
+        identity = self._core.start_action(self._id, KINDS.index(kind), entries)
+        self._disown(identity)
+        action = self._handle(identity)
         self._track(action)
         return action
 
+    def _disown(self, identity: tuple[int, int, int] | None) -> None:
+        """After a restore, a new action can look just like one that an old handle followed."""
+        if identity is not None and (old := self._handles.pop(identity[:2], None)):
+            old._serial = 0
+
     def _handle(self, identity: tuple[int, int, int]) -> Action:
-        action = Action()
+        action = self._handles.get(identity[:2]) or Action()
         action._serial, action._tag, kind = identity
         action._name = KINDS[kind]
         action._replicant = self
-        self._unfinished[id(action)] = action
+        self._handles[identity[:2]] = self._unfinished[id(action)] = action
         return action
 
     def _read_latest(self) -> tuple[object, tuple[int, int, int] | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import reprlib
@@ -189,6 +190,9 @@ class Batch:
         self._core.start(
             place, orders.definitions(actors, len(self), action, *args, **options), chosen
         )
+        for actor in actors.values():
+            if actor._handles:
+                actor._disown(actor._core.latest_action(actor.id))
 
     def statuses(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
         """The `ActionStatus` of each replicant's latest built-in action, in an array of `shape`.
@@ -223,15 +227,19 @@ class Batch:
         for index in indices:
             self._worlds[index]._before_restore()
         self._core.restore(tuple(snapshots), False)
+        for index in indices:
+            self._worlds[index]._epoch = object()
 
     def _step_with_hooks(self, records: NDArray[np.void] | None) -> int:
         scripts = [world._scripts for world in self._worlds]
         for each in scripts:
             each.before_step()
         failures = self._core.step(records, 1)
-        for each, failed in zip(scripts, self.failed, strict=True):
-            if each.running and not failed:
-                each.after_step()
+        # Every world has taken the step, so one hook that raises must not cost the others theirs.
+        with contextlib.ExitStack() as hooks:
+            for each, failed in zip(reversed(scripts), self.failed[::-1], strict=True):
+                if each.running and not failed:
+                    hooks.callback(each.after_step)
         return failures
 
     def _records(self, controls: NDArray[np.void]) -> NDArray[np.void]:

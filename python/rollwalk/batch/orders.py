@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import reprlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +57,9 @@ def definitions(
     except TypeError as error:
         raise TypeError(f"{action}() {error}") from None
     del arguments["self"]
+    for name in _TARGETS:
+        if isinstance(arguments.get(name), Thing):
+            arguments[name] = arguments[name].id  # each world's own of that id
     varying = {
         name: _per_world(arguments[name], name, count, actors)
         for name in (*_AMOUNTS, *_TARGETS)
@@ -92,11 +96,12 @@ def _per_world(
         raise ValueError(
             f"{name} must have an entry for each of {count} worlds, not {len(values)}{shared}"
         )
-    if isinstance(values, list) and any(isinstance(each, Thing) for each in values):
-        values = [
-            actors[index].world._id_of(each, name) if index in actors else 0
-            for index, each in enumerate(values)
-        ]
+    if isinstance(values, list):
+        values = [each.id if isinstance(each, Thing) else each for each in values]
+    if isinstance(values, list) and len({np.shape(each) for each in values}) > 1:
+        raise ValueError(
+            f"the entries of {name} must all be of one kind, not {reprlib.repr(values)}"
+        )
     array = np.asarray(values)
     if name in _AMOUNTS:
         fits, forms = array.ndim == 1 and array.dtype.kind in "iuf", "numbers"
@@ -110,6 +115,9 @@ def _per_world(
         raise ValueError(
             f"{name} must hold {forms}, not {array.dtype} of shape {array.shape}{shared}"
         )
+    if array.shape[1:] == (7,):  # to the core, four zeros would mean any rotation
+        for index in actors.keys() & np.flatnonzero(~array[:, 3:].any(axis=1)).tolist():
+            raise ValueError(f"in world {index} of the batch, {name}'s rotation is four zeros")
     return array
 
 

@@ -51,9 +51,10 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A chunk, or a message outside any: where it is, and the step of its last message."""
+    """A chunk, or a message outside any: where it is, its CRC, and its last message's step."""
 
     offset: int
+    crc: int
     last_step: int
 
 
@@ -90,20 +91,18 @@ class EpisodeFile:
         if path.is_dir():
             raise StateError("it is a folder; give the path of one episode's .mcap file")
         with path.open("rb") as file:
-            self._identity = _identity_of(file)
             _check_magic(file.read(64))
             self._scan(file)
 
     def entries(self, first_step: int = 0) -> Iterator[Entry]:
         """In the order of writing, from the first whose step is at least that."""
         with self.path.open("rb") as file:
-            if _identity_of(file) != self._identity:
-                raise StateError("it has been replaced since it was opened")
             for span in self._spans:
                 if span.last_step >= first_step:
-                    yield from (
-                        it for it in self._read_span(file, span.offset) if it.step >= first_step
-                    )
+                    record = _record_at(file, span.offset)
+                    if zlib.crc32(record) != span.crc:
+                        raise StateError("it has been changed or replaced since it was opened")
+                    yield from (it for it in self._entries_in(record) if it.step >= first_step)
 
     def _scan(self, file: BinaryIO) -> None:
         size, offset = os.fstat(file.fileno()).st_size, len(_MAGIC)
@@ -119,7 +118,7 @@ class EpisodeFile:
             if end > size or opcode == 0:
                 break
             try:
-                self._take(file, opcode, offset, length)
+                self._take(_record_at(file, offset), offset)
             except StateError:
                 if self.complete or _has_more(file, end):
                     raise
@@ -128,14 +127,15 @@ class EpisodeFile:
         if self.complete:
             raise StateError(f"it is damaged at byte {offset}, after step {self.steps}")
 
-    def _take(self, file: BinaryIO, opcode: int, offset: int, length: int) -> None:
-        if opcode in (Opcode.CHUNK, Opcode.MESSAGE, Opcode.CHANNEL):
-            self._index(self._read_span(file, offset), offset)
-        elif opcode in (Opcode.METADATA, Opcode.ATTACHMENT):
-            try:
-                self._keep(opcode, ReadDataStream(io.BytesIO(file.read(length))))
-            except _UNREADABLE as error:
-                raise StateError(f"it is damaged at byte {offset} ({error})") from None
+    def _take(self, record: bytes, offset: int) -> None:
+        try:
+            if record[0] in (Opcode.METADATA, Opcode.ATTACHMENT):
+                self._keep(record[0], ReadDataStream(io.BytesIO(record[_RECORD.size :])))
+            elif entries := self._entries_in(record):
+                self._index(entries)
+                self._spans.append(Span(offset, zlib.crc32(record), entries[-1].step))
+        except _UNREADABLE as error:
+            raise StateError(f"it is damaged at byte {offset} ({error})") from None
 
     def _keep(self, opcode: int, stream: ReadDataStream) -> None:
         if opcode == Opcode.ATTACHMENT:
@@ -147,7 +147,7 @@ class EpisodeFile:
             raise ValueError("the checksum of its metadata does not match")
         self.metadata[record.name] = {k: v for k, v in record.metadata.items() if k != "crc32"}
 
-    def _index(self, entries: list[Entry], offset: int) -> None:
+    def _index(self, entries: list[Entry]) -> None:
         for topic, step, _ in entries:
             if topic == "hash" and step == self.steps + 1:
                 self.steps = step
@@ -155,20 +155,9 @@ class EpisodeFile:
                 self.gap = True
             elif topic in ("snapshot", "world"):
                 self.keyframes.append((step, topic))
-        if entries:
-            self._spans.append(Span(offset, entries[-1].step))
 
-    def _read_span(self, file: BinaryIO, offset: int) -> list[Entry]:
-        file.seek(offset)
-        try:
-            head = file.read(_RECORD.size)
-            opcode, length = _RECORD.unpack(head)
-            body = file.read(length)
-            return self._parse(_unpacked(body) if opcode == Opcode.CHUNK else head + body)
-        except _UNREADABLE as error:
-            raise StateError(f"it is damaged at byte {offset} ({error})") from None
-
-    def _parse(self, records: bytes) -> list[Entry]:
+    def _entries_in(self, record: bytes) -> list[Entry]:
+        records = _unpacked(record[_RECORD.size :]) if record[0] == Opcode.CHUNK else record
         entries, at = [], 0
         while at < len(records):
             opcode, length = _RECORD.unpack_from(records, at)
@@ -183,9 +172,13 @@ class EpisodeFile:
         return entries
 
 
-def _identity_of(file: BinaryIO) -> tuple[int, int]:
-    status = os.fstat(file.fileno())
-    return status.st_dev, status.st_ino
+def _record_at(file: BinaryIO, offset: int) -> bytes:
+    """With its opcode and length; or as much of it as the file has."""
+    file.seek(offset)
+    head = file.read(_RECORD.size)
+    return head + file.read(
+        min(int.from_bytes(head[1:], "little"), os.fstat(file.fileno()).st_size)
+    )
 
 
 def _check_magic(start: bytes) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from importlib import metadata
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -72,7 +73,7 @@ def _settings_of(camera: Camera) -> dict[str, Any]:
 
 
 def _apply_notes(world: World, notes: dict[str, Any]) -> None:
-    if np.float32(world.dt) != world._core.summary()[0]:
+    if not math.isclose(world.dt, world._core.summary()[0], rel_tol=1e-6):
         raise ValueError("it gives two values of dt")
     position, heading = notes["start"]
     world.start = (_core.vector(position, "start"), float(heading))
