@@ -18,5 +18,6 @@ bool rw_py_read_picture(PyObject *object, rw_vulkan_picture *picture);
 
 // Each adds its types and functions to the module.
 bool rw_py_add_xr_client(PyObject *module);
+bool rw_py_add_offscreen(PyObject *module);
 
 #endif

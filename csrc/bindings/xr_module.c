@@ -24,7 +24,8 @@ PyObject *rw_py_xr_raise(const rw_error *error) {
 }
 
 static int execute(PyObject *module) {
-    return _import_array() >= 0 && rw_py_add_xr_client(module) ? 0 : -1;
+    return _import_array() >= 0 && rw_py_add_offscreen(module) && rw_py_add_xr_client(module) ? 0
+                                                                                              : -1;
 }
 
 static PyModuleDef_Slot slots[] = {{Py_mod_exec, RW_SLOT(execute)}, {0, NULL}};

@@ -66,6 +66,9 @@ typedef struct rw_vulkan rw_vulkan;
 // The best of a runtime's swapchain formats, which it lists as 64-bit numbers.
 bool rw_vulkan_choose_format(const int64_t *formats, int count, VkFormat *chosen, rw_error *error);
 
+// Refuses a size in pixels that the device cannot draw.
+bool rw_vulkan_check_size(VkPhysicalDevice physical, int width, int height, rw_error *error);
+
 rw_vulkan *rw_vulkan_create(const rw_vulkan_device *device, const rw_vulkan_target *target,
                             rw_error *error);
 

@@ -1,0 +1,241 @@
+// Checks, records and submits one frame.
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "render/lighting.h"
+#include "xr/vulkan_instances.h"
+#include "xr/vulkan_state.h"
+
+// In metres of the play area. Depth is this over the distance, so there is no far plane.
+#define NEAR 0.02f
+
+#define WIDEST_ANGLE 1.57f
+
+typedef struct recording {
+    const rw_vulkan *renderer;
+    const rw_vulkan_picture *picture;
+    const rw_vulkan_frame *frame;
+    rw_sight sights[RW_EYE_COUNT];
+    uint32_t starts[RW_MODEL_COUNT + 1];
+} recording;
+
+static bool check_angles(float low, float high, const char *names, rw_error *error) {
+    return (-WIDEST_ANGLE <= low && low + 1e-4f < high && high <= WIDEST_ANGLE) ||
+           RW_FAIL(error, RW_ERROR_INVALID,
+                   "an eye's %s must be rising angles from -%g to %g radians, got %g and %g", names,
+                   (double)WIDEST_ANGLE, (double)WIDEST_ANGLE, (double)low, (double)high);
+}
+
+static bool check_eye(const rw_vulkan_eye *eye, const rw_vulkan_screen *screen, rw_error *error) {
+    if (eye->image < 0 || eye->image >= screen->canvas_count) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "an eye's image must be from 0 to %d, got %d",
+                       screen->canvas_count - 1, eye->image);
+    }
+    return rw_check_pose(eye->pose, error) &&
+           check_angles(eye->left, eye->right, "left and right", error) &&
+           check_angles(eye->down, eye->up, "down and up", error);
+}
+
+static bool check_panel(const rw_vulkan_panel *panel, rw_error *error) {
+    if (panel->width < 1 || panel->width > RW_MAX_PANEL_SIDE || panel->height < 1 ||
+        panel->height > RW_MAX_PANEL_SIDE) {
+        return RW_FAIL(error, RW_ERROR_INVALID,
+                       "a panel must be from 1 to %d pixels a side, got (%d, %d)",
+                       RW_MAX_PANEL_SIDE, panel->width, panel->height);
+    }
+    return rw_check_pose(panel->pose, error) &&
+           rw_check_range(panel->breadth, 0.001f, 1000.0f, "the panel's breadth", "m", error);
+}
+
+static bool check_picture(const rw_vulkan_picture *picture, rw_error *error) {
+    return rw_check_pose(picture->rig, error) &&
+           rw_check_range(picture->scale, 0.001f, 1000.0f, "scale", "", error) &&
+           rw_check_range(picture->fade, 0.0f, 1.0f, "fade", "", error) &&
+           rw_check_range(picture->vignette, 0.0f, 1.0f, "vignette", "", error) &&
+           (picture->panel.rgba == NULL || check_panel(&picture->panel, error));
+}
+
+// From the play area to the world.
+static rw_pose in_world(const rw_vulkan_picture *picture, rw_pose pose) {
+    pose.position = rw_scale(pose.position, picture->scale);
+    return rw_compose(rw_pose_normalize(picture->rig), rw_pose_normalize(pose));
+}
+
+static rw_sight sight_of(const rw_vulkan_picture *picture, const rw_vulkan_eye *eye, int width) {
+    rw_pose pose = in_world(picture, eye->pose);
+    float left = tanf(eye->left), right = tanf(eye->right);
+    return (rw_sight){.position = pose.position,
+                      .axes = rw_quat_axes(pose.rotation),
+                      .left = left,
+                      .right = right,
+                      .up = tanf(eye->up),
+                      .down = tanf(eye->down),
+                      .focal_length = (float)width / (right - left)};
+}
+
+// A direction from the eye in clip coordinates, whose X goes right and Y down.
+static void project(const rw_sight *sight, rw_vec3 direction, float column[4]) {
+    float ahead = rw_dot(direction, sight->axes.x);
+    float right = -rw_dot(direction, sight->axes.y), up = rw_dot(direction, sight->axes.z);
+    column[0] =
+        (2.0f * right - (sight->right + sight->left) * ahead) / (sight->right - sight->left);
+    column[1] = (2.0f * up - (sight->up + sight->down) * ahead) / (sight->down - sight->up);
+    column[2] = 0.0f;
+    column[3] = ahead;
+}
+
+// The next draw's points are given in a frame that has this origin and these axes in the world.
+static void use(const recording *job, int eye, rw_pipeline pipeline, rw_vec3 origin, rw_axes axes) {
+    const rw_sight *sight = &job->sights[eye];
+    const rw_vulkan_pipelines *pipelines = &job->renderer->pipelines;
+    rw_vulkan_constants constants = {.eye = rw_sub(sight->position, origin),
+                                     .left = sight->left,
+                                     .right = sight->right,
+                                     .up = sight->up,
+                                     .down = sight->down,
+                                     .fade = job->picture->fade,
+                                     .vignette = job->picture->vignette};
+    project(sight, axes.x, constants.to_clip[0]);
+    project(sight, axes.y, constants.to_clip[1]);
+    project(sight, axes.z, constants.to_clip[2]);
+    project(sight, rw_negate(constants.eye), constants.to_clip[3]);
+    constants.to_clip[3][2] = NEAR * job->picture->scale;
+    VkCommandBuffer commands = job->frame->commands.buffer;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines->items[pipeline]);
+    vkCmdPushConstants(commands, pipelines->layout, RW_CONSTANT_STAGES, 0, sizeof constants,
+                       &constants);
+}
+
+static void record_scene(const recording *job, int eye) {
+    const rw_vulkan_models *models = &job->renderer->models;
+    VkCommandBuffer commands = job->frame->commands.buffer;
+    const VkBuffer buffers[] = {models->buffer.buffer, job->frame->instances.buffer};
+    const VkDeviceSize offsets[] = {0, 0};
+    use(job, eye, RW_PIPELINE_SCENE, job->sights[0].position, rw_quat_axes(rw_quat_identity()));
+    vkCmdBindVertexBuffers(commands, 0, RW_COUNT_OF(buffers), buffers, offsets);
+    vkCmdBindIndexBuffer(commands, buffers[0], models->index_offset, VK_INDEX_TYPE_UINT32);
+    for (int i = 0; i < RW_MODEL_COUNT; i++) {
+        uint32_t count = job->starts[i + 1] - job->starts[i];
+        if (count > 0) {
+            vkCmdDrawIndexed(commands, models->items[i].index_count, count,
+                             models->items[i].first_index, 0, job->starts[i]);
+        }
+    }
+}
+
+static void record_panel(const recording *job, int eye) {
+    const rw_vulkan_panel *panel = &job->picture->panel;
+    VkCommandBuffer commands = job->frame->commands.buffer;
+    rw_pose pose = in_world(job->picture, panel->pose);
+    float breadth = panel->breadth * job->picture->scale;
+    rw_axes axes = rw_quat_axes(pose.rotation);
+    axes.y = rw_scale(axes.y, breadth);
+    axes.z = rw_scale(axes.z, breadth * (float)panel->height / (float)panel->width);
+    use(job, eye, RW_PIPELINE_PANEL, pose.position, axes);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                            job->renderer->pipelines.layout, 0, 1, &job->renderer->panel.set, 0,
+                            NULL);
+    vkCmdDraw(commands, 4, 1, 0, 0);
+}
+
+static float linear_from_srgb(uint8_t level) {
+    float share = (float)level / UINT8_MAX;
+    return share > 0.04045f ? powf((share + 0.055f) / 1.055f, 2.4f) : share / 12.92f;
+}
+
+static void record_eye(const recording *job, int eye, int image) {
+    const rw_vulkan_screen *screen = &job->renderer->screens[eye];
+    VkCommandBuffer commands = job->frame->commands.buffer;
+    const VkClearValue clear[] = {
+        {.depthStencil = {0.0f, 0}},
+        {.color = {{linear_from_srgb(SKY_COLOR.red), linear_from_srgb(SKY_COLOR.green),
+                    linear_from_srgb(SKY_COLOR.blue), 1.0f}}}};
+    VkRenderPassBeginInfo pass = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = job->renderer->pipelines.pass,
+        .framebuffer = screen->canvases[image].framebuffer,
+        .renderArea.extent = {(uint32_t)screen->width, (uint32_t)screen->height},
+        .clearValueCount = RW_COUNT_OF(clear),
+        .pClearValues = clear};
+    VkViewport viewport = {0.0f, 0.0f, (float)screen->width, (float)screen->height, 0.0f, 1.0f};
+    vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
+    record_scene(job, eye);
+    if (job->picture->fade > 0.0f || job->picture->vignette > 0.0f) {
+        use(job, eye, RW_PIPELINE_VEIL, job->sights[eye].position, job->sights[eye].axes);
+        vkCmdDraw(commands, 3, 1, 0, 0);
+    }
+    if (job->picture->panel.rgba != NULL) {
+        record_panel(job, eye);
+    }
+    vkCmdEndRenderPass(commands);
+}
+
+static bool make_room(rw_vulkan *self, rw_vulkan_frame *frame, int count, rw_error *error) {
+    uint8_t *models = rw_reserve(self->item_models, &self->item_capacity, count, 1, error);
+    if (models == NULL) {
+        return false;
+    }
+    self->item_models = models;
+    return rw_vulkan_reserve(&self->on, &frame->instances,
+                             (size_t)self->item_capacity * sizeof(rw_vulkan_instance),
+                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, error);
+}
+
+static bool resize_panel(rw_vulkan *self, const rw_vulkan_panel *panel, rw_error *error) {
+    for (int i = 0; i < RW_FRAMES_IN_FLIGHT; i++) {
+        if (!rw_vulkan_wait(&self->on, &self->frames[i].commands, error)) {
+            return false;
+        }
+    }
+    return rw_vulkan_texture_resize(&self->on, &self->panel, panel->width, panel->height, error);
+}
+
+static bool update_panel(rw_vulkan *self, rw_vulkan_frame *frame, const rw_vulkan_panel *panel,
+                         rw_error *error) {
+    size_t size = (size_t)panel->width * (size_t)panel->height * 4;
+    bool fits = panel->width == self->panel.width && panel->height == self->panel.height;
+    if ((!fits && !resize_panel(self, panel, error)) ||
+        !rw_vulkan_reserve(&self->on, &frame->panel_pixels, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                           true, error)) {
+        return false;
+    }
+    if (!self->panel.is_filled || self->panel.stamp != panel->stamp) {
+        memcpy(frame->panel_pixels.mapped, panel->rgba, size);
+        rw_vulkan_texture_fill(&self->panel, frame->commands.buffer, frame->panel_pixels.buffer);
+    }
+    return true;
+}
+
+bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
+                    const rw_vulkan_eye eyes[RW_EYE_COUNT], rw_error *error) {
+    rw_vulkan_frame *frame = &renderer->frames[renderer->next_frame];
+    bool has_panel = picture->panel.rgba != NULL;
+    if (!check_picture(picture, error) || !check_eye(&eyes[0], &renderer->screens[0], error) ||
+        !check_eye(&eyes[1], &renderer->screens[1], error) ||
+        !rw_vulkan_begin(&renderer->on, &frame->commands, error) ||
+        !make_room(renderer, frame, picture->item_count, error) ||
+        (has_panel && !update_panel(renderer, frame, &picture->panel, error))) {
+        return false;
+    }
+    recording job = {.renderer = renderer, .picture = picture, .frame = frame};
+    for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
+        job.sights[eye] = sight_of(picture, &eyes[eye], renderer->screens[eye].width);
+    }
+    rw_vulkan_gather(picture->items, picture->item_count, job.sights, renderer->item_models,
+                     frame->instances.mapped, job.starts);
+    for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
+        record_eye(&job, eye, eyes[eye].image);
+    }
+    if (!rw_vulkan_submit(&renderer->on, &frame->commands, error)) {
+        return false;
+    }
+    if (has_panel) {
+        renderer->panel.is_filled = true;
+        renderer->panel.stamp = picture->panel.stamp;
+    }
+    renderer->next_frame = (renderer->next_frame + 1) % RW_FRAMES_IN_FLIGHT;
+    return true;
+}
