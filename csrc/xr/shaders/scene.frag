@@ -20,5 +20,6 @@ void main() {
                   paint.a * RIM_SHADE * (1.0 - facing * facing);
     float lamp = 1.0 / (1.0 + dot(from_eye, from_eye) / (LAMP_RANGE * LAMP_RANGE));
     light *= 1.0 - LAMP_SHARE + LAMP_SHARE * lamp;
-    color = vec4(linear_from_srgb(paint.rgb * light), 1.0);
+    // The CPU rounds down, twice.
+    color = vec4(linear_from_srgb(max(paint.rgb * light * (255.5 / 256.0) - 0.5 / 255.0, 0.0)), 1.0);
 }
