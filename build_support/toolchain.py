@@ -14,7 +14,7 @@ CPP_LANGUAGE = ("-std=c++17", "-fvisibility-inlines-hidden")
 FLOATING_POINT = ("-fno-fast-math", "-ffp-contract=off", "-fno-math-errno")
 LAYOUT = ("-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-pthread")
 
-RELEASE = ("-O3", "-DNDEBUG")
+RELEASE = ("-O3", "-DNDEBUG", "-fno-plt")
 SANITIZED = (
     "-O2",
     "-g",

@@ -4,10 +4,11 @@ namespace rw {
 namespace {
 
 // Leaves of moving colliders are this much too large, so that most steps leave the tree alone.
-constexpr float slack = 0.08f;
+// Replicants are few and always on the move, so theirs are larger still.
+constexpr float body_slack = 0.08f, replicant_slack = 0.25f;
 
 // A vicinity reaches this far beyond its base's leaf: at least for an arm, and then for some steps.
-constexpr float least_reach = 0.6f, most_reach = 0.9f;
+constexpr float least_reach = 0.45f, most_reach = 0.75f;
 
 btDbvtVolume volume_of(const Bounds &bounds) {
     return btDbvtVolume::FromMM(to_bullet(to_vec3(bounds.low)), to_bullet(to_vec3(bounds.high)));
@@ -56,7 +57,7 @@ void Broadphase::remove(rw_collider &collider) {
 
 void Broadphase::move_leaf(rw_collider &collider) {
     const Bounds old_leaf = collider.leaf_bounds;
-    collider.leaf_bounds = collider.bounds.grown(slack);
+    collider.leaf_bounds = collider.bounds.grown(collider.tree == 2 ? replicant_slack : body_slack);
     btDbvtVolume volume = volume_of(collider.leaf_bounds);
     trees[collider.tree].nodes.update(collider.leaf, volume);
     update_vicinities(collider, old_leaf);

@@ -21,6 +21,7 @@ public:
     void reserve(size_t count, rw_layer newest);
     void insert(rw_collider &collider);
     void remove(rw_collider &collider);
+    void prefetch() const;
 
     void set_bounds(rw_collider &collider, const Bounds &bounds) {
         collider.bounds = bounds;

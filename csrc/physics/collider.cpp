@@ -73,13 +73,13 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
     collider->id = collider->owner = def.id;
     collider->layer = def.layer;
     collider->material = def.material;
-    collider->pose = def.pose;
     collider->mass = def.mass;
     collider->local_shapes.assign(def.shapes, def.shapes + def.shape_count);
     collider->shapes = collider->local_shapes;
     collider->shape_bounds.resize(collider->local_shapes.size());
     collider->bounds = pose_shapes(*collider, Frame(def.pose));
     weigh(*collider, def.upright);
+    collider->set_pose(Frame(def.pose));
     if (def.layer == RW_LAYER_STATIC) {
         return collider;
     }
@@ -172,7 +172,7 @@ void rw_collider_aim(rw_collider *collider, rw_pose pose) {
 
 void rw_collider_place(rw_collider *collider, rw_pose pose) {
     const rw::Frame frame(pose);
-    frame.store(collider->pose);
+    collider->set_pose(frame);
     collider->physics->broadphase.set_bounds(*collider, rw::pose_shapes(*collider, frame));
 }
 

@@ -43,9 +43,10 @@ struct rw_collider {
 
     float mass = 0;
     rw_vec3 inertia{};
-    rw_pose mass_frame{}; // centre of mass and principal axes, in the collider's frame
-    float radius = 0;     // of a ball about the centre of mass that holds every shape
-    float thinness = 0;   // the least half extent of any shape
+    rw_pose mass_frame{};       // centre of mass and principal axes, in the collider's frame
+    rw_pose world_mass_frame{}; // the same in the world; set_pose keeps it
+    float radius = 0;           // of a ball about the centre of mass that holds every shape
+    float thinness = 0;         // the least half extent of any shape
 
     // What the solver works on. It is filled in from the fields above for each solve, so they are
     // the whole state. Static colliders share the physics' ground body.
@@ -63,8 +64,14 @@ struct rw_collider {
         return layer == RW_LAYER_DYNAMIC || rows != nullptr;
     }
 
+    // Leaves its shapes where they were.
+    void set_pose(const rw::Frame &frame) {
+        frame.store(pose);
+        frame.compose(rw::Frame(mass_frame)).store(world_mass_frame);
+    }
+
     [[nodiscard]] rw_vec3 centre() const {
-        return rw_transform(pose, mass_frame.position);
+        return world_mass_frame.position;
     }
 
     [[nodiscard]] rw_vec3 velocity_at(rw_vec3 point) const {

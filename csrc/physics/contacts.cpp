@@ -59,10 +59,8 @@ bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, si
     }
     const float dt = first->physics->dt;
     const rw_shape &a = first->shapes[first_shape], &b = second->shapes[second_shape];
-    const rw_vec3 first_centre = first->centre(), second_centre = second->centre();
     const auto relative_velocity = [&](rw_vec3 point) {
-        return rw_sub(rw_twist_at(first->velocity, rw_sub(point, first_centre)),
-                      rw_twist_at(second->velocity, rw_sub(point, second_centre)));
+        return rw_sub(first->velocity_at(point), second->velocity_at(point));
     };
     Manifold manifold;
     if (!find_manifold(a, b, rw_scale(relative_velocity(a.pose.position), dt), margin, manifold)) {
@@ -134,12 +132,12 @@ void inherit_impulses(Contact &contact, const Contact &previous) {
     const float tolerance = 0.1f * rw_min(contact.first->radius, contact.second->radius);
     std::array<bool, Manifold::capacity> taken{};
     for (size_t i = 0; i < contact.manifold.count; i++) {
-        float nearest = tolerance;
+        float nearest = tolerance * tolerance;
         size_t match = Manifold::capacity;
         for (size_t j = 0; j < previous.manifold.count; j++) {
-            const float distance = rw_distance(contact.anchors[i], previous.anchors[j]);
-            if (!taken[j] && distance < nearest) {
-                nearest = distance;
+            const rw_vec3 apart = rw_sub(contact.anchors[i], previous.anchors[j]);
+            if (!taken[j] && rw_dot(apart, apart) < nearest) {
+                nearest = rw_dot(apart, apart);
                 match = j;
             }
         }

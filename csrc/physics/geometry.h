@@ -1,4 +1,4 @@
-// Distances and rays between shapes that need no world. All are given in one frame.
+// Placing shapes, and distances and rays between those in one frame. None of it needs a world.
 #ifndef RW_PHYSICS_GEOMETRY_H
 #define RW_PHYSICS_GEOMETRY_H
 
@@ -20,6 +20,10 @@ typedef struct rw_ray {
     rw_vec3 direction; // of unit length
     float length;
 } rw_ray;
+
+// As rw_compose and rw_shape_placed on each, to the bit, in less than half the time.
+void rw_place_poses(const rw_pose *frame, const rw_pose *poses, int count, rw_pose *placed);
+void rw_place_shapes(const rw_pose *frame, const rw_shape *shapes, int count, rw_shape *placed);
 
 // False if the shapes are more than `limit` apart.
 bool rw_shape_gap(const rw_shape *first, const rw_shape *second, float limit, rw_gap *gap);

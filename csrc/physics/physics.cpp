@@ -16,7 +16,7 @@ void move(rw_collider &collider) {
         rw_pose pose = rw_compose(collider.destination, frame);
         pose.rotation = rw_quat_normalize(pose.rotation);
         if (collider.rows != nullptr) {
-            collider.pose = pose; // its shapes follow when its owner places it
+            collider.set_pose(Frame(pose)); // its shapes follow when its owner places it
         } else {
             rw_collider_place(&collider, pose);
         }

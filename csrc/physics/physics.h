@@ -106,6 +106,8 @@ rw_physics *rw_physics_create(float dt, rw_error *error);
 void rw_physics_destroy(rw_physics *physics);
 // Afterwards, every base and limb must be placed before a query looks for one.
 bool rw_physics_step(rw_physics *physics, rw_error *error);
+// Brings into the cache what the next step is likely to read.
+void rw_physics_prefetch(const rw_physics *physics);
 
 // Visits each pair of one of `shapes` and a collider's shape that are within `margin`, in order
 // of id. Queries never change what a later step does.

@@ -89,7 +89,7 @@ void sort_into_islands(rw_physics &physics) {
 
 btRigidBody *load_body(rw_collider &collider) {
     btRigidBody &body = *collider.body;
-    body.setWorldTransform(to_bullet(rw_compose(collider.pose, collider.mass_frame)));
+    body.setWorldTransform(to_bullet(collider.world_mass_frame));
     body.updateInertiaTensor();
     body.setLinearVelocity(to_bullet(collider.velocity.linear));
     body.setAngularVelocity(to_bullet(collider.velocity.angular));

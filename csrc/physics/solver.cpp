@@ -53,7 +53,7 @@ inline btSolverConstraint &add_row(btConstraintArray &pool, const Side &first, c
 }
 
 // Two directions across a normal. The first is that of the sliding, if there is any.
-std::array<Quad, 2> tangents_of(Quad normal, Quad velocity) {
+inline std::array<Quad, 2> tangents_of(Quad normal, Quad velocity) {
     const Quad sliding = velocity - normal * sum(velocity * normal);
     const float squared = sum(sliding * sliding);
     if (squared > SIMD_EPSILON) {
@@ -298,6 +298,13 @@ btScalar Solver::solveGroupCacheFriendlyFinish(btCollisionObject **bodies, int b
             contact.frictions[i] = to_vec3(friction);
         }
     }
+    const auto extent = [](const auto &pool) {
+        const auto count = static_cast<size_t>(pool.size());
+        return Used{count > 0 ? &pool[0] : nullptr, count * sizeof pool[0]};
+    };
+    used = {extent(m_tmpSolverBodyPool), extent(m_tmpSolverNonContactConstraintPool),
+            extent(m_tmpSolverContactConstraintPool),
+            extent(m_tmpSolverContactFrictionConstraintPool)};
     m_tmpSolverContactConstraintPool.resizeNoInitialize(0); // Bullet has no points to write them to
     return btSequentialImpulseConstraintSolver::solveGroupCacheFriendlyFinish(bodies, body_count,
                                                                               settings);

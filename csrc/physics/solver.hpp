@@ -29,6 +29,8 @@ public:
     // leaves its own there. Every constraint that it is given must be a Rows.
     std::vector<Meeting> meetings;
 
+    void prefetch() const;
+
 protected:
     void convertContacts(btPersistentManifold **manifolds, int manifold_count,
                          const btContactSolverInfo &settings) override;
@@ -45,6 +47,13 @@ protected:
                                            const btContactSolverInfo &settings) override;
 
 private:
+    // The memory that the latest solve worked in.
+    struct Used {
+        const void *start;
+        size_t size;
+    };
+    std::array<Used, 4> used{};
+
     void add_meeting(const Meeting &meeting, const btContactSolverInfo &settings);
     template <typename Visit> void for_each_row(const Visit &visit);
 };

@@ -57,7 +57,7 @@ float free_fraction_of_shape(const rw_shape &shape, rw_vec3 shift, const rw_shap
 
 // The collider's mass frame after a fraction of its move.
 rw_pose pose_along(const rw_collider &collider, float fraction) {
-    const rw_pose from = rw_compose(collider.pose, collider.mass_frame), to = collider.destination;
+    const rw_pose from = collider.world_mass_frame, to = collider.destination;
     return {rw_lerp(from.position, to.position, fraction),
             rw_quat_blend(from.rotation, to.rotation, fraction)};
 }
@@ -138,11 +138,13 @@ void hold_back(const Contact &contact) {
     }
     rw_collider &body = first_moves ? *contact.first : *contact.second;
     const rw_vec3 outward = rw_scale(contact.manifold.normal, first_moves ? 1.0f : -1.0f);
-    const rw_pose from = rw_compose(body.pose, body.mass_frame);
+    const Frame from(body.world_mass_frame), to(body.destination);
+    const Frame turn(Quad{}, to.turn(from.rotation * Quad{-1, -1, -1, 1}));
     for (size_t i = 0; i < contact.manifold.count; i++) {
         const ManifoldPoint &point = contact.manifold.points[i];
-        const rw_vec3 moved = rw_transform(body.destination, rw_untransform(from, point.position));
-        const float sinking = -rw_dot(rw_sub(moved, point.position), outward);
+        const Quad arm = to_quad(point.position) - from.position;
+        const Quad shift = to_quad(body.destination.position) - from.position;
+        const float sinking = -sum((shift + (turn.rotate(arm) - arm)) * to_quad(outward));
         const float excess = sinking - rw_max(point.distance + deepest_crush, 0);
         if (excess > 0) {
             body.destination.position = rw_add_scaled(body.destination.position, outward, excess);

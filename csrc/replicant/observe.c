@@ -1,8 +1,16 @@
 #include "replicant/observe.h"
 
+#include "base/prefetch.h"
 #include "replicant/touch.h"
 
 void rw_replicant_observe(rw_replicant *replicant, rw_observation *observation) {
+    // A batch observes its worlds long after it has stepped them.
+    rw_prefetch(&replicant->posture, sizeof replicant->posture + sizeof replicant->grips);
+    rw_prefetch(&replicant->chair, sizeof replicant->chair);
+    rw_prefetch(&replicant->physique.shapes[RW_PERSON_PART_COUNT],
+                (RW_MAX_PART_SHAPES - RW_PERSON_PART_COUNT) * sizeof(rw_shape) +
+                    sizeof replicant->physique.shape_parts);
+    rw_prefetch(&replicant->touches.count, 1);
     observation->pose = replicant->base;
     observation->velocity = replicant->velocity;
     float least[RW_PART_COUNT];

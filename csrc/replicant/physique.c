@@ -2,13 +2,6 @@
 
 #include "base/check.h"
 
-int rw_part_bone(int part) {
-    static const int trunk[] = {RW_BONE_HEAD, RW_BONE_CHEST, RW_BONE_SPINE, RW_BONE_HIPS};
-    int sided = part - RW_PART_FIRST_SIDED;
-    return sided < 0 ? trunk[part]
-                     : rw_bone_of(sided / RW_SIDE_PART_COUNT, sided % RW_SIDE_PART_COUNT);
-}
-
 // Its rw_side_bone, or -1.
 static int side_bone_of(int part) {
     bool sided = part >= RW_PART_FIRST_SIDED && part < RW_PERSON_PART_COUNT;

@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "base/digest.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "replicant/gait.h"
 #include "replicant/grip.h"
 #include "replicant/limbs.h"
@@ -20,14 +21,18 @@ typedef void collider_mover(rw_collider *collider, rw_pose pose);
 
 // Moves the arms and loads to where they are when the base is at `base`.
 static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_mover *move) {
+    rw_pose arms[RW_SIDE_COUNT][3];
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        const rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)];
+        rw_place_poses(&base, &replicant->posture.bones[rw_bone_of(side, RW_UPPER_ARM)], 3,
+                       arms[side]);
+    }
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
         for (int bone = 0; bone < 3; bone++) {
-            move(replicant->arm_colliders[side][bone], rw_compose(base, arm[bone]));
+            move(replicant->arm_colliders[side][bone], arms[side][bone]);
         }
         const rw_grip *grip = &replicant->grips[side];
         for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
-            rw_pose held = rw_compose(rw_compose(base, arm[2]), grip->offset);
+            rw_pose held = rw_compose(arms[side][2], grip->offset);
             move(body->collider, rw_carried_pose(body, held));
         }
     }
@@ -35,11 +40,14 @@ static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_
 
 void rw_replicant_refresh(rw_replicant *replicant) {
     const rw_physique *physique = &replicant->physique;
-    for (int i = 0; i < physique->shape_count; i++) {
-        rw_pose frame =
-            i < RW_PERSON_PART_COUNT ? rw_replicant_part_pose(replicant, i) : replicant->base;
-        replicant->shapes[i] = rw_shape_placed(frame, physique->shapes[i]);
+    rw_pose bones[RW_BONE_COUNT];
+    rw_place_poses(&replicant->base, replicant->posture.bones, RW_BONE_COUNT, bones);
+    for (int i = 0; i < RW_PERSON_PART_COUNT; i++) {
+        rw_place_shapes(&bones[rw_part_bone(i)], &physique->shapes[i], 1, &replicant->shapes[i]);
     }
+    rw_place_shapes(&replicant->base, &physique->shapes[RW_PERSON_PART_COUNT],
+                    physique->shape_count - RW_PERSON_PART_COUNT,
+                    &replicant->shapes[RW_PERSON_PART_COUNT]);
     replicant->touches_are_stale = true;
 }
 
@@ -213,6 +221,12 @@ static void fold_resting_arms(rw_replicant *rider) {
                                   rider->poise.effectors[rw_hand_limb(side)].tucked);
         }
     }
+}
+
+void rw_replicant_prefetch(const rw_replicant *replicant) {
+    rw_prefetch(replicant, offsetof(rw_replicant, touches) + RW_CACHE_LINE);
+    rw_prefetch(&replicant->touches.count, RW_CACHE_LINE);
+    rw_prefetch(replicant->control, sizeof *replicant->control);
 }
 
 void rw_replicant_begin_step(rw_replicant *replicant) {

@@ -128,6 +128,9 @@ bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float head
 // Brings what follows from its state up to date, after that has been set from outside.
 void rw_replicant_refresh(rw_replicant *replicant);
 
+// Brings into the cache what the next step will read.
+void rw_replicant_prefetch(const rw_replicant *replicant);
+
 // The two halves of a step, before and after the physics. They obey `command`.
 void rw_replicant_begin_step(rw_replicant *replicant);
 void rw_replicant_end_step(rw_replicant *replicant);

@@ -30,9 +30,7 @@ void rw_hull_contacts(const rw_replicant *replicant, rw_pose base, float margin,
     const rw_physique *physique = &replicant->physique;
     rw_physics *physics = replicant->scene->physics;
     rw_shape shapes[RW_MAX_HULL_SHAPES];
-    for (int i = 0; i < physique->hull_count; i++) {
-        shapes[i] = rw_shape_placed(base, physique->hull[i]);
-    }
+    rw_place_shapes(&base, physique->hull, physique->hull_count, shapes);
     int skirt = physique->skirt_count;
     rw_filter filter = rw_filter_for(layers & ~(unsigned)RW_LAYERS_FIXED, replicant->id);
     rw_physics_contacts(physics, shapes, skirt, margin, filter, visit, context);
@@ -155,7 +153,8 @@ static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, g
     unsigned layers = rw_limb_layers(replicant);
     int side = rw_hand_side(limb);
     int part = part_of_effector(limb);
-    rw_shape shape = rw_shape_placed(pose, replicant->physique.shapes[part]);
+    rw_shape shape;
+    rw_place_shapes(&pose, &replicant->physique.shapes[part], 1, &shape);
     rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin,
                         rw_filter_for(layers, replicant->id), add_stop, &into);
     if (side >= 0) {
