@@ -1,4 +1,4 @@
-"""Contacts that must not depend on luck in the last bits."""
+"""Contacts that must not depend on luck in the last bits, or on what was near before."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,9 @@ import rollwalk as rw
 from tests.scenery import open_floor
 
 
-@pytest.mark.parametrize("shape", [rw.Box((0.2, 0.2, 0.1)), rw.Cylinder(0.1, 0.1)], ids=repr)
+@pytest.mark.parametrize(
+    "shape", [rw.Box((0.2, 0.2, 0.1)), rw.Cylinder(0.1, 0.1)], ids=["box", "can"]
+)
 def test_a_stack_stands_wherever_it_is_built(shape):
     random = np.random.default_rng(0)
     for _ in range(20):
@@ -22,3 +24,36 @@ def test_a_stack_stands_wherever_it_is_built(shape):
         assert stack[-1].position[2] == approx(0.75, abs=2e-3)
         assert np.linalg.norm(stack[-1].position[:2] - centre) < 0.01
         assert stack[-1].asleep
+
+
+@pytest.mark.parametrize("count", [30, 400])
+def test_overlaps_beside_a_walker_follow_all_that_comes_and_goes(count):
+    """What is near a replicant is kept in a list, unless there is too much of it."""
+    random = np.random.default_rng(count)
+    world = open_floor()
+    walker = rw.Replicant(world)
+    walker.drive(1.0, 1.0)
+
+    def somewhere():
+        return walker.position + random.uniform((-2, -2, 0.5), (2, 2, 2))
+
+    def add_ball():
+        ball = world.add_sphere(0.05, somewhere(), motion="kinematic")
+        ball.velocity = random.normal(0, 1, 3) * (1, 1, 0)
+        return ball
+
+    balls, found = [add_ball() for _ in range(count)], 0
+    for turn in range(150):
+        world.step(3)
+        if turn % 5 == 0:
+            balls[turn % count].position = somewhere()
+        if turn % 15 == 0:
+            world.remove(balls.pop(0))
+            balls.append(add_ball())
+        centre = walker.position + random.uniform((-0.3, -0.3, 0.8), (0.3, 0.3, 1.6))
+        gaps = np.linalg.norm([ball.position for ball in balls] - centre, axis=1) - 0.65
+        touched = set(world.overlap(rw.Sphere(0.6, position=centre)))
+        for ball, gap in zip(balls, gaps, strict=True):
+            assert (ball.id in touched) == (gap < 0) or abs(gap) < 0.005
+        found += (gaps < 0).sum()
+    assert found > 30
