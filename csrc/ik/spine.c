@@ -130,8 +130,22 @@ static inline rw_vec3 pull(rw_vec3 anchor, rw_vec3 point, float length) {
     return rw_add_scaled(anchor, rw_scale(span, length / squared), sqrtf(squared));
 }
 
-// FABRIK. There is no early exit, which would make the result jump between nearby targets.
+static inline bool fits(const rw_ik_link *links, int count, const chain *points) {
+    float error = 0.0f, whole = 0.0f;
+    for (int i = 0; i < count; i++) {
+        float length = rw_distance(points->joints[i], points->joints[i + 1]);
+        error = rw_max(error, fabsf(length - links[i].length));
+        whole += links[i].length;
+    }
+    return error <= LEAST_SLACK * whole;
+}
+
+// FABRIK. An early exit would make the result jump between nearby targets, so it has none, except
+// for a chain that fits to begin with, as it does when the targets are a posture's own.
 static inline void relax_links(const rw_ik_link *links, int count, int iterations, chain *points) {
+    if (fits(links, count, points)) {
+        return;
+    }
     chain moved = *points;
     for (int iteration = 0; iteration < iterations; iteration++) {
         for (int i = count - 1; i > 0; i--) {
@@ -144,21 +158,8 @@ static inline void relax_links(const rw_ik_link *links, int count, int iteration
     *points = moved;
 }
 
-static bool fits(const rw_ik_spine *spine, const chain *points) {
-    for (int i = 0; i < spine->link_count; i++) {
-        float length = rw_distance(points->joints[i], points->joints[i + 1]);
-        if (fabsf(length - spine->links[i].length) > LEAST_SLACK * spine->straight) {
-            return false;
-        }
-    }
-    return true;
-}
-
 // A constant count lets the compiler keep the chain in registers.
 static void relax(const rw_ik_spine *spine, int iterations, chain *points) {
-    if (fits(spine, points)) { // as when the targets are a posture's own
-        return;
-    }
     if (spine->link_count == RW_IK_SPINE_BONES) {
         relax_links(spine->links, RW_IK_SPINE_BONES, iterations, points);
     } else if (spine->link_count == RW_IK_SPINE_BONES - 1) {
