@@ -50,6 +50,9 @@ class Core:
     def native_tests(self) -> list[Path]:
         return sorted(self.root.glob("tests/native/*.c"))
 
+    def vr_tests(self) -> list[Path]:
+        return self._find(["tests/native/vr/*.c"])
+
     def unit(self, source: Path) -> Unit:
         includes = [word for folder in self._includes(source) for word in ("-isystem", str(folder))]
         flags = toolchain.flags(source, self._mode)
@@ -69,13 +72,19 @@ class Core:
             output.unlink(missing_ok=True)
             return
         print(f"using OpenXR from {kit.openxr.include} and Vulkan from {kit.vulkan.include}")
-        options = ("-shared", *kit.openxr.link_arguments, *kit.vulkan.link_arguments)
-        self._build([*self.vr_sources(), *self._find(vr.SHARED_SOURCES)], options, output)
+        sources = self._find([*vr.OWN_SOURCES, *vr.SHARED_SOURCES])
+        self._build(sources, ("-shared", *kit.link_arguments), output)
 
     def build_program(self, main: Path, output: Path) -> None:
         """Links `main` with the core, leaving out Python."""
         sources = [source for source in self.sources() if source.parent.name != "bindings"]
         self._build([main, *sources], self.bullet.link_arguments, output)
+
+    def build_vr_program(self, main: Path, output: Path) -> None:
+        """Links `main` with what the VR module has, leaving out Python."""
+        found = self._find([*vr.OWN_SOURCES, *vr.SHARED_SOURCES])
+        sources = [source for source in found if source.parent.name != "bindings"]
+        self._build([main, *sources], self._needed_kit.link_arguments, output)
 
     def _find(self, patterns: Iterable[str]) -> list[Path]:
         return sorted(path for pattern in patterns for path in self.root.glob(pattern))
@@ -94,18 +103,22 @@ class Core:
                 return [self.bullet.include]
             case "render":
                 return [self.stb.include]
-            case "xr":
+            case "xr" | "vr":
                 return self._vr_includes
             case "bindings":
                 python = [_python_include(), Path(numpy.get_include())]
                 return python + self._vr_includes if source.name.startswith("xr") else python
         return []
 
+    @property
+    def _needed_kit(self) -> vr.Kit:
+        if isinstance(self.vr_kit, str):
+            raise BuildError(self.vr_kit)
+        return self.vr_kit
+
     @cached_property
     def _vr_includes(self) -> list[Path]:
-        kit = self.vr_kit
-        if isinstance(kit, str):
-            raise BuildError(kit)
+        kit = self._needed_kit
         sources, folder = self._csrc / "xr/shaders", self.root / "build/shaders"
         compiled = shaders.compile_shaders(kit.shader_compiler, sources, folder)
         # Naming the compiler's own folder would put it ahead of headers that must come first.

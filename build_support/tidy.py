@@ -33,7 +33,7 @@ def _vr_sources(core: Core) -> list[Path]:
     if isinstance(core.vr_kit, str):
         print(core.vr_kit)
         return []
-    return core.vr_sources()
+    return core.vr_sources() + core.vr_tests()
 
 
 def main() -> None:

@@ -28,6 +28,10 @@ class Kit:
     vulkan: Library
     shader_compiler: Path
 
+    @property
+    def link_arguments(self) -> tuple[str, ...]:
+        return (*self.openxr.link_arguments, *self.vulkan.link_arguments, "-ldl")
+
 
 def find_kit() -> Kit | str:
     """The kit, or one line that says why the module is left out."""

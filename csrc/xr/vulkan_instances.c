@@ -5,9 +5,9 @@
 #define UNSEEN RW_MODEL_COUNT
 #define SIDE_COUNT 4
 
-// A circle of this radius in pixels is within a third of a pixel of the coarsest model. Twice the
+// A circle of this radius in pixels is within a fifth of a pixel of the coarsest model. Twice the
 // segments serve four times the radius.
-#define COARSEST_RADIUS 10.0f
+#define COARSEST_RADIUS 6.0f
 
 // The unit normals of a frustum's sides, which point inwards.
 typedef struct frustum {

@@ -1,4 +1,4 @@
-// From a draw list to instances: those that either eye may see, grouped by model. No Vulkan here.
+// From a draw list to instances: those that either eye may see, grouped by model.
 #ifndef RW_XR_VULKAN_INSTANCES_H
 #define RW_XR_VULKAN_INSTANCES_H
 

@@ -3,6 +3,8 @@
 #ifndef RW_XR_VULKAN_MEMORY_H
 #define RW_XR_VULKAN_MEMORY_H
 
+#include <string.h>
+
 #include "xr/vulkan_renderer.h"
 
 typedef struct rw_vulkan_buffer {
@@ -47,10 +49,18 @@ bool rw_vulkan_view_create(const rw_vulkan_device *on, VkImage image, VkFormat f
 void rw_vulkan_barrier(VkCommandBuffer commands, VkImage image, int level, rw_vulkan_use before,
                        rw_vulkan_use after);
 
-// Calls a function whose last argument receives a new handle. Vulkan leaves that undefined after a
-// failure, so it is cleared.
+// Vulkan leaves a new handle undefined after a failure, so this clears it.
+static inline bool rw_vulkan_check_made(VkResult result, void *handle, size_t size,
+                                        const char *doing, rw_error *error) {
+    if (result != VK_SUCCESS) {
+        memset(handle, 0, size);
+    }
+    return rw_vulkan_check(result, doing, error);
+}
+
+// Calls a function whose last argument receives a new handle.
 #define RW_VULKAN_MAKE(function, device, info, handle, doing, error)                               \
-    (rw_vulkan_check(function(device, info, NULL, handle), doing, error) ||                        \
-     (*(handle) = VK_NULL_HANDLE, false))
+    rw_vulkan_check_made(function(device, info, NULL, handle), handle,                             \
+                         sizeof(__typeof__(*(handle))), doing, error)
 
 #endif

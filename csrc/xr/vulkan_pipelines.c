@@ -56,11 +56,12 @@ static bool choose_attachments(const rw_vulkan_device *on, int most_samples,
     counts &= sample_counts(on, made->color_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &
               device.limits.framebufferColorSampleCounts &
               device.limits.framebufferDepthSampleCounts;
-    for (int samples = 1; samples <= most_samples; samples *= 2) {
+    made->samples = 1;
+    for (int samples = 2; samples <= most_samples; samples *= 2) {
         made->samples = (counts & (unsigned)samples) != 0 ? samples : made->samples;
     }
-    return made->samples > 0 ||
-           rw_vulkan_check(VK_ERROR_FORMAT_NOT_SUPPORTED, "draw in this format", error);
+    return rw_vulkan_check(counts != 0 ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED,
+                           "draw in this format", error);
 }
 
 static VkAttachmentDescription attachment(VkFormat format, int samples, VkAttachmentLoadOp load,

@@ -105,7 +105,7 @@ class Lettering:
 
 def _printable(line: str) -> str:
     kept = (" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in line)
-    return " ".join("".join(kept).split())
+    return "".join(kept).strip()
 
 
 def _break(text: str, font: FreeTypeFont, width: int) -> Iterator[str]:
@@ -114,7 +114,7 @@ def _break(text: str, font: FreeTypeFont, width: int) -> Iterator[str]:
         count = max(_fitting(text, font, width), 1)
         if count < len(text) and (space := text.rfind(" ", 1, count + 1)) > 0:
             count = space
-        yield text[:count]
+        yield text[:count].rstrip()
         text = text[count:].lstrip()
 
 

@@ -1,0 +1,42 @@
+"""What the tests of the Vulkan renderer share."""
+
+import os
+
+import numpy as np
+import pytest
+
+import rollwalk as rw
+from rollwalk.vr.offscreen import Offscreen
+
+# As csrc/render/plain_item.h has it.
+ITEM = np.dtype(
+    [
+        ("kind", "i4"),
+        ("half", "f4", 3),
+        ("position", "f4", 3),
+        ("rotation", "f4", 4),
+        ("mesh", "i4"),
+        ("id", "i4"),
+        ("color", "u1", 3),
+        ("unused", "u1"),
+    ]
+)
+
+
+def unavailable(reason):
+    if os.environ.get("ROLLWALK_REQUIRE_VR") == "1":
+        pytest.fail(f"ROLLWALK_REQUIRE_VR=1, but {reason}", pytrace=False)
+    pytest.skip(reason)
+
+
+def validated(size, samples=1):
+    """A renderer that fails the test, as it closes, if the validation layer has objected."""
+    try:
+        return Offscreen(size, samples=samples, validate=True)
+    except rw.Error as error:
+        unavailable(str(error))
+
+
+def items_of(picture, thing=None):
+    items = np.frombuffer(picture.items, ITEM)
+    return items if thing is None else items[items["id"] == thing.id]
