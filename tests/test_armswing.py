@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation, Slerp
 
 import rollwalk as rw
 from operators import pose
-from rigs import Rig
+from rigs import Rig, any_rate
 from rollwalk.teleop import ArmSwing, Hand, Tracked
 from scenery import open_floor
 
@@ -144,6 +144,14 @@ def test_pitch_changes_neither_speed_nor_direction(pitch):
     assert travel_heading(rig) == pytest.approx(0.7, abs=1e-3)
 
 
+@pytest.mark.parametrize("roll", [-115, -90, 100, 115])
+@pytest.mark.parametrize("pitch", [-45, 20, 55])
+def test_a_palm_that_is_turned_past_level_does_not_steer(roll, pitch):
+    rig = Rig()
+    rig.person.point(0.7, math.radians(pitch), math.radians(roll))
+    assert travel_heading(rig) == pytest.approx(0.7, abs=1e-3)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_two_hands_steer_by_their_halfway_rotation_and_the_head_not_at_all(seed):
     rig, angles = Rig(heading=0.5), np.random.default_rng(seed).uniform(-0.9, 0.9, (2, 3))
@@ -187,7 +195,8 @@ def test_the_window_empties_when_a_swing_ends_or_the_mode_changes(ends):
     if ends == "mode":
         rig.swing.mode = "both_buttons"
     else:
-        rig.rest(1 / 90)
+        rig.person.set(squeeze=0.0)
+        rig.go(1 / 90, speed=4)
         rig.person.set(squeeze=1.0)
     assert rig.go(0.1, speed=4).speed[0] == pytest.approx(4, abs=0.005)
 
@@ -308,6 +317,27 @@ def test_speed_comes_from_the_times_of_the_poses():
             swing.update(Tracked(1e9 + count / 90, (0, 0, 1.6), hand))
             assert swing.speed == pytest.approx(2.8 * (count >= 3), abs=1e-3)
     assert swing.position[0] == pytest.approx(2.8 * 27 / 90, abs=1e-3)
+
+
+@any_rate
+@pytest.mark.parametrize("repeats", [2, 3])
+def test_a_slow_tracker_that_gives_no_ages_travels_as_far_and_still_stops(rate, repeats):
+    swing, speeds = ArmSwing(open_floor(), moving_inertia=False), []
+    for count in range(2 * rate):
+        sampled = min(count // repeats * repeats / rate, 1)
+        swing.update(Tracked(count / rate, (0, 0, 1.6), Hand((1.5 * sampled, 0, 1), squeeze=1.0)))
+        speeds.append(swing.speed)
+    assert speeds[rate // 3 : rate] == pytest.approx([2.8] * (rate - rate // 3), abs=1e-3)
+    assert not any(speeds[round(1.15 * rate) :])
+
+
+def test_a_pose_that_is_given_twice_now_and_then_causes_no_surge():
+    swing, speeds = ArmSwing(open_floor(), **RAW), []
+    for count in range(90):
+        sampled = (count - (count % 40 == 39)) / 90
+        swing.update(Tracked(count / 90, (0, 0, 1.6), Hand((1.5 * sampled, 0, 1), squeeze=1.0)))
+        speeds.append(swing.speed)
+    assert max(speeds) == pytest.approx(2.8, abs=1e-3)
 
 
 def test_a_long_gap_between_frames_is_not_travelled():

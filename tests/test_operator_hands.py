@@ -46,7 +46,7 @@ def arms_out(height, arm_span, lowered=0.0, place=(0, 0), heading=0.0, time=1.0)
     def at(*point):
         return pose(turn.apply(point) + (*place, -lowered), heading)
 
-    hands = [Hand(at(0, sign * arm_span * 0.76 / 1.75, height * 1.42 / 1.75)) for sign in (1, -1)]
+    hands = [Hand(at(0, sign * arm_span * 0.76 / 1.9, height * 1.42 / 1.75)) for sign in (1, -1)]
     return Tracked(time, at(*((0, 0, height * 1.57 / 1.75) + height * EYES_FROM_HEAD)), *hands)
 
 
@@ -80,9 +80,23 @@ def test_either_size_stands_in_for_the_other():
     ]
     sizes = np.array([(each.height, each.arm_span) for each in results])
     assert sizes.ravel() == pytest.approx(
-        [1.6, 1.6, 1.6, 1.6, 1.75, 1.75, 1.9, 1.9, 1.9, 2], abs=1e-4
+        [1.6, 1.6, 1.6, 1.6, 1.75, 1.9, 1.9, 1.9 * 1.9 / 1.75, 1.9, 2], abs=1e-4
     )
     assert operator.calibration == results[-1]
+
+
+def test_a_span_is_from_fingertip_to_fingertip():
+    run = Driving(WALKER)
+    run.body.set_targets(left_hand=pose((0, 0.76, 1.42)), right_hand=pose((0, -0.76, 1.42)))
+    run.body.set_fingers("both", "flat")
+    run.body.world.step(100)
+    tips = [run.body.hand_joints(side)[rw.ik.HAND_JOINTS.index("middle_tip"), :3] for side in SIDES]
+    assert run.operator.calibration.arm_span == pytest.approx(math.dist(*tips), abs=0.01)
+
+    # A person's span is about their height, and a hand is 0.108 of that (Drillis and Contini).
+    hands = (Hand((0, sign * 1.7 * (0.5 - 0.108), 1.0)) for sign in (1, -1))
+    found = run.operator.calibrate(Tracked(1, (0, 0, 1.2), *hands), seated=True)
+    assert (found.height, found.arm_span) == pytest.approx((1.7, 1.7), rel=0.025)
 
 
 def test_a_small_persons_steps_are_scaled_with_the_rest():
@@ -133,6 +147,15 @@ def test_a_controller_curls_the_fingers_until_they_hold_something():
     run, _ = with_box()
     run(run.person.set(trigger=0.8, squeeze=0.3).wait(0.05))
     assert run.body.control["fingers"][0] == pytest.approx(rw.ik.curl_fingers(0.8, 0.3))
+    assert not run.body.control["fingers"][1].any()
+
+
+def test_a_fist_never_closes_through_what_it_takes():
+    run, box = with_box()
+    run.operator.apply(run.person.set(trigger=1.0, squeeze=1.0).frame())
+    run.body.world.step(5)  # with no more frames, as when the hand is lost
+    assert run.body.dynamic.held_objects == {RIGHT: box.id}
+    assert run.body.control["fingers"][0] == pytest.approx(rw.ik.hand_shape("fist"))
     assert not run.body.control["fingers"][1].any()
 
 
@@ -195,6 +218,20 @@ def test_a_released_box_keeps_the_hands_velocity(kind, rate):
     assert velocity == pytest.approx((1, 0.5, 1.5), abs=0.02)
     run.body.world.step(100)
     assert box.position[0] > 1.1
+
+
+@pytest.mark.parametrize("delay", range(3))
+def test_a_tracker_that_repeats_its_poses_still_throws(delay):
+    run, box = with_box()
+    start = np.array([0.25, -0.25, 1.1])
+
+    def path(time):
+        sampled = (round(90 * time) + delay) // 3 / 30
+        return pose(start + np.array([1, 0.5, 0]) * sampled, roll=3 * sampled)
+
+    velocity = throw(run, box, path)
+    flick = np.cross((3, 0, 0), box.position - wrist(run.body))
+    assert velocity == pytest.approx(flick + (1, 0.5, 0), abs=0.05)
 
 
 def test_a_throw_has_the_bodys_velocity_and_the_wrists_flick():

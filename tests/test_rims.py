@@ -54,6 +54,17 @@ def test_only_a_wheel_whose_rim_is_held_takes_a_torque(left, right, turn):
     assert (np.linalg.norm(rider.body.position) < 0.02) == (left == -right)
 
 
+@pytest.mark.parametrize(
+    "eyes", [(0, 0, 1.0), (0.1, 0, 1.1), (0, 0, 1.2), (0.15, 0, 1.45), (0, 0, 1.6)]
+)
+def test_a_person_in_a_real_chair_finds_its_rims_however_tall_they_sit(eyes):
+    rider = riding()
+    rider.person.poses["head"] = pose(eyes)
+    rider.operator.recentre()
+    rider(rider.person.stroke(seconds=1.2))
+    assert speed_of(rider) == pytest.approx(stroke_speed(1.2), rel=0.15)
+
+
 def test_a_push_is_no_stronger_than_the_rider():
     rider = riding(max_torque=10.0)
     log = rider(rider.person.stroke())
@@ -87,18 +98,19 @@ def test_holding_both_rims_still_stops_the_chair_and_keeps_it_on_a_ramp(max_brak
     assert rider.operator.on_rims == (True, True)
 
 
-def test_trembling_hands_still_hold_the_chair():
+@pytest.mark.parametrize("rate", [45, 144])
+def test_trembling_hands_still_hold_the_chair(rate):
     world, random = open_floor(), np.random.default_rng(0)
     add_ramp(world, -5, 12, 1 / 12)
-    rider = riding(world, position=(0, 0, 5 / 12))
+    rider = riding(world, rate, position=(0, 0, 5 / 12))
     rider(rider.person.brake())
     held = rider.body.position
 
     def tremble(side):
-        return lambda time: pose(on_rim(side) + random.normal(0, 5e-4, 3))
+        return lambda time: pose(on_rim(side) + random.normal(0, 1e-3, 3))
 
     rider(rider.person.act(3, **{side: tremble(side) for side in SIDES}))
-    assert rider.body.position == pytest.approx(held, abs=0.03)
+    assert rider.body.position == pytest.approx(held, abs=1e-3)
 
 
 def test_holding_one_rim_pivots_the_chair_about_that_wheel():

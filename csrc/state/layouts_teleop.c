@@ -35,11 +35,13 @@ static const rw_layout frame_clock = RW_LAYOUT(RW_FLAGS(started), RW_INTEGERS(ti
 #define RW_STORED rw_trace
 static const rw_layout trace =
     RW_LAYOUT(RW_FLAGS(known), RW_FLAGS(in_doubt), RW_FLOATS(position), RW_FLOATS(velocity),
-              RW_FLOATS(doubted), RW_FLOATS(age), RW_FLOATS(doubted_age), RW_FLOATS(peak));
+              RW_FLOATS(doubted), RW_FLOATS(age), RW_FLOATS(doubted_age), RW_FLOATS(peak),
+              RW_FLOATS(still), RW_FLOATS(patience));
 #undef RW_STORED
 
 #define RW_STORED rw_rim_grip
-static const rw_layout rim_grip = RW_LAYOUT(RW_FLAGS(holds), RW_FLOATS(speed), RW_FLOATS(slip));
+static const rw_layout rim_grip =
+    RW_LAYOUT(RW_FLAGS(holds), RW_FLOATS(speed), RW_FLOATS(drift), RW_FLOATS(slip));
 #undef RW_STORED
 
 #define RW_STORED rw_operator_hand

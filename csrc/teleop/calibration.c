@@ -13,9 +13,12 @@ static const rw_vec3 eyes_offset = {0.05f, 0.0f, 0.042f};
 // Of a standing person's height: the least span that can be arms held out.
 #define LEAST_SPAN_SHARE 0.7f
 
+// A replicant's span over its height, from fingertip to fingertip. It is more than a person's, 1.
+#define BODY_SPAN (1.9f / 1.75f)
+
 rw_calibration rw_calibration_default(const rw_physique *physique) {
     return (rw_calibration){.height = physique->def.height,
-                            .arm_span = physique->def.height,
+                            .arm_span = BODY_SPAN * physique->def.height,
                             .seated = physique->def.has_wheels != 0};
 }
 
@@ -34,10 +37,10 @@ static float measured_span(const rw_tracked *tracked, float height) {
             return 0.0f;
         }
     }
-    // A replicant's span is its height, which gives the share of it between the wrists.
+    // As much of a person's span is between the wrists as of a replicant's.
     rw_skeleton unit = rw_skeleton_default(1.0f);
     float wrists = rw_distance(hands[RW_LEFT].pose.position, hands[RW_RIGHT].pose.position);
-    float span = wrists / (2.0f * unit.joints[rw_bone_of(RW_LEFT, RW_HAND)].y);
+    float span = wrists * BODY_SPAN / (2.0f * unit.joints[rw_bone_of(RW_LEFT, RW_HAND)].y);
     return wrists >= LEAST_SPAN && span >= LEAST_SPAN_SHARE * height ? span : 0.0f;
 }
 
@@ -45,9 +48,13 @@ static bool check_size(float size, const char *name, rw_error *error) {
     return rw_check_range(size, 0.8f, 2.6f, name, "m", error);
 }
 
+static bool check_span(float span, rw_error *error) {
+    return rw_check_range(span, 0.8f, 2.9f, "arm_span", "m", error);
+}
+
 bool rw_calibration_check(const rw_calibration *calibration, rw_error *error) {
     return check_size(calibration->height, "height", error) &&
-           check_size(calibration->arm_span, "arm_span", error) &&
+           check_span(calibration->arm_span, error) &&
            rw_check_position(calibration->origin, "the play area's origin", error);
 }
 
@@ -68,12 +75,12 @@ bool rw_calibrate(rw_calibration *calibration, const rw_tracked *tracked, float 
         arm_span = measured_span(tracked, height);
     }
     if ((height != 0.0f && !check_size(height, name, error)) ||
-        (arm_span != 0.0f && !check_size(arm_span, "arm_span", error))) {
+        (arm_span != 0.0f && !check_span(arm_span, error))) {
         return false;
     }
     if (height != 0.0f || arm_span != 0.0f) {
         calibration->height = height != 0.0f ? height : arm_span;
-        calibration->arm_span = arm_span != 0.0f ? arm_span : height;
+        calibration->arm_span = arm_span != 0.0f ? arm_span : BODY_SPAN * height;
     }
     calibration->seated = seated;
     calibration->centred = false;
@@ -127,14 +134,14 @@ rw_pose rw_wrist_to_body(const rw_calibration *calibration, const rw_physique *p
     shoulders.z -= joints[RW_BONE_HEAD].z - joints[rw_bone_of(RW_LEFT, RW_UPPER_ARM)].z;
     wrist = rw_pose_to_body(calibration, physique, wrist);
     wrist.position =
-        rw_lerp(shoulders, wrist.position, calibration->height / calibration->arm_span);
+        rw_lerp(shoulders, wrist.position, BODY_SPAN * calibration->height / calibration->arm_span);
     return wrist;
 }
 
 rw_vec3 rw_hand_velocity_to_body(const rw_calibration *calibration, const rw_physique *physique,
                                  rw_vec3 velocity) {
     return rw_scale(rw_direction_to_body(calibration, velocity),
-                    physique->def.height / calibration->arm_span);
+                    BODY_SPAN * physique->def.height / calibration->arm_span);
 }
 
 void rw_shift_origin(rw_calibration *calibration, const rw_physique *physique, rw_vec3 shift) {

@@ -17,8 +17,9 @@ typedef struct rw_calibration {
 rw_calibration rw_calibration_default(const rw_physique *physique);
 
 // Takes `height` and `arm_span` as given, or where they are 0 measures them from `tracked`, which
-// may be NULL. A span is measured only from arms that are held out to the sides. Either measure
-// stands in for the other, and with neither it keeps what it had.
+// may be NULL. A span is measured only from arms that are held out to the sides. A span alone is
+// also the height. A height alone has a replicant's arms, which leaves the hands where they are
+// tracked. With neither, it keeps what it had.
 bool rw_calibrate(rw_calibration *calibration, const rw_tracked *tracked, float height,
                   float arm_span, bool seated, rw_error *error);
 

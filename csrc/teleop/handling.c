@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "replicant/arms.h"
+#include "replicant/grip.h"
 #include "teleop/parts.h"
 
 // The sudden rise in a hand's speed that is believed at once, in m/s. It is more than a throw's.
@@ -23,18 +24,32 @@ void rw_read_hand(rw_operator_frame *frame, int side) {
     hand->squeezes = rw_is_pressed(input, RW_BUTTON_GRIP, hand->squeezes);
     if (!input->tracked) {
         hand->trace = (rw_trace){0};
+        hand->spin = (rw_vec3){0};
         return;
     }
     hand->pulls = rw_is_pressed(input, grasp_button(frame->self), hand->pulls);
     rw_quat rotation = rw_quat_normalize(input->pose.rotation);
-    float elapsed = hand->trace.age + frame->dt - input->age;
-    if (!hand->trace.known || frame->dt > RW_LONGEST_FRAME) {
+    float elapsed =
+        rw_trace_update(&hand->trace, input->pose.position, input->age, frame->dt, THROWING_SLACK);
+    if (frame->dt > RW_LONGEST_FRAME) {
         hand->spin = (rw_vec3){0};
     } else if (elapsed > 1e-3f) {
         hand->spin = rw_scale(rw_rotation_vector(hand->rotation, rotation), 1.0f / elapsed);
     }
     hand->rotation = rotation;
-    rw_trace_update(&hand->trace, input->pose.position, input->age, frame->dt, THROWING_SLACK);
+}
+
+// Whether the hand has a load, or will close on one in the next step.
+static bool has_load(const rw_operator_frame *frame, int side) {
+    const rw_replicant *replicant = frame->replicant;
+    const rw_grip *grip = &replicant->grips[side];
+    bool found = grip->load != NULL, closes = frame->self->hands[side].pulls && !grip->was_closed;
+    for (int i = 0; closes && !found && i < replicant->scene->body_count; i++) {
+        float distance = 0.0f;
+        found = rw_grasp_verdict_on(replicant, side, replicant->scene->bodies[i], &distance) ==
+                RW_GRASP_POSSIBLE;
+    }
+    return found;
 }
 
 // Returns the wrist's pose in the play area, as a bone's.
@@ -54,7 +69,7 @@ static rw_pose pose_fingers(rw_operator_frame *frame, int side) {
         return wrist;
     }
     hand->pinches = false;
-    if (frame->replicant->grips[side].load != NULL) {
+    if (has_load(frame, side)) {
         memset(fingers, 0, sizeof frame->control.fingers[side]); // they close round the load
     } else if (hand->rim.holds) {
         rw_hand_shape_angles(RW_HAND_SHAPE_FIST, fingers);

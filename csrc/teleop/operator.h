@@ -12,6 +12,7 @@
 typedef struct rw_rim_grip {
     int32_t holds;
     float speed; // over the ground, that the hand is turning the wheel at
+    float drift; // the same, without its trembling
     float slip;  // metres by which the wheel has fallen behind the hand
 } rw_rim_grip;
 

@@ -7,21 +7,33 @@
 #define HAND_LAG 0.02f
 #define COUPLING_LAG 0.04f
 
-// Slower hands than this, in m/s, are being held still.
+// Slower hands than this, in m/s, are being held still: now, or over this many seconds.
 #define STILL 0.04f
+#define DRIFT_LAG 0.15f
 
 // A hand keeps its hold out to this many times the distance at which it can take one.
 #define KEEPS_HOLD 1.5f
 
-// From the middle of the rim's circle, in the replicant's frame.
+static float distance_from_rim(const rw_physique *physique, rw_vec3 spoke) {
+    float radius = RW_PUSH_RIM * physique->def.chair.wheel_radius;
+    return hypotf(hypotf(spoke.x, spoke.z) - radius, spoke.y);
+}
+
+// From the middle of the rim's circle, in the replicant's frame. The rim is where the person sees
+// it, or at its height above their own floor, where they feel it if they sit in a real chair.
 static rw_vec3 from_hub(const rw_operator_frame *frame, int side) {
     const rw_operator *self = frame->self;
     const rw_physique *physique = &frame->replicant->physique;
     const rw_chair_def *chair = &physique->def.chair;
-    rw_pose wrist = rw_wrist_to_body(&self->calibration, physique, self->eyes,
-                                     rw_pose_at(self->hands[side].trace.position));
-    return rw_sub(wrist.position,
-                  rw_v3(0.0f, 0.5f * chair->width * rw_side_sign(side), chair->wheel_radius));
+    rw_vec3 tracked = self->hands[side].trace.position;
+    rw_pose wrist = rw_wrist_to_body(&self->calibration, physique, self->eyes, rw_pose_at(tracked));
+    rw_vec3 seen = rw_sub(
+        wrist.position, rw_v3(0.0f, 0.5f * chair->width * rw_side_sign(side), chair->wheel_radius));
+    rw_vec3 felt = rw_v3(seen.x, seen.y, tracked.z - chair->wheel_radius);
+    // Where the two are far apart, the upper half wins: that is what people push.
+    bool is_better = distance_from_rim(physique, felt) < distance_from_rim(physique, seen) ||
+                     (seen.z < 0.25f * chair->wheel_radius && felt.z > 0.5f * chair->wheel_radius);
+    return self->calibration.seated && felt.z > 0.0f && is_better ? felt : seen;
 }
 
 static void update_grip(rw_operator_frame *frame, int side) {
@@ -29,8 +41,7 @@ static void update_grip(rw_operator_frame *frame, int side) {
     rw_operator_hand *hand = &self->hands[side];
     const rw_physique *physique = &frame->replicant->physique;
     rw_vec3 spoke = from_hub(frame, side);
-    float radius = RW_PUSH_RIM * physique->def.chair.wheel_radius;
-    float distance = hypotf(hypotf(spoke.x, spoke.z) - radius, spoke.y);
+    float distance = distance_from_rim(physique, spoke);
     float reach = self->settings.rim_reach * (hand->rim.holds ? KEEPS_HOLD : 1.0f);
     if (!hand->squeezes || distance > reach || !rw_can_use_arm(frame->replicant, side)) {
         hand->rim = (rw_rim_grip){0};
@@ -41,6 +52,8 @@ static void update_grip(rw_operator_frame *frame, int side) {
     float speed = rw_dot(velocity, along) / RW_PUSH_RIM;
     hand->rim.speed =
         hand->rim.holds ? rw_follow(hand->rim.speed, speed, HAND_LAG, frame->dt) : speed;
+    hand->rim.drift =
+        hand->rim.holds ? rw_follow(hand->rim.drift, speed, DRIFT_LAG, frame->dt) : speed;
     hand->rim.holds = true;
 }
 
@@ -78,7 +91,7 @@ void rw_push_rims(rw_operator_frame *frame) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         update_grip(frame, side);
         const rw_rim_grip *rim = &self->hands[side].rim;
-        brakes = brakes && rim->holds && fabsf(rim->speed) < STILL;
+        brakes = brakes && rim->holds && rw_min(fabsf(rim->speed), fabsf(rim->drift)) < STILL;
     }
     frame->control.base_mode = RW_BASE_TORQUE;
     frame->control.brake = brakes ? chair->max_brake : 0.0f;

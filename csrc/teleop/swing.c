@@ -8,7 +8,9 @@
 rw_vec3 rw_pointing(rw_quat rotation, rw_vec3 fallback) {
     // What points at the sky has its back to where it came from, and that decides.
     rw_axes axes = rw_quat_axes(rw_quat_normalize(rotation));
-    float tipped = rw_max(rw_ease(fabsf(axes.x.z), 0.87f, 1.0f), rw_ease(-axes.z.z, 0.0f, 0.5f));
+    // The cosine of its roll away from upside down. A palm may face a little past the floor.
+    float inverted = -axes.z.z / rw_max(rw_length(rw_horizontal(axes.x)), 1e-3f);
+    float tipped = rw_max(rw_ease(fabsf(axes.x.z), 0.87f, 1.0f), rw_ease(inverted, 0.5f, 0.9f));
     rw_vec3 level = rw_horizontal(rw_add_scaled(axes.x, axes.z, -4.0f * tipped * axes.x.z));
     return rw_length(level) > 1e-3f ? rw_normalize_or(level, fallback) : fallback;
 }

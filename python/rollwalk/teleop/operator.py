@@ -142,7 +142,8 @@ class Operator(SwingSettings):
     ) -> Calibration:
         """Fit the person to the replicant, and recentre.
 
-        Either size stands in for the other. With neither, the sizes stay as they were.
+        A span alone is also taken for the height, and a height alone has a replicant's arms.
+        With neither, the sizes stay as they were.
 
         Args:
             tracked: The person upright, looking ahead, with their arms held out to the sides. It
