@@ -6,12 +6,12 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
-from rollwalk.cli import demo, replay
+from rollwalk.cli import demo, doctor, replay, teleop
 from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 
 # Each is a module with a SUMMARY, add_arguments(parser) and run(arguments).
-_COMMANDS = {"demo": demo, "replay": replay}
+_COMMANDS = {"demo": demo, "teleop": teleop, "replay": replay, "doctor": doctor}
 _INTERRUPTED = 130
 
 
@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _report("error", str(error))
         return 1
     except KeyboardInterrupt:
+        print("rollwalk: interrupted", file=sys.stderr)
         return _INTERRUPTED
     return 0
 

@@ -1,0 +1,141 @@
+"""`rollwalk teleop`: be a replicant in VR, and record demonstrations."""
+
+import argparse
+import contextlib
+import math
+import os
+from pathlib import Path
+
+from rich.console import Console
+
+from rollwalk.cli.scoreboard import Scoreboard
+from rollwalk.cli.terminal import write
+from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.scenes import flat, load_scene
+from rollwalk.storage import world_file
+from rollwalk.teleop import Calibration
+from rollwalk.vr import Headset, teleoperate
+from rollwalk.vr.live import eye_height
+from rollwalk.world import World
+
+SUMMARY = "Put on a VR headset, be a replicant, and record demonstrations."
+
+_BODIES: dict[str, type[WheelchairReplicant | Replicant]] = {
+    "wheelchair": WheelchairReplicant,
+    "walker": Replicant,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    add = parser.add_argument
+    add("--body", choices=list(_BODIES), help="(default: a saved world's first, or wheelchair)")
+    add(
+        "--locomotion",
+        choices=["pushrim", "armswing", "stick"],
+        help="(default: pushrim for a wheelchair, armswing for a walker)",
+    )
+    add(
+        "--scene",
+        type=Path,
+        metavar="FILE",
+        help="a ProcTHOR house or a saved world (default: the built-in flat)",
+    )
+    add(
+        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
+    )
+    add("--record", type=Path, metavar="FOLDER", help="record episodes here, the first at once")
+    add("--seconds", type=float, metavar="N", help="stop after this long, and keep the episode")
+    add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
+    add("--turn", choices=["smooth", "snap"], default="smooth", help="(default: %(default)s)")
+    add("--seated", action="store_true", help="you will sit, even to be a walker")
+    add(
+        "--vignette",
+        type=float,
+        nargs="?",
+        const=0.6,
+        default=0.0,
+        metavar="AMOUNT",
+        help="darken the edges of the view while moving, from 0 to 1 (alone: %(const)s)",
+    )
+    add("--no-hand-tracking", action="store_true", help="use only the controllers")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Runs the command."""
+    _check(arguments)
+    replicant = _cast(_world(arguments.scene, arguments.assets), arguments.body)
+    sits = isinstance(replicant, WheelchairReplicant)
+    if arguments.locomotion == "pushrim" and not sits:
+        raise ValueError("--locomotion pushrim needs a wheelchair; a walker has armswing and stick")
+    person = Calibration(replicant.height, replicant.height, arguments.seated or sits)
+    console = Console()
+    quieten_loader()
+    with Headset(
+        eye_height=eye_height(person), hand_tracking=not arguments.no_hand_tracking
+    ) as headset:
+        about = headset.description
+        write(console, (about.headset, "bold"), (f" on {about.runtime}. Ctrl-C stops.", ""))
+        with contextlib.closing(Scoreboard(console)) as board:
+            teleoperate(
+                replicant,
+                arguments.locomotion,
+                record=arguments.record,
+                seconds=arguments.seconds,
+                instruction=arguments.instruction,
+                calibration=person,
+                vignette=arguments.vignette,
+                headset=headset,
+                on_frame=board.note_status,
+                on_episode=board.note_episode,
+                turn=arguments.turn,
+            )
+
+
+def quieten_loader() -> None:
+    """OpenXR's loader prints several lines for each failure that is about to be put in words."""
+    os.environ.setdefault("XR_LOADER_DEBUG", "none")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    """Finds mistakes before anyone has put a headset on."""
+    if arguments.assets and not arguments.scene:
+        raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
+    if arguments.seconds is not None and not 0 < arguments.seconds <= math.inf:
+        raise ValueError(f"--seconds must be more than 0, not {arguments.seconds:g}")
+    if not 0 <= arguments.vignette <= 1:
+        raise ValueError(f"--vignette must be from 0 to 1, not {arguments.vignette:g}")
+    if arguments.record and arguments.record.exists() and not arguments.record.is_dir():
+        raise ValueError(f"--record must be a folder, but {arguments.record} is a file")
+
+
+def _world(scene: Path | None, assets: Path | None) -> World:
+    if scene is None:
+        return flat()
+    if not _is_saved_world(scene):
+        return load_scene(scene, assets)
+    if assets is not None:
+        raise ValueError(f"--assets gives the sizes for a house, but {scene} is a saved world")
+    return World.load(scene)
+
+
+def _is_saved_world(path: Path) -> bool:
+    if path.suffix == ".rw" or not path.is_file():  # a pipe can be read only once
+        return path.suffix == ".rw"
+    with path.open("rb") as file:
+        return file.read(len(world_file._MAGIC)) == world_file._MAGIC
+
+
+def _cast(world: World, body: str | None) -> BaseReplicant:
+    """The first replicant of that kind that the world has, or else a new one at its start."""
+    for replicant in world.replicants:
+        if body is None or isinstance(replicant, _BODIES[body]):
+            return replicant
+    position, heading = world.start
+    for other in world.replicants:
+        if math.dist(other.position[:2], position[:2]) < 0.8:
+            raise ValueError(
+                f"this world has no {body}, and another replicant is at its start; leave --body out"
+            )
+    kind = body or "wheelchair"
+    return _BODIES[kind](world, position=position, heading=heading, name=kind, solid=True)

@@ -1,0 +1,25 @@
+"""Put on a headset, be a replicant, and record demonstrations.
+
+It imports without OpenXR or Vulkan. Opening a headset then says what to install.
+"""
+
+from rollwalk.vr.collector import Status
+from rollwalk.vr.episodes import Episode
+from rollwalk.vr.headset import Description, Headset, HeadsetFrame
+from rollwalk.vr.live import Summary, teleoperate
+from rollwalk.vr.panel import Panel
+from rollwalk.vr.stage import Picture, Placard, Stage
+
+__all__ = [
+    "Description",
+    "Episode",
+    "Headset",
+    "HeadsetFrame",
+    "Panel",
+    "Picture",
+    "Placard",
+    "Stage",
+    "Status",
+    "Summary",
+    "teleoperate",
+]

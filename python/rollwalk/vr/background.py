@@ -1,0 +1,109 @@
+"""A recorder that leaves every touch of the disk to another thread, opening and closing too."""
+
+from __future__ import annotations
+
+import math
+import queue
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from rollwalk.demos.mcap_writer import REPORT_SECONDS, EpisodeWriter
+from rollwalk.demos.recorder import Recorder, _as_json, _description
+from rollwalk.storage import worlds
+from rollwalk.world import World
+
+_Records = dict[str, dict[str, str]]
+
+
+class _Errand:
+    """Stands in for an EpisodeWriter, and runs a real one from start to end on a thread."""
+
+    def __init__(self, paths: Iterator[Path], dt: float) -> None:
+        self.pending: list[bytes] = []
+        self.interval = max(int(REPORT_SECONDS / dt), 1)
+        self.path: Path | None = None
+        self.error: Exception | None = None
+        self.done = threading.Event()
+        self._paths, self._dt = paths, dt
+        self._writer: EpisodeWriter | None = None
+        self._ending: queue.SimpleQueue[_Records | None] = queue.SimpleQueue()
+
+    def start(self, begin: Callable[[EpisodeWriter], None]) -> None:
+        threading.Thread(
+            target=self._run, args=(begin,), name="rollwalk episode", daemon=True
+        ).start()
+
+    def report(self, steps: int) -> None:
+        if self._writer is not None:
+            self._writer.report(steps)
+
+    def finish(self, metadata: _Records) -> None:
+        self._ending.put(metadata)
+
+    def abandon(self) -> None:
+        self._ending.put(None)
+
+    def _create(self) -> EpisodeWriter:
+        while True:
+            path = next(self._paths)
+            try:
+                writer = EpisodeWriter(path, False, self._dt, math.inf)
+            except FileExistsError:
+                continue
+            self.path, writer.pending = path, self.pending
+            return writer
+
+    def _run(self, begin: Callable[[EpisodeWriter], None]) -> None:
+        try:
+            writer = self._create()
+            begin(writer)
+            self._writer = writer
+            ending = self._ending.get()
+            if ending is None:
+                writer.abandon()
+            else:
+                writer.finish(ending)
+        except Exception as error:  # it is raised on the thread that records
+            self.error = error
+        finally:
+            self.done.set()
+
+
+class BackgroundRecorder(Recorder):
+    """No call waits for the disk but `wait`. The file is the first of `paths` that is free."""
+
+    def __init__(
+        self, world: World, paths: Iterator[Path], task: str, metadata: Mapping[str, Any]
+    ) -> None:
+        self._errand = _Errand(paths, world.dt)
+        self._world, self._outcome, self._steps, self._path = world, "", 0, Path()
+        episode = {"task": task, "metadata": _as_json(metadata)}
+        start = world.clone()  # which is quicker than packing it, and the thread's own
+
+        def begin(writer: EpisodeWriter) -> None:
+            records = {"rollwalk": _description(start), "rollwalk.episode": episode}
+            writer.begin(records, worlds.to_bytes(start))
+
+        errand: Any = self._errand
+        errand.start(begin)
+        world._core.begin_journal(errand.pending, errand.report, errand.interval)
+        self._writer = errand
+        world._note_tracked = self._note_tracked
+
+    @property
+    def path(self) -> Path:
+        """Of its file, once `wait` has returned."""
+        return self._errand.path or super().path
+
+    @property
+    def is_done(self) -> bool:
+        """Whether its file has been finished or deleted, or the disk has failed."""
+        return self._errand.done.is_set()
+
+    def wait(self) -> None:
+        """Wait until it is done, and raise any error of the disk's."""
+        self._errand.done.wait()
+        if self._errand.error is not None:
+            raise self._errand.error

@@ -1,0 +1,136 @@
+"""A folder of episodes that are started, kept and discarded one after another."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import re
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rollwalk.vr.background import BackgroundRecorder
+from rollwalk.world import World
+
+_NAME = re.compile(r"episode-(\d+)\.mcap")
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One that has been kept.
+
+    Attributes:
+        path: Of its file.
+        steps: How many it has.
+        outcome: "kept" by the button; "time_up"; "stopped" by the person or the program; or
+            "interrupted" by a fault or Ctrl-C.
+    """
+
+    path: Path
+    steps: int
+    outcome: str
+
+
+@contextlib.contextmanager
+def _whole() -> Iterator[None]:
+    """Puts Ctrl-C off until the block has run, so that it cannot leave an episode half closed."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[Any] = []
+    signal.signal(signal.SIGINT, lambda *arguments: caught.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if caught:
+            handler(*caught[0])
+
+
+def _last_number(folder: Path) -> int:
+    """Makes the folder, and finds out now, before anyone has worked, if it cannot be written."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from None
+    matches = (_NAME.fullmatch(path.name) for path in folder.iterdir())
+    return max((int(match[1]) for match in matches if match), default=0)
+
+
+class Episodes:
+    """Only making and closing it wait for the disk. Numbers go on from the highest in the folder.
+
+    Attributes:
+        saved: Those whose files are finished.
+        kept: How many have been kept, counting those that are still being written.
+        discarded: Likewise.
+    """
+
+    def __init__(
+        self, world: World, folder: Path, task: str, on_saved: Callable[[Episode], object] | None
+    ) -> None:
+        self.saved: list[Episode] = []
+        self.kept = self.discarded = 0
+        self._world, self._folder, self._task = world, folder.absolute(), task
+        self._on_saved = on_saved
+        self._numbered = _last_number(folder)
+        self._recorder: BackgroundRecorder | None = None
+        self._closing: list[tuple[BackgroundRecorder, bool]] = []  # and whether each is kept
+
+    @property
+    def seconds(self) -> float | None:
+        """Simulated in the episode in progress, if there is one."""
+        return None if self._recorder is None else self._recorder.steps * self._world.dt
+
+    def start(self, metadata: Mapping[str, Any]) -> None:
+        """There must be none in progress."""
+        numbers = itertools.count(self._numbered + self.kept + 1)
+        paths = (self._folder / f"episode-{number:04}.mcap" for number in numbers)
+        with _whole():
+            self._recorder = BackgroundRecorder(self._world, paths, self._task, metadata)
+
+    def end(self, outcome: str | None) -> bool:
+        """Keeps the one in progress, unless it is empty or has no outcome. Says if it did."""
+        with _whole():
+            recorder, self._recorder = self._recorder, None
+            if recorder is None:
+                return False
+            keeps = outcome is not None and recorder.steps > 0
+            if keeps:
+                recorder.close(outcome)
+            else:
+                recorder.discard()
+            self._closing.append((recorder, keeps))
+            self.kept += keeps
+            self.discarded += outcome is None
+            return keeps
+
+    def poll(self) -> None:
+        """Reports the files that have been finished, and raises any error of the disk's."""
+        if self._recorder is not None and self._recorder.is_done:
+            self.end("interrupted")  # its file could not be made, which is raised below
+        while self._closing and self._closing[0][0].is_done:
+            self._settle()
+
+    def close(self, outcome: str) -> None:
+        """Keeps the one in progress, and waits for every file, even if some fail."""
+        self.end(outcome)
+        with contextlib.ExitStack() as each:
+            for _ in self._closing:
+                each.callback(self._settle)
+
+    def _settle(self) -> None:
+        recorder, is_kept = self._closing.pop(0)
+        recorder.wait()
+        if is_kept:
+            self.saved.append(Episode(recorder.path, recorder.steps, recorder.outcome))
+            if self._on_saved is not None:
+                self._on_saved(self.saved[-1])
