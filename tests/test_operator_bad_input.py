@@ -125,6 +125,7 @@ def test_what_an_operator_refuses_changes_nothing(kind):
         (lambda: operator.calibrate(Tracked(9, (0, 0, 0)), seated=False), "standing height"),
         (lambda: operator.calibrate(height=175), "height must be from 0.8 to 2.6 m"),
         (lambda: operator.calibrate(height=1.7, arm_span=0), "arm_span"),
+        (lambda: operator.calibrate(arm_span=2.8), "arm_span that stands in for the height"),
         (lambda: Operator(run.body, snap_angle=30), "snap_angle"),
     ]:
         with pytest.raises(ValueError, match=words):

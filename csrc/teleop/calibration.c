@@ -74,12 +74,16 @@ bool rw_calibrate(rw_calibration *calibration, const rw_tracked *tracked, float 
     if (tracked != NULL && arm_span == 0.0f) {
         arm_span = measured_span(tracked, height);
     }
+    if (height == 0.0f && arm_span != 0.0f) {
+        name = "an arm_span that stands in for the height";
+        height = arm_span;
+    }
     if ((height != 0.0f && !check_size(height, name, error)) ||
         (arm_span != 0.0f && !check_span(arm_span, error))) {
         return false;
     }
-    if (height != 0.0f || arm_span != 0.0f) {
-        calibration->height = height != 0.0f ? height : arm_span;
+    if (height != 0.0f) {
+        calibration->height = height;
         calibration->arm_span = arm_span != 0.0f ? arm_span : BODY_SPAN * height;
     }
     calibration->seated = seated;
