@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "world/snapshot.h"
 
 bool rw_batch_init(rw_batch *batch, rw_world *const *worlds, int count, int thread_count,
@@ -101,6 +102,14 @@ static bool step(rw_world *world, int index, const void *context, rw_easel *ease
                  rw_error *error) {
     (void)easel;
     const stepping *order = context;
+    for (int i = 0; i < world->crowd.count; i++) {
+        rw_prefetch(&world->drivers[i], offsetof(rw_driver, actions));
+        for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+            rw_prefetch(&world->drivers[i].actions[slot].channels, sizeof(unsigned));
+        }
+        rw_replicant_prefetch(world->crowd.items[i]);
+    }
+    rw_physics_prefetch(world->scene.physics);
     bool going = rw_world_check_health(world, error);
     if (going && order->controls != NULL) {
         going = rw_world_set_controls(world, &order->controls[(size_t)index * (size_t)order->width],
