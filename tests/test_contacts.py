@@ -57,3 +57,14 @@ def test_overlaps_beside_a_walker_follow_all_that_comes_and_goes(count):
             assert (ball.id in touched) == (gap < 0) or abs(gap) < 0.005
         found += (gaps < 0).sum()
     assert found > 30
+
+
+@pytest.mark.parametrize(("torque", "turns"), [(0.3, False), (2.0, True)])
+def test_friction_holds_a_box_against_a_small_torque(torque, turns):
+    """Its corners are 0.21 m out, so they hold 0.6 * 9.81 * 0.21 = 1.25 N m."""
+    world = open_floor(friction=0.6)
+    box = world.add_box((0.3, 0.3, 0.3), (0, 0, 0.15), mass=1.0, friction=0.6)
+    for _ in range(50):
+        box.apply_torque((0, 0, torque))
+        world.step()
+    assert (abs(box.angular_velocity[2]) > 1e-3) == turns

@@ -109,7 +109,7 @@ def every_action():
         lambda: walker.give(world.replicants[1]),
         lambda: world.replicants[1].drop(max_num_frames=900),
         lambda: walker.turn_by(-1.0),
-        lambda: walker.move_to((-2, 1, 0)),
+        lambda: walker.move_to((-0.2, 1.5, 0)),
     ]:
         action = start()
         while not action.done:

@@ -10,14 +10,13 @@ struct Side {
     int id;
     float inverse_mass = 0;
     Matrix inverse_inertia{};
-    Quad centre, linear, angular, spun;
+    Quad centre, linear, angular;
 
     Side(const btAlignedObjectArray<btSolverBody> &bodies, int index)
         : id(index), centre(to_quad(bodies[index].m_worldTransform.getOrigin())) {
         const btSolverBody &body = bodies[index];
         linear = to_quad(body.m_linearVelocity) + to_quad(body.m_externalForceImpulse);
-        spun = to_quad(body.m_externalTorqueImpulse);
-        angular = to_quad(body.m_angularVelocity) + spun;
+        angular = to_quad(body.m_angularVelocity) + to_quad(body.m_externalTorqueImpulse);
         if (body.m_originalBody != nullptr) {
             // It is symmetric, so its rows are its columns.
             const btMatrix3x3 &tensor = body.m_originalBody->getInvInertiaTensorWorld();
@@ -201,10 +200,6 @@ void Solver::add_meeting(const Meeting &meeting, const btContactSolverInfo &sett
                                   (second.linear + cross(second.angular, second_arm));
             for (const Quad way : tangents_of(normal, velocity)) {
                 btSolverConstraint &row = add_push(m_tmpSolverContactFrictionConstraintPool, way);
-                // As in Bullet, friction does not see what this step's torques add to a spin.
-                row.m_rhs +=
-                    row.m_jacDiagABInv * sum(to_quad(row.m_relpos1CrossNormal) * first.spun +
-                                             to_quad(row.m_relpos2CrossNormal) * second.spun);
                 row.m_friction = meeting.friction;
                 row.m_frictionIndex = pressing;
                 pair.push(row, sum(to_quad(contact.frictions[i]) * way));
