@@ -13,6 +13,7 @@ import numpy as np
 from rollwalk import _checks, _core, _files
 from rollwalk._types import IDENTITY, ORIGIN, Floats, Vector
 from rollwalk.actions.custom import Scripts
+from rollwalk.barriers import Barrier
 from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
@@ -70,6 +71,7 @@ class World:
     Attributes:
         rooms: The scene's rooms, if it has any.
         start: A free (position, heading), with a metre clear ahead, chosen by the scene.
+        barriers: Where a generated home, as it was built, misses the accessibility figures.
     """
 
     def __init__(self, dt: float = 0.01) -> None:
@@ -85,6 +87,7 @@ class World:
         self._epoch = object()
         self._note_tracked: Callable[[int, bytes], None] | None = None  # a recorder's
         self.rooms: list[Room] = []
+        self.barriers: list[Barrier] = []
         self.start: tuple[Vector, float] = (np.zeros(3), 0.0)
 
     @classmethod
@@ -95,10 +98,11 @@ class World:
         return world
 
     def _like(self, core: _core.World) -> World:
-        """A world round another core, with this one's rooms, start and cameras."""
+        """A world round another core, with this one's rooms, barriers, start and cameras."""
         world = World.__new__(World)
         world._adopt(core, self._dt)
         world.rooms = [Room(room.name, np.array(room.polygon)) for room in self.rooms]
+        world.barriers = list(self.barriers)
         world.start = (copy.copy(self.start[0]), self.start[1])
         for replicant in self._replicants.values():
             replicant._copy_into(world)

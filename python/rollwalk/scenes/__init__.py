@@ -1,8 +1,10 @@
-"""Ready-made worlds: an empty room, a furnished flat, and houses read from files."""
+"""Ready-made worlds: an empty room, a flat, generated homes, and houses read from files."""
 
+from rollwalk.barriers import Barrier
 from rollwalk.scenes.empty_room import room
 from rollwalk.scenes.furnished_flat import flat
+from rollwalk.scenes.generated_home import home
 from rollwalk.scenes.json_file import SceneFileError
 from rollwalk.scenes.procthor import SceneWarning, load_scene
 
-__all__ = ["SceneFileError", "SceneWarning", "flat", "load_scene", "room"]
+__all__ = ["Barrier", "SceneFileError", "SceneWarning", "flat", "home", "load_scene", "room"]

@@ -25,12 +25,12 @@ _WIDEST_LEAF = 1.3
 _WIDEST_PANE = 0.8
 
 
-def add_building(world: World, plan: Plan) -> None:
-    """Adds the plan's bodies to the world, and sets `world.rooms`."""
+def add_building(world: World, plan: Plan, walls: list[Wall] | None = None) -> None:
+    """Adds the plan's bodies, or its floors and `walls`, to the world. Sets `world.rooms`."""
     heights = {face.room: face.height for face in sorted(plan.faces, key=lambda face: face.height)}
     for room in plan.rooms:
         add_floor(world, room, ceiling=heights.get(room.key))
-    for wall in lay_out(plan):
+    for wall in walls or lay_out(plan):
         _add_wall(world, wall)
     world.rooms = [Room(room.name, np.array(room.outline, dtype=float)) for room in plan.rooms]
 
@@ -80,9 +80,9 @@ def _layer(wall: Wall, side: Side, sign: int) -> Iterator[Box]:
     for along in pairwise(sorted(edges)):
         for up in _solid_heights(wall, sum(along) / 2, base):
             yield _box(along, (0, face), up, side.color, solid=True)
-            if side.room is not None and up[0] == 0 and up[1] > _SKIRTING_HEIGHT:
+            if side.room is not None and up[0] == 0 and up[1] > side.level + _SKIRTING_HEIGHT:
                 board = (face, face + sign * _TRIM_DEPTH)
-                yield _box(along, board, (0, _SKIRTING_HEIGHT), WHITE)
+                yield _box(along, board, (side.level, side.level + _SKIRTING_HEIGHT), WHITE)
 
 
 def _solid_heights(wall: Wall, distance: float, base: float) -> Iterator[Span]:

@@ -78,6 +78,7 @@ _FITTINGS = {
     "faucet": Kind(fittings.faucet, (0.22, 0.1, 0.22), 1, _METAL),
     "fridge": Kind(fittings.fridge, (0.72, 0.9, 1.84), 80, (STEEL, WHITE)),
     "microwave": Kind(fittings.microwave, (0.36, 0.55, 0.33), 12, (STEEL, WHITE)),
+    "shower": Kind(fittings.shower, (1.2, 1.2, 0.003), 10, (WHITE, SKY)),
     "shower_curtain": Kind(things.block, (0.33, 0.34, 1.65), 1, (SKY,)),
     "shower_head": Kind(fittings.faucet, (0.25, 0.23, 1.4), 2, _METAL),
     "sink": Kind(fittings.sink, (0.55, 0.7, 0.9), 20, _WHITE),
@@ -90,6 +91,7 @@ _FITTINGS = {
 
 _ON_WALLS = {
     "blinds": Kind(things.block, (0.03, 1.1, 0.2), 1, (CREAM,)),
+    "grab_bar": Kind(things.block, (0.08, 0.8, 0.04), 1, _METAL),
     "hand_towel": Kind(things.block, (0.04, 0.13, 0.4), 0.15, _FABRIC),
     "hand_towel_holder": Kind(things.block, (0.05, 0.17, 0.2), 0.3, _METAL),
     "light_switch": Kind(things.block, (0.03, 0.12, 0.14), 0.1, _WHITE),

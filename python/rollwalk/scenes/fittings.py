@@ -20,7 +20,15 @@ _WORKTOP = (0.88, 0.86, 0.82)
 
 
 def counter(sketch: Sketch) -> None:
-    """A worktop on cupboards. The variant names its arms: "left", "right", "left right" or none."""
+    """A worktop on cupboards. The variant names its arms: "left", "right", "left right" or none.
+
+    The variant "open" has knee room in place of the cupboards.
+    """
+    if sketch.variant == "open":
+        underside = 1 - sketch.high(0.04)
+        sketch.box(z=(underside, 1), color=_WORKTOP)
+        sketch.box((0, sketch.deep(0.08)), ALL, (0, underside))
+        return
     arm = sketch.wide(COUNTER_DEPTH, 0.52)
     sides = (("right", (0.0, arm)), ("left", (1 - arm, 1.0)))
     arms = [span for side, span in sides if side in sketch.variant]
@@ -78,11 +86,20 @@ def microwave(sketch: Sketch) -> None:
 
 
 def sink(sketch: Sketch) -> None:
-    """A basin, on a pedestal with knee room round it if it is tall enough to reach the floor."""
+    """A basin, on a pedestal with knee room round it if it is tall enough to reach the floor.
+
+    The variant "cupboard" stands on one, and "open" has only a panel at the back.
+    """
     bed = sketch.level(1 - sketch.high(0.1, 0.7), 1 - sketch.high(0.25, 0.9), 1 - sketch.high(0.02))
     underside = max(bed - sketch.high(0.05), 0.0)
     _basin(sketch, underside, bed, back=sketch.deep(0.12))
-    if underside > 0:
+    if sketch.variant == "cupboard":
+        sketch.box(z=(0, underside), color=shade(sketch.color, 0.9))
+        for door in divide(ALL, 2, 0.015):
+            front(sketch, door, (0.12, underside - 0.02), sketch.color)
+    elif sketch.variant == "open":
+        sketch.box((0, sketch.deep(0.04)), ALL, (0, underside))
+    elif underside > 0:
         sketch.box((0.05, 0.4), (0.36, 0.64), (0, underside))
 
 
@@ -104,6 +121,12 @@ def faucet(sketch: Sketch) -> None:
     thickness = 0.035 / max(min(sketch.size), 0.035)
     sketch.disc((0, 0.8), thickness, at=(0.15, 0.5))
     sketch.rod((0.15, 0.5, 0.8), (0.85, 0.5, 0.7), thickness)
+
+
+def shower(sketch: Sketch) -> None:
+    """A level shower floor with a drain, which only shows."""
+    sketch.box(solid=False)
+    sketch.disc((1, 1.3), 0.1, GREY, solid=False)
 
 
 def toilet(sketch: Sketch) -> None:

@@ -1,7 +1,7 @@
 """Floors and ceilings: a room's outline, covered with boxes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,8 +10,8 @@ import shapely
 from shapely import affinity
 
 from rollwalk.rotations import from_heading
-from rollwalk.scenes.materials import WHITE, Color, Flooring, shade
-from rollwalk.scenes.plan import RoomPlan
+from rollwalk.scenes.materials import WHITE, Color, shade
+from rollwalk.scenes.plan import Point, RoomPlan
 from rollwalk.shapes import Box
 from rollwalk.world import World
 
@@ -31,13 +31,13 @@ Rectangle = tuple[float, float, float, float]
 
 
 def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
-    """Adds a room's floor, its top at z = 0, and a ceiling at the given height that only shows."""
-    heading = _main_direction(room.polygon)
+    """Adds a room's floor at its level, and at the given height a ceiling that only shows."""
+    heading = main_direction(room.outline)
     upright = affinity.rotate(room.polygon, -heading, origin=(0, 0), use_radians=True)
-    rectangles = list(_cover(upright))
+    rectangles = list(cover(upright))
     rotation = from_heading(heading)
     world.add_compound(
-        [shape for rectangle in rectangles for shape in _slab(rectangle, room.flooring)],
+        [shape for rectangle in rectangles for shape in _slab(rectangle, room)],
         position=(0, 0, 0),
         rotation=rotation,
         motion="static",
@@ -61,20 +61,19 @@ def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
     )
 
 
-def _main_direction(polygon: shapely.Polygon) -> float:
+def main_direction(outline: Sequence[Point]) -> float:
     """Returns the heading of the longest edge, to within a quarter turn."""
-    edges = np.diff(shapely.get_coordinates(polygon), axis=0)
-    x, y = edges[np.argmax(np.linalg.norm(edges, axis=1))]
-    return math.remainder(math.atan2(y, x), math.pi / 2)
+    start, end = max(pairwise([*outline, outline[0]]), key=lambda edge: math.dist(*edge))
+    return math.remainder(math.atan2(end[1] - start[1], end[0] - start[0]), math.pi / 2)
 
 
-def _cover(polygon: shapely.Polygon) -> Iterator[Rectangle]:
+def cover(polygon: shapely.Polygon, step: float = _STEP) -> Iterator[Rectangle]:
     """Yields rectangles that cover the polygon: exactly, if its edges follow the axes."""
     corners = shapely.get_coordinates(polygon.simplify(1e-4))
     for band in _bands(polygon, np.unique(corners[:, 1].round(4)).tolist()):
         low_x, low_y, high_x, high_y = band.bounds
         overshoot = (high_x - low_x) - band.area / (high_y - low_y)
-        steps = min(math.ceil(min(2 * overshoot, high_y - low_y) / _STEP), _MOST_STEPS)
+        steps = min(math.ceil(min(2 * overshoot, high_y - low_y) / step), _MOST_STEPS)
         levels = np.linspace(low_y, high_y, max(steps, 1) + 1).tolist()
         yield from (strip.bounds for strip in _bands(band, levels))
 
@@ -90,16 +89,19 @@ def _bands(polygon: shapely.Polygon, levels: list[float]) -> Iterator[shapely.Po
                 yield part
 
 
-def _slab(rectangle: Rectangle, flooring: Flooring) -> Iterator[Box]:
+def _slab(rectangle: Rectangle, room: RoomPlan) -> Iterator[Box]:
     """Yields one solid box, and the boards that are drawn in its place."""
     low_x, low_y, high_x, high_y = rectangle
+    flooring = room.flooring
     count = min(round((high_y - low_y) / _BOARD_WIDTH), _MOST_BOARDS) if flooring.boards else 0
-    yield replace(_box(rectangle, -FLOOR_THICKNESS, 0, flooring.color), visible=count < 2)
+    yield replace(_box(rectangle, -FLOOR_THICKNESS, room.level, flooring.color), visible=count < 2)
     if count < 2:
         return
     for index, (low, high) in enumerate(pairwise(np.linspace(low_y, high_y, count + 1).tolist())):
         color = shade(flooring.color, _BOARD_SHADES[index % len(_BOARD_SHADES)])
-        yield replace(_box((low_x, low, high_x, high), -FLOOR_THICKNESS, 0, color), solid=False)
+        yield replace(
+            _box((low_x, low, high_x, high), -FLOOR_THICKNESS, room.level, color), solid=False
+        )
 
 
 def _box(rectangle: Rectangle, bottom: float, top: float, color: Color) -> Box:

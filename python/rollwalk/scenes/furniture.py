@@ -21,6 +21,8 @@ from rollwalk.scenes.materials import (
 )
 from rollwalk.scenes.sketch import ALL, Sketch, Span
 
+# From the top of a table to the underside of its apron, if it has one.
+APRON = 0.15
 _BOARD = 0.018
 _SPINES = (RED, NAVY, CREAM, TEAL, MUSTARD, PLUM, CHARCOAL)
 
@@ -32,13 +34,19 @@ def divide(span: Span, count: int, gap: float = 0.0) -> list[Span]:
 
 
 def table(sketch: Sketch) -> None:
-    """A top on four legs with knee room between them. A tall one is a desk with shelves over it."""
+    """A top on four legs with knee room between them. A tall one is a desk with shelves over it.
+
+    The variant "apron" has a deep rail under the top, which knees cannot pass.
+    """
     top = 1.0
     if sketch.height > 1.0:
         top = sketch.level(0.75 / sketch.height, 0.6 / sketch.height, 1.2 / sketch.height)
     underside = top - sketch.high(0.035)
     sketch.box(z=(underside, top))
     sketch.legs(underside, 0.05, shade(sketch.color, 0.85))
+    if sketch.variant == "apron":
+        x, y, rail = sketch.deep(0.025), sketch.wide(0.025), (top - sketch.high(APRON), underside)
+        sketch.box((x, 1 - x), (y, 1 - y), rail, shade(sketch.color, 0.8))
     if sketch.height < 0.7:
         _boards(sketch, sketch.levels(0.05, underside - sketch.high(0.05)))
     if (1 - top) * sketch.height > 0.25:

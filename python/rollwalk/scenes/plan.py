@@ -15,12 +15,16 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class RoomPlan:
-    """A room. `key` names its floor's body and `name` is what `world.rooms` calls it."""
+    """A room. `key` names its floor's body and `name` is what `world.rooms` calls it.
+
+    Its floor is `level` above z = 0.
+    """
 
     key: str
     name: str
     outline: Sequence[Point]
     flooring: Flooring
+    level: float = 0.0
 
     @cached_property
     def polygon(self) -> shapely.Polygon:

@@ -23,6 +23,7 @@ class Side:
     room: str | None
     color: Color
     thickness: float
+    level: float
     overhang: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
 
@@ -63,6 +64,11 @@ class Wall:
     def exterior(self) -> bool:
         """Whether one side has no room, and so no floor."""
         return self.left.room is None or self.right.room is None
+
+    def point_at(self, distance: float) -> Point:
+        """Returns the point on its line that far from its start."""
+        (x, y), (end_x, end_y), part = self.start, self.end, distance / self.length
+        return (x + (end_x - x) * part, y + (end_y - y) * part)
 
 
 def lay_out(plan: Plan) -> list[Wall]:
@@ -121,7 +127,7 @@ def _beside(start: Point, end: Point, offset: float) -> Point:
 def _side(plan: Plan, room: RoomPlan | None, faces: list[WallFace]) -> Side:
     key = room.key if room else None
     color = next((face.color for face in faces if face.room == key), CREAM)
-    return Side(key, color, plan.lining if room else plan.cladding)
+    return Side(key, color, plan.lining if room else plan.cladding, room.level if room else 0.0)
 
 
 @dataclass(frozen=True)
@@ -159,13 +165,21 @@ def _join_corners(walls: list[Wall]) -> None:
                 second.wall.margin[second.end] = first.left.thickness
 
 
+def span_along(wall: Wall, start: Point, end: Point) -> tuple[float, float] | None:
+    """Returns how far along a wall's line two points are, least first, if both lie on it."""
+    cosine, sine = math.cos(wall.heading), math.sin(wall.heading)
+    offsets = [(x - wall.start[0], y - wall.start[1]) for x, y in (start, end)]
+    if any(abs(y * cosine - x * sine) > 2 * TOLERANCE for x, y in offsets):
+        return None
+    near, far = sorted(x * cosine + y * sine for x, y in offsets)
+    return near, far
+
+
 def _cut(wall: Wall, opening: Opening) -> None:
     """Gives the wall whatever part of the opening runs along it."""
-    cosine, sine = math.cos(wall.heading), math.sin(wall.heading)
-    offsets = [(x - wall.start[0], y - wall.start[1]) for x, y in (opening.start, opening.end)]
-    if any(abs(y * cosine - x * sine) > 2 * TOLERANCE for x, y in offsets):
+    if (span := span_along(wall, opening.start, opening.end)) is None:
         return
-    near, far = sorted(x * cosine + y * sine for x, y in offsets)
+    near, far = span
     if near > -TOLERANCE and far < wall.length + TOLERANCE:
         # A hole hard against a corner slides clear of the other wall's thickness.
         slide = max(wall.margin[0] - near, 0) - max(far + wall.margin[1] - wall.length, 0)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from rollwalk import _checks, _core
+from rollwalk.barriers import Barrier
 from rollwalk.errors import StateError
 from rollwalk.rooms import Room
 from rollwalk.storage import world_file
@@ -28,7 +29,8 @@ def to_bytes(world: World) -> bytes:
         notes = _notes_on(world)
     except (TypeError, ValueError, AttributeError) as error:
         raise ValueError(
-            f"world.rooms must be a list of Rooms, and world.start a (position, heading): {error}"
+            "world.rooms must be a list of Rooms, and world.start a (position, heading), and "
+            f"world.barriers a list of Barriers: {error}"
         ) from None
     return world_file.encode(block, notes)
 
@@ -59,12 +61,20 @@ def _notes_on(world: World) -> dict[str, Any]:
             [_checks.text(room.name, "a room's name"), _outline(room.polygon).tolist()]
             for room in world.rooms
         ],
+        "barriers": [
+            dataclasses.astuple(_barrier(*dataclasses.astuple(it))) for it in world.barriers
+        ],
         "cameras": [_settings_of(replicant.camera) for replicant in world.replicants],
     }
 
 
 def _outline(corners: object) -> np.ndarray[Any, np.dtype[np.float64]]:
     return np.array(corners, dtype=np.float64).reshape(-1, 2)
+
+
+def _barrier(kind: str, room: str, body: str, at: Any, measured: float, limit: float) -> Barrier:
+    x, y, z = map(float, at)
+    return Barrier(str(kind), str(room), str(body), (x, y, z), float(measured), float(limit))
 
 
 def _settings_of(camera: Camera) -> dict[str, Any]:
@@ -78,6 +88,7 @@ def _apply_notes(world: World, notes: dict[str, Any]) -> None:
     position, heading = notes["start"]
     world.start = (_core.vector(position, "start"), float(heading))
     world.rooms = [Room(str(name), _outline(corners)) for name, corners in notes["rooms"]]
+    world.barriers = [_barrier(*fields) for fields in notes.get("barriers", [])]
     for replicant, settings in zip(world.replicants, notes["cameras"], strict=True):
         camera = replicant.camera
         camera._configure(dataclasses.replace(camera._settings, **settings))
