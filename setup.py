@@ -28,6 +28,11 @@ class BuildCore(build_ext):
         except BuildError as error:
             raise CompileError(str(error)) from None
 
+    def copy_extensions_to_source(self) -> None:
+        """For an editable install, which must not keep a VR module that is now left out."""
+        (Path(__file__).parent / "python/rollwalk" / VR_EXTENSION_NAME).unlink(missing_ok=True)
+        super().copy_extensions_to_source()
+
 
 setup(
     ext_modules=[

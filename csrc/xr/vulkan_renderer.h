@@ -80,7 +80,8 @@ int rw_vulkan_samples(const rw_vulkan *renderer);
 
 // Checks its input (RW_ERROR_INVALID), and submits both eyes to the queue without waiting for them:
 // call it between xrWaitSwapchainImage and xrReleaseSwapchainImage. It keeps no pointer, and
-// allocates only for a longer list than before or a panel of another size.
+// allocates only for a longer list than before or a panel of another size. Unlike the CPU cameras,
+// it has no rule for which of two faces in the very same plane is seen.
 bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
                     const rw_vulkan_eye eyes[RW_EYE_COUNT], rw_error *error);
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rollwalk import _core
 from rollwalk._types import Vector
 from rollwalk.camera import _width_and_height
+from rollwalk.vr.extension import require_extension
 from rollwalk.vr.stage import Picture
 
 
@@ -47,13 +48,9 @@ class Offscreen:
     def __init__(
         self, size: tuple[int, int] = (512, 512), *, samples: int = 4, validate: bool = False
     ) -> None:
-        try:
-            import rollwalk._xr as xr
-        except ImportError as error:
-            raise _core.Error(
-                f"rollwalk has no VR module that loads ({error}); `rollwalk doctor` says what to "
-                "install"
-            ) from error
+        require_extension()
+        import rollwalk._xr as xr
+
         self._xr = xr
         self._screen, self.device, self.samples = xr.offscreen_open(
             _width_and_height(size), samples, validate
