@@ -71,8 +71,8 @@ static bool cut_off_above(rw_shape *shape, float height) {
     return bounds.low.z < height - 1e-4f;
 }
 
-static void draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
-                      rw_draw_list *list) {
+void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
+                  rw_draw_list *list) {
     bool cut = body->holder == 0 && isfinite(cutaway);
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
@@ -105,7 +105,7 @@ bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view
             if (!rw_draw_list_reserve(list, body->piece_count, error)) {
                 return false;
             }
-            draw_body(body, pose, view->pose.position.z, camera->cutaway, list);
+            rw_draw_body(body, pose, view->pose.position.z, camera->cutaway, list);
         }
     }
     return true;

@@ -7,6 +7,7 @@
 #include "ik/smoothing.h"
 #include "replicant/look.h"
 #include "teleop/parts.h"
+#include "world/camera.h"
 
 // Metres and radians that a step may add to what velocities explain, as in settling on the ground.
 #define SHIFT_SLACK 0.02f
@@ -286,25 +287,13 @@ static rw_pose pose_to_draw(const moment *at, const rw_body *body) {
     return rw_compose(by->drawn, held);
 }
 
-static void draw_pieces(const rw_body *body, rw_pose pose, float eye_height, rw_draw_list *list) {
-    for (const rw_piece *piece = body->pieces; piece < body->pieces + body->piece_count; piece++) {
-        rw_draw_item item = {rw_shape_placed(pose, piece->shape), NULL, body->id,
-                             rw_piece_color(body, piece)};
-        bool is_below = item.shape.pose.position.z < eye_height;
-        if ((piece->flags & (is_below ? RW_PIECE_SEEN_FROM_ABOVE : RW_PIECE_SEEN_FROM_BELOW)) !=
-            0) {
-            rw_draw_list_add(list, item);
-        }
-    }
-}
-
 static bool draw_bodies(const moment *at, float eye_height, rw_error *error) {
     for (int i = 0; i < at->world->scene.body_count; i++) {
         const rw_body *body = at->world->scene.bodies[i];
         if (!rw_draw_list_reserve(&at->stage->list, body->piece_count, error)) {
             return false;
         }
-        draw_pieces(body, pose_to_draw(at, body), eye_height, &at->stage->list);
+        rw_draw_body(body, pose_to_draw(at, body), eye_height, INFINITY, &at->stage->list);
     }
     return true;
 }
