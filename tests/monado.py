@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import rollwalk as rw
+from graphics import unavailable
 from rollwalk import vr
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -33,12 +34,28 @@ def complaints(output):
     return [line for line in output.splitlines() if _COMPLAINT.search(line)]
 
 
+def _sandboxed(command, settings):
+    environment = os.environ | settings
+    # A sanitizer is for rollwalk, and not for the service or the X server.
+    preload = f"LD_PRELOAD={environment.pop('LD_PRELOAD', '')}"
+    return subprocess.run(
+        [SANDBOX, "--validate", "env", preload, *command],
+        cwd=PROJECT,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+        timeout=3 * PATIENCE,
+    )
+
+
 @functools.cache
 def _obstacle():
     if not HAS_EXTENSION:
         return "rollwalk was built without VR"
-    trial = subprocess.run([SANDBOX, "true"], capture_output=True, text=True, timeout=900)
-    return trial.returncode and f"Monado's sandbox cannot run: {trial.stderr.strip()[-300:]}"
+    trial = _sandboxed(["true"], {})
+    return trial.returncode and f"Monado's sandbox cannot run: {trial.stdout.strip()[-300:]}"
 
 
 def in_sandbox(resolution=10):
@@ -54,9 +71,7 @@ def in_sandbox(resolution=10):
         @functools.wraps(test)
         def outside(request, **_):
             if obstacle := _obstacle():
-                (pytest.fail if os.environ.get("ROLLWALK_REQUIRE_VR") == "1" else pytest.skip)(
-                    obstacle
-                )
+                unavailable(obstacle)
             command = [sys.executable, "-m", "pytest", "-qs", "-p", "no:cacheprovider"]
             settings = {
                 "XRT_COMPOSITOR_SCALE_PERCENTAGE": str(resolution),
@@ -64,16 +79,7 @@ def in_sandbox(resolution=10):
                 "PYTEST_ADDOPTS": "",
                 "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             }
-            run = subprocess.run(
-                [SANDBOX, "--validate", *command, request.node.nodeid],
-                cwd=PROJECT,
-                env=os.environ | settings,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                errors="replace",
-                timeout=3 * PATIENCE,
-            )
+            run = _sandboxed([*command, request.node.nodeid], settings)
             print(run.stdout)
             assert run.returncode == 0 and "1 passed" in run.stdout
             assert not complaints(run.stdout)

@@ -18,6 +18,8 @@ from rollwalk.vr.background import BackgroundRecorder
 from rollwalk.vr.buttons import HOLD_SECONDS, Buttons, Command
 from rollwalk.vr.collector import Collector
 from rollwalk.vr.episodes import Episodes
+from rollwalk.vr.glance import glance
+from rollwalk.vr.interrupts import interrupted_once
 from rollwalk.vr.prompter import Prompter
 from scenery import open_floor
 
@@ -80,7 +82,7 @@ class Desk:
 def test_a_press_gives_its_command_once(side, button, seconds, commands):
     person, buttons = Person(), Buttons()
     frames = [person.frame(), *pressing(person, side, button, seconds)]
-    assert [command for frame in frames for command in buttons.read(frame)] == commands
+    assert [command for frame in frames for command in buttons.read(glance(frame))] == commands
 
 
 @pytest.mark.parametrize("button", ["primary", "secondary", "menu"])
@@ -91,7 +93,7 @@ def test_a_button_that_is_down_as_a_hand_comes_or_goes_does_nothing(button):
         frames += person.set("right", buttons=[button]).wait(SHORT)
         person.poses["right"] = None
         frames += person.wait(LONG)
-    assert not [command for frame in frames for command in buttons.read(frame)]
+    assert not [command for frame in frames for command in buttons.read(glance(frame))]
 
 
 def test_episodes_are_kept_discarded_and_numbered_after_those_that_exist(tmp_path):
@@ -280,3 +282,14 @@ def test_ctrl_c_cannot_leave_an_episode_half_closed(tmp_path, monkeypatch):
         desk.press("right", "primary")
     assert desk.close() == [("episode-0001.mcap", "kept")]
     verified(tmp_path / "episode-0001.mcap")
+
+
+def test_a_second_ctrl_c_does_not_cut_short_the_saving_that_the_first_began():
+    saved, handler = [], signal.getsignal(signal.SIGINT)
+    with pytest.raises(KeyboardInterrupt), interrupted_once():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            saved.append(True)
+    assert saved and signal.getsignal(signal.SIGINT) is handler

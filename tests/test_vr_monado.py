@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
-from monado import GRIP_TO_WRIST, PATIENCE, Player, in_sandbox, until, verified
+from monado import GRIP_TO_WRIST, PATIENCE, Player, complaints, in_sandbox, until, verified
 from operators import SEATED_EYES, STANDING_EYES, in_play_area, mug_scene, on_rim, pose
 from rollwalk import vr
 from scenery import open_floor
@@ -259,13 +259,31 @@ def test_each_controller_is_bound_and_poses_arrive_in_rollwalks_axes():
     assert np.allclose(frame.tracked.head, remote.head, atol=1e-5)
     between = rw.rotations.rotate(remote.head[3:], (0, 0.063, 0))
     assert np.allclose(frame.eyes[0, :3] - frame.eyes[1, :3], between, atol=1e-4)
-    # Without them, a silent log would prove nothing.
-    libraries = Path("/proc/self/maps")
+
+
+# Each call is given a structure of the wrong type, which only a validation layer would print.
+MISTAKES = """
+import ctypes, struct
+handle = ctypes.byref(instance := ctypes.c_void_p())
+ctypes.CDLL("libvulkan.so.1").vkCreateInstance(bytes(64), None, handle)
+xr = ctypes.CDLL("libopenxr_loader.so.1")
+xr.xrCreateInstance(struct.pack("iPQ128s136xQ32x", 3, 0, 0, b"mistakes", 1 << 48), handle)
+xr.xrGetSystem(instance, bytes(24), ctypes.byref(ctypes.c_uint64()))
+xr.xrDestroyInstance(instance)
+"""
+
+
+@in_sandbox()
+def test_both_validation_layers_watch_the_client_and_would_be_heard():
     with vr.Headset():
-        assert "libXrApiLayer_core_validation" in libraries.read_text()
-        assert "libVkLayer_khronos_validation" in libraries.read_text()
+        libraries = Path("/proc/self/maps").read_text()
         with pytest.raises(rw.Error, match="connected to the VR runtime already"):
             vr.Headset()
+    assert "libXrApiLayer_core_validation" in libraries
+    assert "libVkLayer_khronos_validation" in libraries
+    run = subprocess.run([sys.executable, "-c", MISTAKES], capture_output=True, text=True)
+    heard = "\n".join(complaints(run.stdout + run.stderr))
+    assert "VkInstanceCreateInfo-sType" in heard and "XrSystemGetInfo-type" in heard
 
 
 @in_sandbox()

@@ -1,4 +1,4 @@
-"""Draws docs/images/vr.jpg: Monado's screen, and the CPU cameras' view. Run it in the sandbox."""
+"""Draws docs/images/vr.png: Monado's screen, and the CPU cameras' view. Run it in the sandbox."""
 
 import sys
 import tempfile
@@ -27,8 +27,9 @@ def script(player: Player, chair: rw.WheelchairReplicant):
         yield
     left_camera, _ = cpu_images(chair, player.status.frame.eyes)
     image = Image.fromarray(np.hstack([screenshot(), left_camera]))
-    path = Path(__file__).parents[1] / "images" / "vr.jpg"
-    image.save(path, quality=88, subsampling=0)
+    path = Path(__file__).parents[1] / "images" / "vr.png"
+    # Dropping the lowest bits keeps the file small.
+    Image.eval(image, lambda level: level & ~3).save(path, optimize=True)
 
 
 if __name__ == "__main__":

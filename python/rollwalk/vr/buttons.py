@@ -5,7 +5,8 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator
 
-from rollwalk.teleop.tracked import Hand, Tracked
+from rollwalk.teleop.tracked import BUTTONS
+from rollwalk.vr.glance import Glance
 
 # What loses work takes a button held for this many seconds.
 HOLD_SECONDS = 0.6
@@ -31,9 +32,12 @@ class _Side:
         self._down: dict[str, float | None] = {}
         self._is_known = False
 
-    def read(self, hand: Hand | None, time: float) -> Iterator[Command]:
-        was_known, self._is_known = self._is_known, hand is not None
-        before, buttons = self._down, () if hand is None else hand.buttons
+    def read(self, bits: int | None, time: float) -> Iterator[Command]:
+        was_known, self._is_known = self._is_known, bits is not None
+        if not bits and not self._down:
+            return
+        before = self._down
+        buttons = [name for bit, name in enumerate(BUTTONS) if (bits or 0) >> bit & 1]
         # A button that is already down as a hand appears was pressed for something else.
         self._down = {name: before.get(name, time if was_known else None) for name in buttons}
         tapped = self._is_known and before.get("menu") is not None and "menu" not in buttons
@@ -57,10 +61,9 @@ class Buttons:
         self._left = _Side(Command.CALIBRATE, Command.RESET)
         self._right = _Side(Command.START_OR_KEEP, Command.DISCARD)
 
-    def read(self, tracked: Tracked) -> list[Command]:
+    def read(self, seen: Glance) -> list[Command]:
         """The commands that this frame completes. Give it every frame."""
-        time = tracked.time
-        return [*self._left.read(tracked.left, time), *self._right.read(tracked.right, time)]
+        return [*self._left.read(seen.left, seen.time), *self._right.read(seen.right, seen.time)]
 
 
 def button_names(controller: str | None, side: str) -> tuple[str, str]:

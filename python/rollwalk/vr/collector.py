@@ -14,6 +14,7 @@ from rollwalk.replicant import WheelchairReplicant
 from rollwalk.teleop import Operator, Session, Tracked
 from rollwalk.vr.buttons import Buttons, Command
 from rollwalk.vr.episodes import Episodes
+from rollwalk.vr.glance import Glance, glance
 from rollwalk.vr.headset import HeadsetFrame
 from rollwalk.world import World
 
@@ -83,17 +84,18 @@ class Collector:
 
     def update(self, frame: HeadsetFrame) -> Status:
         """Give it every frame."""
-        commands = self._buttons.read(frame.tracked)
+        seen = glance(frame.tracked)
+        commands = self._buttons.read(seen)
         if frame.is_recentred or not self._is_worn:
             self._operator.recentre()
         self._is_worn = frame.state in ("focused", "unfocused")
         if frame.state == "focused":
-            self._play(frame, commands)
+            self._play(frame, seen.time, commands)
         else:
             self._pause()
         if self._episodes is not None:
             self._episodes.poll()
-        return self._status(frame)
+        return self._status(frame, _trouble(frame.state, seen))
 
     def close(self, outcome: str) -> None:
         """Keeps the episode in progress, waits for the files, and brings the base to rest."""
@@ -105,13 +107,13 @@ class Collector:
             with contextlib.suppress(Error, ValueError):
                 self._pause()
 
-    def _play(self, frame: HeadsetFrame, commands: list[Command]) -> None:
+    def _play(self, frame: HeadsetFrame, time: float, commands: list[Command]) -> None:
         if self._frames == 0:
             self._begin(frame)
         for command in commands:
             self._notice = self._obey(command, frame)
-            self._notice_ends = frame.tracked.time + _NOTICE_SECONDS
-        self._times.append(frame.tracked.time)
+            self._notice_ends = time + _NOTICE_SECONDS
+        self._times.append(time)
         self._session.update(frame.tracked)
         left, right = self._operator.haptics
         least = _COMMAND_PULSE if commands else 0.0
@@ -192,7 +194,7 @@ class Collector:
             self._start_episode(episodes)
         return "Reset, and recording afresh" if restarts else "Reset"
 
-    def _status(self, frame: HeadsetFrame) -> Status:
+    def _status(self, frame: HeadsetFrame, trouble: str) -> Status:
         episodes, times = self._episodes, self._times
         span = times[-1] - times[0] if times else 0.0
         return Status(
@@ -204,17 +206,16 @@ class Collector:
             0 if episodes is None else episodes.kept,
             0 if episodes is None else episodes.discarded,
             self._notice if times and times[-1] < self._notice_ends else "",
-            _trouble(frame),
+            trouble,
         )
 
 
-def _trouble(frame: HeadsetFrame) -> str:
-    if frame.state != "focused":
-        return _PAUSES.get(frame.state, "")
-    tracked = frame.tracked
-    if tracked.head is None:
+def _trouble(state: str, seen: Glance) -> str:
+    if state != "focused":
+        return _PAUSES.get(state, "")
+    if seen.head is None:
         return "The headset is not tracked"
-    lost = [side for side in ("left", "right") if getattr(tracked, side) is None]
+    lost = [side for side in ("left", "right") if getattr(seen, side) is None]
     if len(lost) == 2:
         return "Both controllers are off or out of sight"
     return f"The {lost[0]} controller is off or out of sight" if lost else ""

@@ -5,15 +5,14 @@ from __future__ import annotations
 import contextlib
 import itertools
 import re
-import signal
 import tempfile
-import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rollwalk.vr.background import BackgroundRecorder
+from rollwalk.vr.interrupts import uninterrupted
 from rollwalk.world import World
 
 _NAME = re.compile(r"episode-(\d+)\.mcap")
@@ -33,23 +32,6 @@ class Episode:
     path: Path
     steps: int
     outcome: str
-
-
-@contextlib.contextmanager
-def _whole() -> Iterator[None]:
-    """Puts Ctrl-C off until the block has run, so that it cannot leave an episode half closed."""
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    caught: list[Any] = []
-    signal.signal(signal.SIGINT, lambda *arguments: caught.append(arguments))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if caught:
-            handler(*caught[0])
 
 
 def _last_number(folder: Path) -> int:
@@ -94,12 +76,12 @@ class Episodes:
         """There must be none in progress."""
         numbers = itertools.count(self._numbered + self.kept + 1)
         paths = (self._folder / f"episode-{number:04}.mcap" for number in numbers)
-        with _whole():
+        with uninterrupted():
             self._recorder = BackgroundRecorder(self._world, paths, self._task, metadata)
 
     def end(self, outcome: str | None) -> bool:
         """Keeps the one in progress, unless it is empty or has no outcome. Says if it did."""
-        with _whole():
+        with uninterrupted():
             recorder, self._recorder = self._recorder, None
             if recorder is None:
                 return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import time
@@ -20,6 +21,7 @@ from rollwalk.vr.collector import Collector, Status
 from rollwalk.vr.episodes import Episode, Episodes
 from rollwalk.vr.extension import require_extension
 from rollwalk.vr.headset import Headset
+from rollwalk.vr.interrupts import interrupted_once
 from rollwalk.vr.prompter import Prompter
 from rollwalk.vr.stage import Stage
 from rollwalk.world import World
@@ -124,21 +126,19 @@ def teleoperate(
     session = Session(operator, before_step=before)
     require_extension()
     prompter = Prompter(instruction, records=folder is not None)
-    device = headset or Headset(eye_height=eye_height(operator.calibration))
-    try:
-        about = {"runtime": device.description.runtime, "headset": device.description.headset}
+    with interrupted_once(), contextlib.ExitStack() as cleanup:
+        if headset is None:
+            headset = cleanup.enter_context(Headset(eye_height=eye_height(operator.calibration)))
+        about = {"runtime": headset.description.runtime, "headset": headset.description.headset}
         episodes = folder and Episodes(session.world, folder, instruction, on_episode)
         collector = Collector(
             session, episodes, after_reset=after_reset, metadata={**about, **metadata}
         )
         outcome = "interrupted"
         try:
-            status, outcome = _run(device, collector, session, stage, prompter, limit, goes_on)
+            status, outcome = _run(headset, collector, session, stage, prompter, limit, goes_on)
         finally:
             collector.close(outcome)
-    finally:
-        if headset is None:
-            device.close()
     saved = episodes.saved if episodes else []
     return Summary(
         saved, status.discarded, status.frames, status.dropped_frames, operator.calibration

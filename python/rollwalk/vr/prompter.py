@@ -7,6 +7,7 @@ import warnings
 from rollwalk.errors import Error
 from rollwalk.vr.buttons import button_names
 from rollwalk.vr.collector import Status
+from rollwalk.vr.glance import glance
 from rollwalk.vr.panel import Panel
 from rollwalk.vr.stage import Placard
 
@@ -29,7 +30,7 @@ class Prompter:
         if self._panel is None:
             return None
         return self._panel.placard(
-            status.frame.tracked.head,
+            glance(status.frame.tracked).head,
             self._instruction,
             self.headline(status),
             self.footer(status),
