@@ -63,10 +63,12 @@ def move(remote: Remote, now: float, seated: bool, fingers: bool) -> None:
     remote.send()
 
 
-def thread_seconds(seen: dict[str, float]) -> float:
+def thread_seconds(seen: dict[str, float]) -> tuple[float, float]:
+    """Those of the threads that a frame waits for, and those of the recorder's."""
     for thread in threading.enumerate():
         seen[thread.name] = time.clock_gettime(time.pthread_getcpuclockid(thread.ident))
-    return sum(seen.values())
+    in_frame = seen["MainThread"] + seen["rollwalk OpenXR"]
+    return in_frame, sum(seen.values()) - in_frame
 
 
 def measure(world: rw.World, remote: Remote, seated: bool, fingers: bool, frames: int) -> str:
@@ -88,11 +90,10 @@ def measure(world: rw.World, remote: Remote, seated: bool, fingers: bool, frames
         vr.teleoperate(
             replicant, record=folder, instruction="Go round", headset=headset, until=between_frames
         )
-    costs = 1e3 * (np.array(ends[1:]) - starts[:-1])[WARM_UP:]
+    in_frame, recorder = 1e3 * (np.array(ends[1:]) - starts[:-1])[WARM_UP:].T
     distance = np.linalg.norm(np.diff(places, axis=0), axis=1).sum()
-    return (
-        f"{distance:.1f} | {costs.mean():.2f} | {np.percentile(costs, 99):.2f} | {costs.max():.2f}"
-    )
+    costs = (in_frame + recorder).mean(), np.percentile(in_frame, 99), recorder.max()
+    return " | ".join([f"{distance:.1f}", *(f"{cost:.2f}" for cost in costs)])
 
 
 def main() -> None:
@@ -117,7 +118,10 @@ def main() -> None:
         for name, case in cases.items()
     ]
     print(f"{len(house.bodies)} bodies; the target is under {TARGET:g} ms a frame")
-    print("| A frame | Metres gone | Mean, ms | 99th percentile | Worst |\n|---|---|---|---|---|")
+    print(
+        "| ms a frame | Metres gone | Mean | 99th percentile, less the recorder | Recorder's worst |"
+    )
+    print("|---|---|---|---|---|")
     print("\n".join(rows))
 
 

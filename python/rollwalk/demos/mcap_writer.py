@@ -8,7 +8,7 @@ import os
 import struct
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from mcap.well_known import MessageEncoding, SchemaEncoding
 from mcap.writer import Writer
@@ -24,6 +24,22 @@ _REPORTS_IN_A_CHUNK = 2
 _LONGEST_WAIT = 0.5
 
 _ENTRY = struct.Struct("<III")
+
+
+def report_interval(dt: float) -> int:
+    """In steps."""
+    return max(int(REPORT_SECONDS / dt), 1)
+
+
+class Sink(Protocol):
+    """What a recorder needs of an EpisodeWriter that has begun."""
+
+    pending: list[bytes]
+    interval: int
+
+    def report(self, steps: int) -> None: ...
+    def finish(self, metadata: dict[str, dict[str, str]]) -> None: ...
+    def abandon(self) -> None: ...
 
 
 class _File(io.FileIO):
@@ -55,7 +71,7 @@ class EpisodeWriter:
 
     def __init__(self, path: Path, overwrite: bool, dt: float, max_lag: float) -> None:
         self.pending: list[bytes] = []
-        self.interval = max(int(REPORT_SECONDS / dt), 1)
+        self.interval = report_interval(dt)
         self._path, self._dt = path, dt
         # Another interval can pass before the next report.
         self._most_unwritten = max_lag / dt - 2 * self.interval + 0.5

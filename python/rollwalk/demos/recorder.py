@@ -10,7 +10,7 @@ import math
 import platform
 import reprlib
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import metadata as packages
 from numbers import Real
 from pathlib import Path
@@ -22,7 +22,7 @@ import numpy as np
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_writer import EpisodeWriter
+from rollwalk.demos.mcap_writer import EpisodeWriter, Sink
 from rollwalk.errors import Error
 from rollwalk.storage import worlds
 from rollwalk.world import World
@@ -71,18 +71,21 @@ class Recorder:
         self._steps: int = 0
         self._path: Path = checked_path(path, "recording").absolute()
         episode = {"task": _checks.text(task, "task"), "metadata": _as_json(metadata)}
-        records = {"rollwalk": _description(world), "rollwalk.episode": episode}
-        start = worlds.to_bytes(world)
-        writer = EpisodeWriter(self._path, _checks.flag(overwrite, "overwrite"), world.dt, max_lag)
+        writer = self._open(episode, _checks.flag(overwrite, "overwrite"), max_lag)
         try:
-            writer.begin(records, start)
             world._core.begin_journal(writer.pending, writer.report, writer.interval)
         except BaseException:
             writer.abandon()
             raise
-        self._writer: EpisodeWriter | None = writer
+        self._writer: Sink | None = writer
         world._note_tracked = self._note_tracked
         atexit.register(self.close)
+
+    def _open(self, episode: dict[str, str], overwrite: bool, max_lag: float) -> Sink:
+        world = self._world
+        return begin_file(
+            world, episode, lambda: EpisodeWriter(self._path, overwrite, world.dt, max_lag)
+        )
 
     @property
     def path(self) -> Path:
@@ -117,7 +120,7 @@ class Recorder:
         if self._writer is not None:
             self._detach(self._writer).abandon()
 
-    def _detach(self, writer: EpisodeWriter) -> EpisodeWriter:
+    def _detach(self, writer: Sink) -> Sink:
         self._steps = self.steps
         self._world._core.end_journal()
         self._writer = self._world._note_tracked = None
@@ -145,6 +148,21 @@ class Recorder:
 
     def __repr__(self) -> str:
         return f"<Recorder of {self.steps} steps to {str(self._path)!r}>"
+
+
+def begin_file(
+    world: World, episode: dict[str, str], create: Callable[[], EpisodeWriter]
+) -> EpisodeWriter:
+    """Writes all that comes before the first step. A failure leaves no file."""
+    records = {"rollwalk": _description(world), "rollwalk.episode": episode}
+    start = worlds.to_bytes(world)
+    writer = create()
+    try:
+        writer.begin(records, start)
+    except BaseException:
+        writer.abandon()
+        raise
+    return writer
 
 
 def _as_json(metadata: Mapping[str, Any] | None) -> str:

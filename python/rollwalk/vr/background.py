@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 import queue
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from rollwalk.demos.mcap_writer import REPORT_SECONDS, EpisodeWriter
-from rollwalk.demos.recorder import Recorder, _as_json, _description
-from rollwalk.storage import worlds
+from rollwalk.demos.mcap_writer import EpisodeWriter, report_interval
+from rollwalk.demos.recorder import Recorder, begin_file
 from rollwalk.world import World
 
 _Records = dict[str, dict[str, str]]
@@ -22,7 +21,7 @@ class _Errand:
 
     def __init__(self, paths: Iterator[Path], dt: float) -> None:
         self.pending: list[bytes] = []
-        self.interval = max(int(REPORT_SECONDS / dt), 1)
+        self.interval = report_interval(dt)
         self.path: Path | None = None
         self.error: Exception | None = None
         self.done = threading.Event()
@@ -30,9 +29,9 @@ class _Errand:
         self._writer: EpisodeWriter | None = None
         self._ending: queue.SimpleQueue[_Records | None] = queue.SimpleQueue()
 
-    def start(self, begin: Callable[[EpisodeWriter], None]) -> None:
+    def start(self, world: World, episode: dict[str, str]) -> None:
         threading.Thread(
-            target=self._run, args=(begin,), name="rollwalk episode", daemon=True
+            target=self._run, args=(world, episode), name="rollwalk episode", daemon=True
         ).start()
 
     def report(self, steps: int) -> None:
@@ -55,11 +54,9 @@ class _Errand:
             self.path, writer.pending = path, self.pending
             return writer
 
-    def _run(self, begin: Callable[[EpisodeWriter], None]) -> None:
+    def _run(self, world: World, episode: dict[str, str]) -> None:
         try:
-            writer = self._create()
-            begin(writer)
-            self._writer = writer
+            self._writer = writer = begin_file(world, episode, self._create)
             ending = self._ending.get()
             if ending is None:
                 writer.abandon()
@@ -78,19 +75,12 @@ class BackgroundRecorder(Recorder):
         self, world: World, paths: Iterator[Path], task: str, metadata: Mapping[str, Any]
     ) -> None:
         self._errand = _Errand(paths, world.dt)
-        self._world, self._outcome, self._steps, self._path = world, "", 0, Path()
-        episode = {"task": task, "metadata": _as_json(metadata)}
-        start = world.clone()  # which is quicker than packing it, and the thread's own
+        super().__init__(world, Path(), task, metadata=metadata)
 
-        def begin(writer: EpisodeWriter) -> None:
-            records = {"rollwalk": _description(start), "rollwalk.episode": episode}
-            writer.begin(records, worlds.to_bytes(start))
-
-        errand: Any = self._errand
-        errand.start(begin)
-        world._core.begin_journal(errand.pending, errand.report, errand.interval)
-        self._writer = errand
-        world._note_tracked = self._note_tracked
+    def _open(self, episode: dict[str, str], overwrite: bool, max_lag: float) -> _Errand:
+        # A clone is quicker to make than the file's bytes, and is the thread's own.
+        self._errand.start(self._world.clone(), episode)
+        return self._errand
 
     @property
     def path(self) -> Path:
