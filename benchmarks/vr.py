@@ -119,7 +119,7 @@ def main() -> None:
     ]
     print(f"{len(house.bodies)} bodies; the target is under {TARGET:g} ms a frame")
     print(
-        "| ms a frame | Metres gone | Mean | 99th percentile, less the recorder | Recorder's worst |"
+        "| ms a frame | Metres gone | Mean | 99th percentile, less the recorder | Its most |"
     )
     print("|---|---|---|---|---|")
     print("\n".join(rows))
