@@ -74,6 +74,7 @@ def act(worlds, random):
         lambda: actor.reset_arm(arm),
         lambda: actor.rotate_head("yaw", heading / 3),
         lambda: actor.reset_head(),
+        lambda: actor.forget() if in_basket else actor.visible_objects().clear(),
         lambda: actor.set_fingers(arm, "fist" if in_basket else np.zeros((5, 4))),
         lambda: actor.control["displacement"].fill(0.2 * ahead[1]),
         lambda: rw.teleop.Operator(actor, locomotion="stick").apply(tracked),

@@ -60,6 +60,12 @@ const rw_layout rw_byte_layout = RW_LAYOUT(RW_BYTES(byte));
 static const rw_layout clip = RW_LAYOUT(RW_COUNTS(id), RW_COUNTS(size), RW_INTEGERS(digest));
 #undef RW_STORED
 
+#define RW_STORED rw_sighting
+static const rw_layout sighting = RW_LAYOUT(
+    RW_COUNTS(observer), RW_COUNTS(id), RW_INTEGERS(step), RW_POSES(pose), RW_FLOATS(bounds),
+    RW_COUNTS(on), RW_COUNTS(inside), RW_COUNTS(holder), RW_COUNTS(held), RW_FLAGS(missing));
+#undef RW_STORED
+
 #define RW_STORED rw_body_model
 static const rw_layout body_model =
     RW_LAYOUT(RW_RANGE(motion, 0, RW_MOTION_COUNT - 1), RW_FLOATS(mass),
@@ -80,6 +86,7 @@ const rw_table_description rw_tables[RW_TABLE_COUNT] = {
     [RW_TABLE_OPERATORS] = {"operators", &rw_operator_layout},
     [RW_TABLE_CLIPS] = {"clips", &clip},
     [RW_TABLE_CLIP_BYTES] = {"clip_bytes", &rw_byte_layout},
+    [RW_TABLE_SIGHTINGS] = {"sightings", &sighting},
     [RW_TABLE_BODY_MODELS] = {"body_models", &body_model},
     [RW_TABLE_PIECES] = {"pieces", &rw_piece_layout},
     [RW_TABLE_REPLICANT_MODELS] = {"replicant_models", &rw_physique_layout},

@@ -35,6 +35,7 @@ typedef enum rw_table {
     RW_TABLE_OPERATORS,
     RW_TABLE_CLIPS,
     RW_TABLE_CLIP_BYTES,
+    RW_TABLE_SIGHTINGS, // the core leaves it empty; python/rollwalk/meaning fills and reads it
     // What things are made of. Only a whole world has these.
     RW_TABLE_BODY_MODELS,
     RW_TABLE_PIECES,
@@ -115,6 +116,17 @@ typedef struct rw_clip_record {
     int32_t id, size;
     rw_wide digest;
 } rw_clip_record;
+
+// A body or replicant as a replicant last saw it. An id is 0 where there is none.
+typedef struct rw_sighting {
+    rw_id observer, id;
+    rw_wide step;
+    rw_pose pose;
+    rw_bounds bounds;
+    rw_id on, inside, holder;
+    rw_id held[RW_SIDE_COUNT];
+    int32_t missing; // its place has since been seen without it
+} rw_sighting;
 
 typedef struct rw_body_model {
     int32_t motion;

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk._core_hands import *  # noqa: F403
+from rollwalk._core_meaning import *  # noqa: F403
 from rollwalk._core_stage import *  # noqa: F403
 from rollwalk._core_teleop import *  # noqa: F403
 from rollwalk._types import Floats, ShapeFields, Vector

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast, get_a
 from rollwalk import _core
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.errors import RemovedError
+from rollwalk.meaning import sightings
+from rollwalk.meaning.places import Atlas
 
 if TYPE_CHECKING:
     from rollwalk.world import World
@@ -194,6 +196,26 @@ class Body(Thing):
     def holder(self) -> int | None:
         """The id of the replicant that holds it, or holds what it travels in."""
         return int(self._describe("holder")) or None
+
+    @property
+    def room(self) -> str | None:
+        """The name of the room that its middle is in, if any."""
+        return Atlas(self._world.rooms).room_of(self.category, self.bounds)
+
+    @property
+    def on(self) -> Body | None:
+        """The body that holds it up. None if it is static, in a hand, on a wall or in the air."""
+        return self._related("on")
+
+    @property
+    def inside(self) -> Body | None:
+        """The smallest body that is round it on five sides of six, such as a bowl or shelves."""
+        return self._related("inside")
+
+    def _related(self, field: str) -> Body | None:
+        self._describe("name")  # refuses one that has been removed
+        id = int(sightings.look_over(self._world, [self._id])[field][0])
+        return self._world._body(id) if id else None
 
     @property
     def contents(self) -> list[int]:

@@ -18,6 +18,7 @@ from rollwalk.actions.moves import Moving
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
+from rollwalk.meaning.seeing import Seeing
 
 if TYPE_CHECKING:
     from rollwalk.world import World
@@ -85,7 +86,7 @@ class Dynamic:
         return {arm: int(held[arm]) for arm in Arm if held[arm]}
 
 
-class BaseReplicant(Moving, Handling, Gesturing, Fingers):
+class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     """What `Replicant` and `WheelchairReplicant` share.
 
     Its own frame has its origin on the floor, +X forward, +Y left and +Z up. Direct control holds

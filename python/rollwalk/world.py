@@ -18,10 +18,13 @@ from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
+from rollwalk.meaning import sightings
+from rollwalk.meaning.world_methods import Meaning
 from rollwalk.replicant import BaseReplicant, handle_for
 from rollwalk.rooms import Room as Room
 from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere, piece_fields, shape_fields
 from rollwalk.storage import world_file, worlds
+from rollwalk.storage.tables import Records
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -60,7 +63,7 @@ class BodyOptions(TypedDict, total=False):
     asleep: bool
 
 
-class World:
+class World(Meaning):
     """An empty space, without even a floor, in which gravity pulls along -Z at 9.81 m/s².
 
     Use a world from one thread at a time; separate worlds step in parallel.
@@ -85,6 +88,8 @@ class World:
         self._scripts = Scripts()
         # Replaced by each restore, so that what has read the core knows to read it again.
         self._epoch = object()
+        # What the replicants have seen. It holds only for the epoch that it names.
+        self._sightings: tuple[object, Records | None] = (self._epoch, None)
         self._note_tracked: Callable[[int, bytes], None] | None = None  # a recorder's
         self.rooms: list[Room] = []
         self.barriers: list[Barrier] = []
@@ -107,6 +112,8 @@ class World:
         for replicant in self._replicants.values():
             replicant._copy_into(world)
         world._match_handles()
+        if self._sightings[1] is not None:
+            sightings.keep(world, sightings.remembered(self))
         return world
 
     def _match_handles(self) -> None:
@@ -123,6 +130,11 @@ class World:
     def _forget(self, id: int) -> None:
         if thing := self._bodies.pop(id, None) or self._replicants.pop(id, None):
             thing._retire()
+        if self._sightings[1] is not None:
+            sightings.keep(self, sightings.remembered(self))
+
+    def _body(self, id: int) -> Body:
+        return self._bodies[id] or Body(self, id)
 
     @property
     def dt(self) -> float:
@@ -168,7 +180,7 @@ class World:
 
     def snapshot(self) -> bytes:
         """The state of everything in it, with the built-in actions that are running."""
-        return self._core.snapshot()
+        return sightings.stored_in(self._core.snapshot(), self)
 
     def restore(self, state: bytes) -> None:
         """Go to a snapshot of this world, or of one with the same bodies and replicants.
@@ -180,7 +192,7 @@ class World:
             self._core.restore(state, True)  # only checks it
         self._before_restore()
         self._core.restore(state, False)
-        self._epoch = object()
+        self._after_restore(state)
 
     def state_hash(self) -> int:
         """64 bits that differ if the simulation state does. Actions and colours do not count."""
@@ -345,6 +357,10 @@ class World:
         self._scripts.cancel_all("the world was restored")
         for replicant in self._replicants.values():
             replicant._read_outcomes()
+
+    def _after_restore(self, state: bytes) -> None:
+        self._epoch = object()
+        sightings.recall(self, state)
 
     def __reduce__(self) -> tuple[Any, ...]:
         own = vars(World(self._dt))

@@ -177,6 +177,18 @@ _BELONGINGS = {
 }
 
 KINDS = _FURNITURE | _FITTINGS | _ON_WALLS | _KITCHEN | _BELONGINGS
+# What is too heavy to push, or is fixed in place.
+FIXED = frozenset(_FURNITURE | _FITTINGS | _ON_WALLS) - {
+    "cart",
+    "chair",
+    "coffee_machine",
+    "dog_bed",
+    "footstool",
+    "hand_towel",
+    "stool",
+    "toaster",
+    "towel",
+}
 _UNKNOWN = Kind(things.block, (0.3, 0.3, 0.3), 2, (GREY,))
 
 # Spellings without spaces, so that "Armchair" and "ArmChair" are one.
@@ -200,6 +212,11 @@ _SPELLINGS = {category.replace("_", ""): category for category in KINDS} | {
 def kind_of(category: str) -> Kind:
     """Returns a category's entry, or that of a plain grey box if it has none."""
     return KINDS.get(category, _UNKNOWN)
+
+
+def spelt(name: str) -> str | None:
+    """Returns the category that a whole name such as "Arm chair" or "couch" means, if any."""
+    return _SPELLINGS.get(re.sub(r"[ _-]", "", name.lower()))
 
 
 def words_of(name: str) -> list[str]:

@@ -72,6 +72,16 @@ class Doorway:
             self.rise / self.door.ramp if self.door.ramp else _NOSING + (self.risers - 1) * _TREAD
         )
 
+    def apron(self) -> list[Point]:
+        """Returns the corners of the floor that its ramp or steps cover, outside the wall."""
+        cosine, sine, half = math.cos(self.heading), math.sin(self.heading), self.width / 2
+        corners = [(_NOSING, -half), (self.run, -half), (self.run, half), (_NOSING, half)]
+        x, y = self.middle
+        return [
+            (x + out * cosine - side * sine, y + out * sine + side * cosine)
+            for out, side in corners
+        ]
+
 
 def add_underfoot(world: World, way: Doorway) -> None:
     """Adds the doorway's ramp or steps and its threshold, if it has them."""

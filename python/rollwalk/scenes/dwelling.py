@@ -1,12 +1,13 @@
 """Makes a home from room outlines and doors: finishes, windows, furniture, and then the world."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
+from rollwalk import _checks
 from rollwalk.scenes import interiors, materials
 from rollwalk.scenes.belongings import Mover
 from rollwalk.scenes.building import add_building
@@ -25,7 +26,8 @@ from rollwalk.world import World
 
 # The width of the ways between furniture, in millimetres: for a walker, and for a wheelchair.
 _ROUTES = (660, 1000)
-DOOR_HEIGHT = 2.05
+_DOOR_WIDTH, _DOOR_HEIGHT = 0.95, 2.05
+_NARROWEST_HOLE = 0.2
 _PAINTS: tuple[Color, ...] = (
     (0.94, 0.9, 0.82),
     (0.95, 0.94, 0.9),
@@ -39,7 +41,7 @@ _TILES: tuple[Color, ...] = (
     (0.8, 0.79, 0.75),
     (0.6, 0.72, 0.76),
     (0.56, 0.58, 0.6),
-    (0.8, 0.66, 0.56),
+    (0.85, 0.78, 0.68),
 )
 _CARPETS: tuple[Color, ...] = (
     (0.68, 0.66, 0.68),
@@ -47,7 +49,13 @@ _CARPETS: tuple[Color, ...] = (
     (0.56, 0.62, 0.68),
     (0.6, 0.66, 0.58),
 )
-_BOARDS = (materials.PINE, (0.78, 0.62, 0.43), (0.6, 0.45, 0.32), (0.76, 0.72, 0.66))
+# Floorboards, and the finishes of furniture that stand out against them.
+_WOODS: tuple[tuple[Color, tuple[Color, ...]], ...] = (
+    (materials.PINE, (materials.WALNUT, materials.WHITE)),
+    ((0.78, 0.62, 0.43), (materials.WALNUT, materials.WHITE)),
+    ((0.55, 0.41, 0.3), (materials.PINE, materials.WHITE)),
+    ((0.78, 0.75, 0.7), (materials.OAK, materials.WALNUT)),
+)
 _TILED = ("kitchen", "bathroom", "utility_room")
 _CARPETED = {"bedroom": 0.75, "small_bedroom": 0.75, "study": 0.4, "living_room": 0.2}
 
@@ -65,21 +73,27 @@ class Draft:
 class Names:
     """Numbers a name from its second use on: "mug", "mug_2"."""
 
-    def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
 
     def __call__(self, name: str) -> str:
         """Returns a name that it has not returned before."""
-        self._uses[name] += 1
-        return name if self._uses[name] == 1 else self(f"{name}_{self._uses[name]}")
+        free, number = name, 1
+        while free in self._taken:
+            number += 1
+            free = f"{name}_{number}"
+        self._taken.add(free)
+        return free
 
 
 class Dwelling:
-    """A home on paper. People start in its first room. `height` is above the highest floor."""
+    """A home on paper. People start in the room at `start`. `height` is above the highest floor."""
 
-    def __init__(self, dice: Dice, drafts: Sequence[Draft], height: float) -> None:
+    def __init__(self, dice: Dice, drafts: Sequence[Draft], height: float, start: int = 0) -> None:
+        self._start = start
         self._dice, self._drafts, self._name = dice, drafts, Names()
-        boards = Flooring(dice.pick(_BOARDS), boards=True)
+        color, woods = dice.pick(_WOODS)
+        boards, self._wood = Flooring(color, boards=True), dice.pick(woods)
         rooms = [
             RoomPlan(f"{it.name}_floor", it.name, it.outline, self._floor(it.use, boards), it.level)
             for it in drafts
@@ -87,7 +101,6 @@ class Dwelling:
         top = height + max(room.level for room in rooms)
         faces = [face for room in rooms for face in faces_around(room, top, dice.pick(_PAINTS))]
         self._plan = Plan(rooms, faces, [])
-        self._rooms = {room.key: room for room in rooms}
         self._walls = lay_out(self._plan)
         for wall in self._walls:
             wall.name = self._name(f"{self._rooms_at(wall)[0].name}_wall")
@@ -115,6 +128,8 @@ class Dwelling:
             near, far = span_along(wall, start, end) or (-1.0, -1.0)
             if near > -TOLERANCE and far < wall.length + TOLERANCE:
                 near, far = max(near, wall.margin[0]), min(far, wall.length - wall.margin[1])
+                if far - near < _NARROWEST_HOLE:
+                    raise ValueError(f"{what} must be at least {_NARROWEST_HOLE} m wide")
                 if any(hole.near < far and near < hole.far for hole in wall.holes):
                     raise ValueError(f"{what} overlaps another door or window")
                 return wall, near, far
@@ -128,7 +143,7 @@ class Dwelling:
         lower, *others = self._rooms_at(wall)
         upper = others[0] if others else None
         name = self._name(f"{upper.name}_doorway" if upper else "front_door")
-        top = (upper or lower).level + DOOR_HEIGHT
+        top = (upper or lower).level + _DOOR_HEIGHT
         ends = wall.point_at(near), wall.point_at(far)
         opening = Opening(
             name, "doorway" if upper else "door", *ends, 0 if upper else lower.level, top
@@ -136,7 +151,25 @@ class Dwelling:
         wall.holes.append(Hole(opening, near, far))
         heading = wall.heading + (math.pi / 2 if wall.left.room == lower.key else -math.pi / 2)
         middle = wall.point_at((near + far) / 2)
-        self.ways.append(Doorway(name, door, middle, heading, far - near, lower, upper))
+        way = Doorway(name, door, middle, heading, far - near, lower, upper)
+        if way.run > 0.1 and not lower.polygon.contains(shapely.Polygon(way.apron())):
+            raise ValueError(
+                f"{what} needs {way.run:.2f} m of floor for its {'ramp' if door.ramp else 'steps'}"
+                f", which {lower.name!r} lacks"
+            )
+        self.ways.append(way)
+
+    def door_between(self, first: str, second: str, what: str) -> Door:
+        """Returns a door in the middle of the longest wall that two rooms share."""
+        for name in (first, second):
+            _checks.choice(name, f"a room of {what}", [room.name for room in self._plan.rooms])
+        keys = {f"{first}_floor", f"{second}_floor"}
+        shared = [wall for wall in self._walls if {wall.left.room, wall.right.room} == keys]
+        if not shared:
+            raise ValueError(f"{what} joins {first!r} and {second!r}, which share no wall")
+        wall = max(shared, key=lambda wall: wall.length)
+        half = min(_DOOR_WIDTH, wall.length) / 2
+        return Door(wall.point_at(wall.length / 2 - half), wall.point_at(wall.length / 2 + half))
 
     def add_window(self, start: Point, end: Point, what: str) -> None:
         """Cuts a window. `what` names it in errors."""
@@ -148,7 +181,7 @@ class Dwelling:
         sill = 1.35 if use == "bathroom" else 1.1 if use in _TILED or "kitchen" in use else 0.95
         name, level = self._name(f"{rooms[0].name}_window"), rooms[-1].level
         ends = wall.point_at(near), wall.point_at(far)
-        opening = Opening(name, "window", *ends, level + sill, level + DOOR_HEIGHT)
+        opening = Opening(name, "window", *ends, level + sill, level + _DOOR_HEIGHT)
         wall.holes.append(Hole(opening, near, far))
         for room in rooms:
             self._windows[room.key].append(opening)
@@ -181,17 +214,18 @@ class Dwelling:
     def furnish(self, accessible: bool, *, strict: bool) -> bool:
         """Arranges every room. If `strict`, it gives up when one lacks space for what it needs."""
         dice, self._accessible = self._dice, accessible
-        wood = dice.pick((materials.OAK, materials.WALNUT, materials.PINE, materials.WHITE))
         units = dice.pick((materials.SAGE, materials.NAVY, materials.OAK, materials.CREAM))
-        decorator = Decorator(dice, accessible, _ROUTES[accessible], wood, units)
+        decorator = Decorator(dice, accessible, _ROUTES[accessible], self._wood, units)
         for index, (room, draft) in enumerate(zip(self._plan.rooms, self._drafts, strict=True)):
             frame = RoomFrame(room)
             ways = [way for way in self.ways if way.lower is room or way.upper is room]
             space = frame.empty_space(decorator.route, ways, self._windows[room.key])
-            interior = interiors.furnish(space, draft.use, decorator, index == 0)
+            interior = interiors.furnish(space, draft.use, decorator, index == self._start)
             if interior is None and strict:
                 return False
-            interior = interior or interiors.make_do(space, draft.use, decorator, index == 0)
+            interior = interior or interiors.make_do(
+                space, draft.use, decorator, index == self._start
+            )
             self._interiors.append((frame, interior))
         return True
 
@@ -201,7 +235,7 @@ class Dwelling:
             frame = RoomFrame(room)
             ways = [way for way in self.ways if way.lower is room or way.upper is room]
             space = frame.empty_space(_ROUTES[False], ways, [])
-            space.join_up(TURNING_SQUARE, index == 0)
+            space.join_up(TURNING_SQUARE, index == self._start)
             self._interiors.append((frame, Interior(space, [])))
 
     def build(self, world: World) -> bool:
@@ -216,7 +250,7 @@ class Dwelling:
             for item in items:
                 add_item(world, item)
             world.barriers += barriers_in(frame, interior.space, items)
-        frame, interior = self._interiors[0]
+        frame, interior = self._interiors[self._start]
         if interior.space.start is None:
             return False
         x, y, turns = interior.space.start

@@ -117,7 +117,13 @@ def _basin(sketch: Sketch, underside: float, bed: float, back: float) -> None:
 
 
 def faucet(sketch: Sketch) -> None:
-    """A tap with its spout towards the front."""
+    """A tap with its spout towards the front. The variant "riser" is a shower on its rail."""
+    if sketch.variant == "riser":
+        sketch.box(ALL, ALL, (0, 0.08))
+        sketch.box((0.2, 0.6), (0.4, 0.6), (0.08, 1))
+        sketch.box((0.2, 4), (0.4, 0.6), (0.975, 1), solid=False)
+        sketch.disc((0.95, 0.975), 3, at=(3.6, 0.5), solid=False)
+        return
     thickness = 0.035 / max(min(sketch.size), 0.035)
     sketch.disc((0, 0.8), thickness, at=(0.15, 0.5))
     sketch.rod((0.15, 0.5, 0.8), (0.85, 0.5, 0.7), thickness)

@@ -299,6 +299,16 @@ class Decorator:
         pieces = self._worktop(0, width, ["microwave", *self.some(_ON_COUNTERS, 1, 2)])
         return Group(width, pieces, [self.before(0, width, 610)])
 
+    def cupboards(self) -> Group:
+        """Yet more worktop."""
+        width = self.dice.between(1000, 2200, 200)
+        pieces = self._worktop(0, width, self.some(_ON_TABLES[:5], 1, 2))
+        return Group(width, pieces, [self.before(0, width, 610)])
+
+    def larder(self) -> Group:
+        """A tall cupboard that matches the kitchen."""
+        return self.alone("cabinet", (600, self.dice.between(600, 1000, 200), 2000), (), self.units)
+
     @property
     def _worktop_height(self) -> int:
         return 850 if self.accessible else 920
@@ -340,9 +350,10 @@ class Decorator:
     def shower(self) -> Group:
         """A shower with a level floor, which a chair can roll into."""
         side = 1250 if self.accessible else 850
+        riser = (side // 2 - 60, 0, side // 2 + 60, 60)
         pieces = [
             Piece("shower", (0, 0, side, side), 3, stance="lies"),
-            Piece("shower_head", (side // 2 - 60, 0, side // 2 + 60, 60), 950, OUT, 1050, "hangs"),
+            Piece("shower_head", riser, 1000, OUT, 1000, "hangs", variant="riser"),
         ]
         return Group(side, pieces, [(0, 60, side, side)])
 

@@ -24,6 +24,8 @@ _PUBLIC = (*LIVING, "dining_room", "kitchen")
 _EXTRAS = ("small_bedroom", "small_bedroom", "bedroom", "study", "dining_room", "utility_room")
 # Outside walls that are nearer than this are brought into line.
 _LEAST_JOG = 600
+# How much further the rooms on one side of a hall may run than those on the other.
+_LONGEST_WING = 3000
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,8 @@ class Surveyor:
         south_widths = [self._width(use, -low) for use in south]
         self._even_up(north_widths, south_widths)
         lengths = sum(north_widths), sum(south_widths)
+        if abs(lengths[0] - lengths[1]) > _LONGEST_WING:
+            return None
         cells = [
             *_row(north, north_widths, -lengths[0], [(hall, high)] * len(north)),
             *_row(south, south_widths, -lengths[1], [(low, 0)] * len(south)),

@@ -41,9 +41,20 @@ _BRIEFS = {
     "living_kitchen": _Brief([[_D.kitchen], _SEATS, _TABLES], [(_D.counter, 0.6), *_COMFORTS]),
     "living_dining": _Brief([_SEATS, _TABLES], _COMFORTS),
     "living_room": _Brief([_SEATS], [*_COMFORTS, (_D.desk, 0.3), (_D.shelves, 0.5)]),
-    "kitchen": _Brief([[_D.kitchen]], [(_D.counter, 1), (_D.small_table, 0.7), (_D.bin, 1)]),
+    "kitchen": _Brief(
+        [[_D.kitchen]],
+        [
+            (_D.counter, 1),
+            (_D.small_table, 0.7),
+            (_D.cupboards, 0.9),
+            (_D.larder, 0.7),
+            (_D.bin, 1),
+        ],
+    ),
     "dining_room": _Brief([[_D.dining]], [(_D.sideboard, 1), (_D.shelves, 0.4), *_COMFORTS[4:]]),
-    "bedroom": _Brief([[_D.bed], [_D.wardrobe]], [*_BEDROOM, (_D.hamper, 0.3)]),
+    "bedroom": _Brief(
+        [[_D.bed], [_D.wardrobe]], [*_BEDROOM, (_D.desk, 0.25), (_D.shelves, 0.3), (_D.hamper, 0.3)]
+    ),
     "small_bedroom": _Brief(
         [[_D.single_bed], [_D.wardrobe]], [(_D.desk, 0.8), (_D.shelves, 0.6), *_BEDROOM]
     ),
@@ -70,12 +81,14 @@ def furnish(empty: FloorSpace, use: str, decorator: Decorator, has_start: bool) 
     """Returns a room with all that its use needs, or None if that will not fit."""
     brief, dice = _BRIEFS[use], decorator.dice
     side = TURNING_SQUARE if decorator.accessible or has_start else empty.route
-    for _ in range(_TRIES):
+    for tries in range(_TRIES):
         room = Interior(empty.copy(), [])
         fits = all(
             any(_place(room, draw, decorator) for draw in dice.shuffled(choices))
             for choices in brief.needs
         )
+        if _SEATS in brief.needs and tries < _TRIES // 2:
+            fits = fits and any(piece.category == "television" for piece in room.pieces)
         if fits and room.space.join_up(side, has_start):
             _add_wants(room, brief.wants, decorator)
             return room

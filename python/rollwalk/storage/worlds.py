@@ -12,6 +12,7 @@ import numpy as np
 from rollwalk import _checks, _core
 from rollwalk.barriers import Barrier
 from rollwalk.errors import StateError
+from rollwalk.meaning import sightings
 from rollwalk.rooms import Room
 from rollwalk.storage import world_file
 
@@ -24,7 +25,7 @@ _World = TypeVar("_World", bound="World")
 
 def to_bytes(world: World) -> bytes:
     """The contents of its file."""
-    block = world._core.store()
+    block = sightings.stored_in(world._core.store(), world)
     try:
         notes = _notes_on(world)
     except (TypeError, ValueError, AttributeError) as error:
@@ -41,6 +42,7 @@ def from_stored(kind: type[_World], stored: world_file.Stored) -> _World:
     try:
         world = kind._around(core, float(stored.notes["dt"]))
         _apply_notes(world, stored.notes)
+        sightings.recall(world, stored.block)
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
         raise StateError(f"it is damaged: its description is wrong ({error!r})") from None
     return world
