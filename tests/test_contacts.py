@@ -26,6 +26,20 @@ def test_a_stack_stands_wherever_it_is_built(shape):
         assert stack[-1].asleep
 
 
+@pytest.mark.parametrize("shape", [rw.Box((0.2, 0.2, 0.2)), rw.Cylinder(0.12, 0.2)], ids=repr)
+def test_a_tall_stack_of_turned_pieces_stands(shape):
+    """Each pair meets in a patch of eight corners or more, of which four are kept."""
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        world = open_floor()
+        for level in range(14):
+            place = (*random.normal(0, 0.003, 2), 0.1 + 0.2 * level)
+            turn = rw.rotations.from_heading(random.uniform(-3, 3))
+            top = world.add_compound([shape], place, turn)
+        world.step(500)
+        assert np.linalg.norm(top.position - place) < 0.05
+
+
 @pytest.mark.parametrize("count", [30, 400])
 def test_overlaps_beside_a_walker_follow_all_that_comes_and_goes(count):
     """What is near a replicant is kept in a list, unless there is too much of it."""

@@ -128,24 +128,41 @@ void search_around(rw_collider &collider) {
     }
 }
 
-void inherit_impulses(Contact &contact, const Contact &previous) {
-    const float tolerance = 0.1f * rw_min(contact.first->radius, contact.second->radius);
-    std::array<bool, Manifold::capacity> taken{};
-    for (size_t i = 0; i < contact.manifold.count; i++) {
-        float nearest = tolerance * tolerance;
-        size_t match = Manifold::capacity;
-        for (size_t j = 0; j < previous.manifold.count; j++) {
-            const rw_vec3 apart = rw_sub(contact.anchors[i], previous.anchors[j]);
-            if (!taken[j] && rw_dot(apart, apart) < nearest) {
-                nearest = rw_dot(apart, apart);
-                match = j;
+// Hands a contact's impulses on from the last step's points, each to one of this step's.
+struct Inheritance {
+    Contact &contact;
+    const Contact &previous;
+    std::array<bool, Manifold::capacity> given{}, taken{};
+
+    void match_within(float tolerance) {
+        for (size_t i = 0; i < contact.manifold.count; i++) {
+            float nearest = tolerance * tolerance;
+            size_t match = Manifold::capacity;
+            for (size_t j = 0; j < previous.manifold.count && !given[i]; j++) {
+                const rw_vec3 apart = rw_sub(contact.anchors[i], previous.anchors[j]);
+                if (!taken[j] && rw_dot(apart, apart) < nearest) {
+                    nearest = rw_dot(apart, apart);
+                    match = j;
+                }
+            }
+            if (match < Manifold::capacity) {
+                given[i] = taken[match] = true;
+                contact.impulses[i] = previous.impulses[match];
+                contact.frictions[i] = previous.frictions[match];
             }
         }
-        if (match < Manifold::capacity) {
-            taken[match] = true;
-            contact.impulses[i] = previous.impulses[match];
-            contact.frictions[i] = previous.frictions[match];
-        }
+    }
+};
+
+void inherit_impulses(Contact &contact, const Contact &previous) {
+    const float radius = rw_min(contact.first->radius, contact.second->radius);
+    Inheritance inheritance{contact, previous};
+    inheritance.match_within(0.1f * radius);
+    // A patch of many corners may keep other ones than before. It still bears the same load, and a
+    // tall stack that lost part of that for a step would be jolted into swaying.
+    if (contact.manifold.count == Manifold::capacity &&
+        previous.manifold.count == Manifold::capacity) {
+        inheritance.match_within(radius);
     }
 }
 
