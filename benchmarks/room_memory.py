@@ -9,6 +9,7 @@ import multiprocessing
 import resource
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -32,13 +33,13 @@ _STEPS = 300
 
 def figures() -> Iterator[Figure]:
     """Of the benchmark room."""
-    for measure in (_per_world, _restores, _worlds_dropped):
+    dropped = [partial(_worlds_dropped, collect) for collect in (True, False)]
+    for measure in (_per_world, _restores, *dropped):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             yield pool.submit(measure).result()
 
 
 def resident_bytes() -> int:
-    gc.collect()
     # glibc keeps freed pages until it is asked for them.
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
@@ -53,7 +54,9 @@ def _moving_room(scene: room_scene.Scene) -> rw.World:
 
 def _per_world() -> Figure:
     """Each is built afresh, and the figure includes its Python objects."""
-    scene, before = room_scene.room(), resident_bytes()
+    scene = room_scene.room()
+    gc.collect()
+    before = resident_bytes()
     batch = rw.Batch([_moving_room(scene) for _ in range(WORLDS)])
     batch.step(n=_STEPS)
     each = (resident_bytes() - before) / WORLDS / 1024
@@ -74,25 +77,32 @@ def _restores() -> Figure:
     return _growth(f"{REPEATS:,} restores", restore, lambda: step_time(world, states))
 
 
-def _worlds_dropped() -> Figure:
+def _worlds_dropped(collect: bool) -> Figure:
+    """A world and its bodies refer to each other, so only Python's cycle collector frees them."""
     scene = room_scene.room()
     world, states = moments(scene, write_script(scene, 1000))
+    how = f"`gc.collect()` every {_COLLECT_EVERY}" if collect else "left to Python"
     return _growth(
-        f"{REPEATS:,} worlds made, stepped and dropped",
+        f"{REPEATS:,} worlds made and dropped, {how}",
         lambda: _moving_room(scene).step(),
         lambda: step_time(world.clone(), states),
+        collect,
     )
 
 
-def _growth(measure: str, work: Callable[[], None], time_a_step: Callable[[], float]) -> Figure:
+def _growth(
+    measure: str, work: Callable[[], None], time_a_step: Callable[[], float], collect: bool = False
+) -> Figure:
     def after(repeats: int) -> tuple[float, int]:
         for index in range(repeats):
             work()
-            # A world and its bodies refer to each other, so only the cycle collector frees them.
-            if index % _COLLECT_EVERY == 0:
+            if collect and index % _COLLECT_EVERY == 0:
                 gc.collect()
         # The least of many, as the two timings are too far apart to share the machine's load.
-        return min(time_a_step() for _ in range(100)), resident_bytes()
+        step = min(time_a_step() for _ in range(100))
+        if collect:
+            gc.collect()
+        return step, resident_bytes()
 
     # The allocators first grow to the most that is alive between two collections.
     step_before, bytes_before = after(REPEATS // 10)

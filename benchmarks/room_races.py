@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from room_mujoco import Mujoco
 from room_mujoco_arms import MujocoWithArms
 from room_pybullet import Pybullet
-from room_rollwalk import Rollwalk, Script
+from room_rollwalk import Rollwalk, Script, views_of_walkers
 from room_scene import Scene
 from room_timing import Race, seconds
 
@@ -84,7 +84,8 @@ def _draw_views(simulator: Rollwalk, scene: Scene, side: int) -> None:
 
 
 def compare(scene: Scene, script: Script) -> Iterator[Outcome]:
-    """Runs the scene in each simulator."""
+    """Runs the scene in each simulator. The timed views are fixed, so a walker gets its own."""
+    scene = replace(scene, views=[*views_of_walkers(scene, script), *scene.views])
     reference = None
     for kind in STEPPERS:
         with closing(kind(scene, script)) as simulator:
@@ -108,11 +109,11 @@ def _pushes(trail: np.ndarray) -> tuple[list[int], float, float]:
 
 
 def save_picture(outcomes: Sequence[Outcome], path: Path) -> None:
-    """A row for each renderer, with the room's first view and then up to three of the house."""
+    """A row for each renderer, with the room's first view and then up to four of the house."""
     rows = []
     for kind in RENDERERS:
         room, *homes = (found for found in outcomes if found.simulator == kind.name)
-        pictures = [room.pictures[0], *(view for home in homes for view in home.pictures[:3])]
+        pictures = [room.pictures[0], *(view for home in homes for view in home.pictures[:4])]
         row = Image.fromarray(np.hstack(pictures))
         label = {"fill": "white", "stroke_fill": "black", "stroke_width": 2, "font_size": 18}
         ImageDraw.Draw(row).text((8, _PICTURE_SIDE - 28), kind.name, **label)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, repeat
 
 import numpy as np
@@ -15,6 +15,8 @@ ARM_PARTS = [
     for side in ("left", "right")
     for part in ("upper_arm", "lower_arm", "hand")
 ]
+
+_VIEW_RANGE = 3.0
 
 Command = tuple[float, float]
 # A new speed and rate of turn, if they change, and the targets of both wrists.
@@ -66,6 +68,18 @@ def write_script(scene: Scene, steps: int) -> Script:
     track[..., 2] = np.unwrap(track[..., 2], axis=0)
     records = np.array(controls, dtype=rw.CONTROL).reshape(steps, len(replicants))
     return Script(moves, records, track, np.array(arms, dtype=float))
+
+
+def views_of_walkers(scene: Scene, script: Script) -> Iterator[View]:
+    """Of each where it ends the run, from the side with the most room."""
+    world = build(replace(scene, people=[]))
+    ways = [np.array([math.cos(turn), math.sin(turn), 0.2]) for turn in np.arange(16) * math.pi / 8]
+    for person, (x, y, _) in zip(scene.people, script.bases[-1], strict=True):
+        if not person.wheels:
+            hits = [world.raycast((x, y, 1.2), way, _VIEW_RANGE) for way in ways]
+            ranges = [hit.distance if hit else _VIEW_RANGE for hit in hits]
+            eye = (x, y, 1.2) + 0.85 * max(ranges) * ways[np.argmax(ranges)]
+            yield View(tuple(eye), (x, y, 0.9))
 
 
 def _base(replicant: rw.BaseReplicant) -> Triple:

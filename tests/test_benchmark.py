@@ -59,3 +59,23 @@ def test_the_worlds_of_a_batch_go_on_with_the_scenes_run(load):
     assert len(set(steps)) == 50
     positions = [world.replicants[0].position[:2] for world in crowd.worlds]
     np.testing.assert_array_equal(positions, bases[steps, 0, :2])
+
+
+def test_the_picture_of_a_home_shows_its_walker(load):
+    rollwalk, scene = load("room_rollwalk"), load("room_scene").home("flat", rw.scenes.flat)
+    script = rollwalk.write_script(scene, STEPS)
+    run = rollwalk.Rollwalk(scene, script)
+    run.run()
+    (view,) = rollwalk.views_of_walkers(scene, script)
+    ids = run.render(view, 64)[2]
+    assert np.mean(ids == len(scene.things) + 2) > 0.03
+
+
+def test_memory_that_awaits_the_collector_counts_unless_the_label_says_so(load, monkeypatch):
+    memory, collections = load("room_memory"), []
+    monkeypatch.setattr(memory, "REPEATS", 10)
+    monkeypatch.setattr(memory, "step_time", lambda world, states: 1.0)
+    monkeypatch.setattr(memory.gc, "collect", lambda: collections.append(1))
+    for collect in (False, True):
+        figure = memory._worlds_dropped(collect)
+        assert bool(collections) == collect == ("gc.collect" in figure.measure)
