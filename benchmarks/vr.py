@@ -118,9 +118,7 @@ def main() -> None:
         for name, case in cases.items()
     ]
     print(f"{len(house.bodies)} bodies; the target is under {TARGET:g} ms a frame")
-    print(
-        "| ms a frame | Metres gone | Mean | 99th percentile, less the recorder | Its most |"
-    )
+    print("| ms a frame | Metres gone | Mean | 99th percentile, less the recorder | Its most |")
     print("|---|---|---|---|---|")
     print("\n".join(rows))
 
