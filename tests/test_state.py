@@ -110,6 +110,8 @@ def every_action():
         lambda: world.replicants[1].drop(max_num_frames=900),
         lambda: walker.turn_by(-1.0),
         lambda: walker.move_to((-0.2, 1.5, 0)),
+        lambda: walker.navigate_to((-1, 1.5, 0)),
+        lambda: walker.patrol([(-1.6, 1.5, 0), (-1.6, 2.1, 0)], loop=False),
     ]:
         action = start()
         while not action.done:

@@ -11,6 +11,11 @@ bool rw_action_is_sound(const rw_action *action) {
             return false;
         }
     }
+    const rw_journey *journey = &action->journey;
+    if (journey->course.index > journey->course.count ||
+        (def->kind == RW_PATROL && journey->point >= def->point_count)) {
+        return false;
+    }
     return def->kind != RW_GIVE || def->other_sides == 1 || def->other_sides == 2;
 }
 

@@ -4,6 +4,7 @@
 
 #include "actions/definition.h"
 #include "actions/route.h"
+#include "nav/legs.h"
 
 // The numbers up to RW_CANNOT_GRASP are ThreeDWorld's.
 typedef enum rw_status {
@@ -20,7 +21,8 @@ typedef enum rw_status {
     RW_ALREADY_HOLDING,
     RW_STILL_DROPPING,
     RW_CANNOT_GRASP,
-    RW_CANCELLED
+    RW_CANCELLED,
+    RW_NO_PATH
 } rw_status;
 
 // The parts of the control record, as bits. Each has one action at a time. A limb's is 1 << limb.
@@ -63,6 +65,42 @@ typedef struct rw_drive {
     float next_look;
     rw_progress progress;
 } rw_drive;
+
+// A longer route is planned again from the end of these.
+#define RW_MAX_LEGS 24
+
+// The legs that a base is following.
+typedef struct rw_course {
+    rw_leg legs[RW_MAX_LEGS];
+    int count, index;
+    rw_station origin; // of the present leg
+    float done;        // of that leg: metres, or radians of a turn on the spot
+    float rate;        // at which it was last told to go along it
+} rw_course;
+
+typedef enum rw_journey_stage {
+    RW_JOURNEY_GOING,
+    RW_JOURNEY_HALTING, // in order to plan again
+    RW_JOURNEY_GOING_ASIDE,
+    RW_JOURNEY_STANDING_ASIDE,
+    RW_JOURNEY_PAUSING
+} rw_journey_stage;
+
+// navigate_to and patrol.
+typedef struct rw_journey {
+    rw_journey_stage stage;
+    float time; // in this stage, or since it was last held up or planned
+    rw_course course;
+    int32_t is_partial; // the course ends short of the goal
+    rw_vec3 aim;        // where the target was when the course was planned
+    int point;          // the patrol's present one
+    float next_look;
+    rw_id blocker;               // the replicant that it is waiting for, or 0
+    rw_id favoured;              // the one that it is making way for
+    float waited;                // for replicants, less the time that it has since been going
+    float stalled;               // seconds
+    int plan_count, stall_count; // on the way to the present goal
+} rw_journey;
 
 typedef enum rw_anchor_kind {
     RW_ANCHOR_OWN,   // in the replicant's frame
@@ -142,6 +180,7 @@ typedef struct rw_action {
     rw_drive drive;
     rw_errand errand;
     rw_gaze gaze;
+    rw_journey journey;
 } rw_action;
 
 static inline bool rw_action_is_running(const rw_action *action) {

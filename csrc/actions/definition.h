@@ -22,6 +22,8 @@ typedef enum rw_action_kind {
     RW_ROTATE_HEAD,
     RW_RESET_HEAD,
     RW_ANIMATE,
+    RW_NAVIGATE_TO,
+    RW_PATROL,
     RW_ACTION_KIND_COUNT
 } rw_action_kind;
 
@@ -58,6 +60,8 @@ static inline bool rw_has_side(int32_t sides, int side) {
     return (sides & (1 << side)) != 0;
 }
 
+#define RW_MAX_PATROL_POINTS 16
+
 // Each kind reads only the fields that name it.
 typedef struct rw_action_def {
     int32_t kind; // an rw_action_kind
@@ -93,6 +97,13 @@ typedef struct rw_action_def {
     rw_id giver;         // pick_up: the replicant that is holding the target out, or 0
 
     int32_t clip, upper_body; // animate
+
+    // navigate_to and patrol. `amount` is the heading to end at, or the pause at each point.
+    int32_t has_heading;
+    float patience; // the most seconds to wait for other replicants
+    int32_t yields, loops;
+    int32_t point_count;
+    rw_vec3 points[RW_MAX_PATROL_POINTS];
 } rw_action_def;
 
 #endif

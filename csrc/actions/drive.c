@@ -1,4 +1,5 @@
 // move_by, move_to, turn_by and turn_to. Each is a turn on the spot, a straight run, or both.
+#include "actions/drive.h"
 #include "actions/avoid.h"
 #include "actions/controllers.h"
 #include "actions/rules.h"
@@ -58,16 +59,14 @@ static float motor_acceleration(const rw_physique *physique, bool turning) {
     return turning ? force * physique->wheels[RW_LEFT].y / inertia : force / chair->mass;
 }
 
-// What the controller plans with. It leaves a chair's motors a reserve for ramps and steering.
-static float acceleration(const rw_replicant *replicant, bool turning) {
+float rw_base_acceleration(const rw_replicant *replicant, bool turning) {
     if (!rw_has_wheels(replicant)) {
         return turning ? 8.0f : 2.0f;
     }
     return rw_min(0.4f * motor_acceleration(&replicant->physique, turning), turning ? 3.0f : 1.0f);
 }
 
-// The base's own turn rate, or its speed along its heading.
-static float present_rate(const rw_replicant *replicant, bool turning) {
+float rw_base_rate(const rw_replicant *replicant, bool turning) {
     return turning ? replicant->velocity.angular.z
                    : rw_dot(replicant->velocity.linear, rw_quat_axes(replicant->base.rotation).x);
 }
@@ -89,7 +88,7 @@ static void begin_phase(const rw_replicant *replicant, rw_drive *drive, bool tur
     drive->sign = amount < 0.0f ? -1.0f : 1.0f;
     drive->turn_left = turning ? amount : 0.0f;
     drive->last_heading = replicant->heading;
-    drive->command = present_rate(replicant, turning);
+    drive->command = rw_base_rate(replicant, turning);
     drive->next_look = 0.0f;
     drive->progress = rw_progress_start();
 }
@@ -224,10 +223,10 @@ static bool sees_obstacle(const rw_driver *driver, rw_action *action, float left
         return false;
     }
     drive->next_look = LOOK_INTERVAL;
-    float rate = rw_max(drive->sign * present_rate(replicant, drive->turning), 0.0f);
+    float rate = rw_max(drive->sign * rw_base_rate(replicant, drive->turning), 0.0f);
     // A walker stops at once, but its leading foot is ahead of it.
     float stopping = rw_has_wheels(replicant)
-                         ? rate * rate / (4.0f * acceleration(replicant, drive->turning))
+                         ? rate * rate / (4.0f * rw_base_acceleration(replicant, drive->turning))
                          : 0.25f * rate;
     float look = rw_min(left, stopping + rate * LOOK_INTERVAL + LOOK_MARGIN) * drive->sign;
     rw_id obstacle =
@@ -244,7 +243,7 @@ static bool sees_obstacle(const rw_driver *driver, rw_action *action, float left
 static float next_command(const rw_replicant *replicant, const rw_action *action, float left) {
     const rw_drive *drive = &action->drive;
     const rw_physique *physique = &replicant->physique;
-    float dt = replicant->scene->dt, most = acceleration(replicant, drive->turning);
+    float dt = replicant->scene->dt, most = rw_base_acceleration(replicant, drive->turning);
     float cruise = drive->turning ? rw_min(action->def.turn_rate, physique->max_turn_rate)
                                   : rw_min(action->def.speed, physique->def.max_speed);
     float stopping = rw_min(sqrtf(2.0f * most * fabsf(left)), 0.5f * fabsf(left) / dt);
@@ -327,7 +326,7 @@ static void after_step(rw_driver *driver, rw_action *action) {
     float cruise = drive->turning ? action->def.turn_rate : action->def.speed;
     float waited = rw_progress_update(&drive->progress, fabsf(left), rw_min(0.01f, 0.2f * cruise),
                                       replicant->scene->dt);
-    bool at_rest = fabsf(present_rate(replicant, drive->turning)) < 0.02f;
+    bool at_rest = fabsf(rw_base_rate(replicant, drive->turning)) < 0.02f;
     if (waited < (at_rest ? STALL_TIME : WANDER_TIME) && !(at_rest && fabsf(left) < 5e-4f)) {
         return;
     }
@@ -338,10 +337,10 @@ static void after_step(rw_driver *driver, rw_action *action) {
     }
 }
 
-static void finish(rw_driver *driver, const rw_action *action) {
+void rw_halt_base(rw_driver *driver, const rw_action *action) {
     (void)action;
     driver->replicant->control->base_mode = RW_BASE_VELOCITY;
     driver->replicant->control->velocity = (rw_planar){0};
 }
 
-const rw_controller rw_drive_controller = {check, start, before_step, after_step, finish};
+const rw_controller rw_drive_controller = {check, start, before_step, after_step, rw_halt_base};

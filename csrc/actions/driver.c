@@ -8,17 +8,19 @@
 #include "actions/target.h"
 #include "base/digest.h"
 #include "base/memory.h"
+#include "nav/geodesic.h"
 
 static const rw_controller *controller_of(const rw_action_def *def) {
     static const rw_controller *const controllers[RW_ACTION_KIND_COUNT] = {
-        [RW_MOVE_BY] = &rw_drive_controller,   [RW_MOVE_TO] = &rw_drive_controller,
-        [RW_TURN_BY] = &rw_drive_controller,   [RW_TURN_TO] = &rw_drive_controller,
-        [RW_REACH_FOR] = &rw_reach_controller, [RW_RESET_ARM] = &rw_reach_controller,
-        [RW_GRASP] = &rw_grasp_controller,     [RW_DROP] = &rw_drop_controller,
-        [RW_PICK_UP] = &rw_pick_up_controller, [RW_PLACE] = &rw_place_controller,
-        [RW_PUT_IN] = &rw_place_controller,    [RW_GIVE] = &rw_give_controller,
-        [RW_LOOK_AT] = &rw_gaze_controller,    [RW_ROTATE_HEAD] = &rw_gaze_controller,
-        [RW_RESET_HEAD] = &rw_gaze_controller, [RW_ANIMATE] = &rw_animate_controller};
+        [RW_MOVE_BY] = &rw_drive_controller,       [RW_MOVE_TO] = &rw_drive_controller,
+        [RW_TURN_BY] = &rw_drive_controller,       [RW_TURN_TO] = &rw_drive_controller,
+        [RW_REACH_FOR] = &rw_reach_controller,     [RW_RESET_ARM] = &rw_reach_controller,
+        [RW_GRASP] = &rw_grasp_controller,         [RW_DROP] = &rw_drop_controller,
+        [RW_PICK_UP] = &rw_pick_up_controller,     [RW_PLACE] = &rw_place_controller,
+        [RW_PUT_IN] = &rw_place_controller,        [RW_GIVE] = &rw_give_controller,
+        [RW_LOOK_AT] = &rw_gaze_controller,        [RW_ROTATE_HEAD] = &rw_gaze_controller,
+        [RW_RESET_HEAD] = &rw_gaze_controller,     [RW_ANIMATE] = &rw_animate_controller,
+        [RW_NAVIGATE_TO] = &rw_journey_controller, [RW_PATROL] = &rw_journey_controller};
     return controllers[def->kind];
 }
 
@@ -31,6 +33,7 @@ void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *
 void rw_driver_free(rw_driver *driver) {
     free(driver->rules.excluded);
     free(driver->operator_slot);
+    rw_geodesic_destroy(driver->geodesic);
 }
 
 bool rw_driver_reserve_rules(rw_driver *driver, int count, rw_error *error) {

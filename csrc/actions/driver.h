@@ -32,6 +32,7 @@ typedef struct rw_driver {
     const rw_crowd *crowd;
     struct rw_driver *const *peers;    // points to the array of the crowd's drivers, which may move
     struct rw_operator *operator_slot; // see rw_world_operator; NULL until it is first needed
+    struct rw_geodesic *geodesic;      // a cache; NULL until a distance is asked for
     rw_rules rules;
     int excluded_capacity;
     rw_ledger ledger;

@@ -68,7 +68,10 @@ static bool read_numbers(PyObject *entries, rw_action_def *def) {
                   {"reset_arms_duration", &def->duration},
                   {"blend", &def->duration},
                   {"max_distance", &def->max_distance},
-                  {"offset", &def->offset}};
+                  {"offset", &def->offset},
+                  {"heading", &def->amount},
+                  {"pause", &def->amount},
+                  {"patience", &def->patience}};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {
         if (!rw_read_float_entry(entries, fields[i].name, fields[i].value)) {
             return false;
@@ -84,10 +87,10 @@ static bool read_switches(PyObject *entries, rw_action_def *def) {
         const char *name;
         int32_t *value;
     } fields[] = {
-        SWITCH(bounds_point),    SWITCH(reset_arms), SWITCH(sides),       SWITCH(relative),
-        SWITCH(offhand_follows), SWITCH(from_held),  SWITCH(plan),        SWITCH(axis),
-        SWITCH(level),           SWITCH(max_steps),  SWITCH(other_sides), SWITCH(clip),
-        SWITCH(upper_body)};
+        SWITCH(bounds_point),    SWITCH(reset_arms),  SWITCH(sides),       SWITCH(relative),
+        SWITCH(offhand_follows), SWITCH(from_held),   SWITCH(plan),        SWITCH(axis),
+        SWITCH(level),           SWITCH(max_steps),   SWITCH(other_sides), SWITCH(clip),
+        SWITCH(upper_body),      SWITCH(has_heading), SWITCH(yields),      SWITCH(loops)};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {
         PyObject *entry = PyDict_GetItemString(entries, fields[i].name);
         if (entry != NULL && !PyArg_Parse(entry, "i", fields[i].value)) {
@@ -109,8 +112,29 @@ static bool read_places(PyObject *entries, rw_action_def *def) {
            (velocity == NULL || rw_read_vec3(velocity, "velocity", &def->velocity));
 }
 
+static bool read_waypoints(PyObject *entries, rw_action_def *def) {
+    PyObject *points = PyDict_GetItemString(entries, "waypoints");
+    if (points == NULL) {
+        return true;
+    }
+    Py_ssize_t count = PyTuple_Size(points);
+    if (count < 1 || count > RW_MAX_PATROL_POINTS) {
+        PyErr_Format(PyExc_ValueError, "there must be from 1 to %d waypoints, not %zd",
+                     RW_MAX_PATROL_POINTS, count);
+        return false;
+    }
+    for (; def->point_count < count; def->point_count++) {
+        if (!rw_read_vec3(PyTuple_GET_ITEM(points, def->point_count), "each waypoint",
+                          &def->points[def->point_count])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_entries(PyObject *entries, rw_action_def *def) {
-    return read_places(entries, def) && read_numbers(entries, def) && read_switches(entries, def);
+    return read_places(entries, def) && read_waypoints(entries, def) &&
+           read_numbers(entries, def) && read_switches(entries, def);
 }
 
 PyObject *rw_py_define_action(rw_py_world *self, PyObject *args) {

@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "world/batch.h"
+#include "bindings/routes.h"
 
 // A long call is cut into rounds of about this many seconds, and looks for Ctrl-C between them.
 #define ROUND_SECONDS 0.02
@@ -366,6 +366,33 @@ static PyObject *restore(py_batch *self, PyObject *args) {
     return conclude(self, restored, &error);
 }
 
+static PyObject *inquire(py_batch *self, PyObject *args) {
+    int place = 0;
+    PyObject *fields = NULL, *array = NULL;
+    const rw_action_def *defs = NULL;
+    rw_inquiry inquiry;
+    if (!PyArg_ParseTuple(args, "iOO!", &place, &fields, &PyArray_Type, &array) ||
+        !rw_read_inquiry(fields, &inquiry) ||
+        !read_rows(self, array, sizeof *defs, false, (void *)&defs)) {
+        return NULL;
+    }
+    rw_answer *answers = PyMem_Calloc((size_t)self->batch.count, sizeof *answers);
+    if (answers == NULL) {
+        return PyErr_NoMemory();
+    }
+    rw_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool answered = rw_batch_inquire(&self->batch, place, inquiry, defs, answers, &error);
+    PyEval_RestoreThread(thread);
+    PyObject *result = answered ? rw_make_answers(inquiry, answers, self->batch.count)
+                                : rw_raise(self->module, &error);
+    for (int i = 0; i < self->batch.count; i++) {
+        rw_answer_free(&answers[i]);
+    }
+    PyMem_Free(answers);
+    return result;
+}
+
 static PyObject *guarded(PyObject *object, PyObject *args,
                          PyObject *(*method)(py_batch *, PyObject *)) {
     py_batch *self = (py_batch *)object;
@@ -381,7 +408,8 @@ static PyObject *guarded(PyObject *object, PyObject *args,
     METHOD(step)                                                                                   \
     METHOD(widths)                                                                                 \
     METHOD(observe)                                                                                \
-    METHOD(poses) METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed) METHOD(restore)
+    METHOD(poses)                                                                                  \
+    METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed) METHOD(restore) METHOD(inquire)
 
 #define DEFINE_GUARDED(name) RW_DEFINE_GUARDED(name, name)
 METHODS(DEFINE_GUARDED)

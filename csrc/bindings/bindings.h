@@ -152,6 +152,7 @@ bool rw_py_add_hands(PyObject *module);
 bool rw_py_add_teleop(PyObject *module);
 bool rw_py_add_stage(PyObject *module);
 bool rw_py_add_meaning(PyObject *module);
+bool rw_py_add_routes(PyObject *module);
 
 PyObject *rw_py_make_world_type(PyObject *module);
 PyArray_Descr *rw_py_make_control_dtype(void);

@@ -92,7 +92,7 @@ static int execute(PyObject *module) {
                  add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
                  rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_state(module) &&
                  rw_py_add_batch(module) && rw_py_add_hands(module) && rw_py_add_teleop(module) &&
-                 rw_py_add_stage(module) && rw_py_add_meaning(module);
+                 rw_py_add_stage(module) && rw_py_add_meaning(module) && rw_py_add_routes(module);
     return whole ? 0 : -1;
 }
 

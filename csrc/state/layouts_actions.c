@@ -16,13 +16,15 @@ const rw_layout rw_action_def_layout = RW_LAYOUT(
     RW_FLAGS(from_held), RW_RANGE(plan, 0, RW_PLAN_COUNT - 1), RW_UNTESTED(max_distance),
     RW_RANGE(axis, -1, 2), RW_FLAGS(level), RW_UNTESTED(offset), RW_FLAGS(at_target),
     RW_UNTESTED(velocity), RW_INTEGERS(max_steps), RW_RANGE(other_sides, 0, RW_BOTH_SIDES),
-    RW_COUNTS(giver), RW_COUNTS(clip), RW_FLAGS(upper_body));
+    RW_COUNTS(giver), RW_COUNTS(clip), RW_FLAGS(upper_body), RW_FLAGS(has_heading),
+    RW_UNTESTED(patience), RW_FLAGS(yields), RW_FLAGS(loops),
+    RW_RANGE(point_count, 0, RW_MAX_PATROL_POINTS), RW_FLOATS(points));
 #undef RW_STORED
 
 #define RW_STORED rw_outcome
 const rw_layout rw_outcome_layout =
     RW_LAYOUT(RW_INTEGERS(serial), RW_INTEGERS(tag), RW_RANGE(kind, 0, RW_ACTION_KIND_COUNT - 1),
-              RW_RANGE(status, RW_ONGOING, RW_CANCELLED), RW_TEXT(reason));
+              RW_RANGE(status, RW_ONGOING, RW_NO_PATH), RW_TEXT(reason));
 #undef RW_STORED
 
 #define RW_STORED rw_progress
@@ -34,6 +36,25 @@ static const rw_layout drive =
     RW_LAYOUT(RW_FLAGS(turning), RW_FLOATS(sign), RW_FLOATS(turn_left), RW_FLOATS(last_heading),
               RW_FLOATS(goal), RW_FLOATS(direction), RW_COUNTS(support), RW_FLOATS(command),
               RW_FLOATS(next_look), RW_RECORDS(progress, progress));
+#undef RW_STORED
+
+#define RW_STORED rw_leg
+static const rw_layout leg = RW_LAYOUT(RW_FLOATS(distance), RW_FLOATS(turn), RW_FLOATS(room));
+#undef RW_STORED
+
+#define RW_STORED rw_course
+static const rw_layout course =
+    RW_LAYOUT(RW_RECORDS(legs, leg), RW_RANGE(count, 0, RW_MAX_LEGS),
+              RW_RANGE(index, 0, RW_MAX_LEGS), RW_FLOATS(origin), RW_FLOATS(done), RW_FLOATS(rate));
+#undef RW_STORED
+
+#define RW_STORED rw_journey
+static const rw_layout journey =
+    RW_LAYOUT(RW_RANGE(stage, RW_JOURNEY_GOING, RW_JOURNEY_PAUSING), RW_FLOATS(time),
+              RW_RECORDS(course, course), RW_FLAGS(is_partial), RW_FLOATS(aim),
+              RW_RANGE(point, 0, RW_MAX_PATROL_POINTS - 1), RW_FLOATS(next_look),
+              RW_COUNTS(blocker), RW_COUNTS(favoured), RW_FLOATS(waited), RW_FLOATS(stalled),
+              RW_COUNTS(plan_count), RW_COUNTS(stall_count));
 #undef RW_STORED
 
 #define RW_STORED rw_anchor
@@ -82,7 +103,7 @@ const rw_layout rw_action_layout =
               RW_COUNTS(steps), RW_FLAGS(stepped), RW_INTEGERS(channels), RW_COUNTS(ignored),
               RW_FLAGS(incidental), RW_COUNTS(culprit), RW_RECORDS(old_contacts, old_contact),
               RW_RANGE(old_contact_count, 0, RW_MAX_OLD_CONTACTS), RW_RECORDS(drive, drive),
-              RW_RECORDS(errand, errand), RW_RECORDS(gaze, gaze));
+              RW_RECORDS(errand, errand), RW_RECORDS(gaze, gaze), RW_RECORDS(journey, journey));
 #undef RW_STORED
 
 #define RW_STORED rw_ledger

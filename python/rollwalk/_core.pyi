@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from rollwalk._core_hands import *  # noqa: F403
 from rollwalk._core_meaning import *  # noqa: F403
+from rollwalk._core_routes import *  # noqa: F403
 from rollwalk._core_stage import *  # noqa: F403
 from rollwalk._core_teleop import *  # noqa: F403
 from rollwalk._types import Floats, ShapeFields, Vector
@@ -199,5 +200,8 @@ class Batch:
         self, cameras: tuple[object, ...], size: tuple[int, int], /, *images: NDArray[Any]
     ) -> None: ...
     def start(self, place: int, actions: NDArray[np.void], mask: NDArray[np.bool_], /) -> None: ...
+    def inquire(
+        self, place: int, inquiry: tuple[int, bool, bool, float], definitions: NDArray[np.void], /
+    ) -> Any: ...
     def statuses(self, out: NDArray[Any], /) -> None: ...
     def restore(self, snapshots: tuple[bytes | None, ...], only_check: bool, /) -> None: ...

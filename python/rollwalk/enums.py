@@ -46,7 +46,7 @@ class BodyPart(_Named):
 
 
 class ActionStatus(_Named):
-    """How an action stands. All but `cancelled` have ThreeDWorld's names and values."""
+    """How an action stands. All but the last two have ThreeDWorld's names and values."""
 
     ongoing = 0
     failure = 1
@@ -62,6 +62,7 @@ class ActionStatus(_Named):
     still_dropping = 11
     cannot_grasp = 12
     cancelled = 13
+    no_path = 14
 
 
 class IkPlanType(_Named):

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import math
-from typing import ClassVar
 
-from rollwalk import _checks
 from rollwalk.actions.handle import Action
-from rollwalk.actions.starter import BoundsPoint, Starter, Target, bounds_point
+from rollwalk.actions.navigation import Navigating, resetting
+from rollwalk.actions.starter import BoundsPoint, Target, bounds_point
 
 _ONE_DEGREE = math.radians(1)
 
 
-class Moving(Starter):
+class Moving(Navigating):
     """With `reset_arms`, arms and a turned head that have no action go to rest as it sets off."""
 
     __slots__ = ()
-
-    _SPEED: ClassVar[float]
-    _TURN_SPEED: ClassVar[float]
 
     def move_by(
         self,
@@ -39,7 +35,7 @@ class Moving(Starter):
             distance=distance,
             speed=self._SPEED if speed is None else speed,
             arrived_at=arrived_at,
-            **_resetting(reset_arms, reset_arms_duration),
+            **resetting(reset_arms, reset_arms_duration),
         )
 
     def move_to(
@@ -58,7 +54,7 @@ class Moving(Starter):
 
         It stops just inside `arrived_at` metres of the target, measured over the ground. For a
         body, it aims at `bounds_position` on the body's own box, and also succeeds on coming
-        up against the body or the furniture under it. It does not plan a route.
+        up against the body or the furniture under it. It plans no route; `navigate_to` does.
         """
         return self._start(
             "move_to",
@@ -68,7 +64,7 @@ class Moving(Starter):
             arrived_at=arrived_at,
             aligned_at=aligned_at,
             bounds_point=bounds_point(bounds_position, "bounds_position"),
-            **_resetting(reset_arms, reset_arms_duration),
+            **resetting(reset_arms, reset_arms_duration),
         )
 
     def turn_by(
@@ -89,7 +85,7 @@ class Moving(Starter):
             angle=angle,
             speed=self._TURN_SPEED if speed is None else speed,
             arrived_at=arrived_at,
-            **_resetting(reset_arms, reset_arms_duration),
+            **resetting(reset_arms, reset_arms_duration),
         )
 
     def turn_to(
@@ -107,9 +103,5 @@ class Moving(Starter):
             target=self._target(target),
             speed=self._TURN_SPEED if speed is None else speed,
             arrived_at=arrived_at,
-            **_resetting(reset_arms, reset_arms_duration),
+            **resetting(reset_arms, reset_arms_duration),
         )
-
-
-def _resetting(reset_arms: bool, duration: float) -> dict[str, float]:
-    return {"reset_arms": _checks.flag(reset_arms, "reset_arms"), "reset_arms_duration": duration}

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rollwalk import _checks, _core
 from rollwalk.batch import orders, outputs
+from rollwalk.batch.inquiries import Inquiring
 from rollwalk.batch.outputs import Arrays, Forms
 from rollwalk.body import Thing
 from rollwalk.camera import Camera
@@ -31,7 +32,7 @@ _STATE: Forms = {
 _IMAGES = ("rgb", "depth", "segmentation")
 
 
-class Batch:
+class Batch(Inquiring):
     """Worlds that are worked on together, by a pool of threads and with the GIL released.
 
     The worlds stay ordinary ones between calls. They may all differ, and each gives the same run
@@ -179,13 +180,9 @@ class Batch:
         """
         place = _checks.whole_number(replicant, "replicant")
         chosen = self._mask(mask)
-        actors = {}
-        for index in np.flatnonzero(chosen).tolist():
-            crowd = self._worlds[index].replicants
-            if not 0 <= place < len(crowd):
-                raise ValueError(f"replicant is {place}, but world {index} has {len(crowd)}")
-            actors[index] = crowd[place]
-            for each in crowd:
+        actors = orders.actors(self._worlds, np.flatnonzero(chosen).tolist(), place)
+        for index in actors:
+            for each in self._worlds[index].replicants:
                 each._read_outcomes()
         self._core.start(
             place, orders.definitions(actors, len(self), action, *args, **options), chosen

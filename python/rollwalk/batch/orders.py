@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk import _checks
+from rollwalk import _checks, _core
 from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import Handling
 from rollwalk.actions.moves import Moving
@@ -21,6 +21,7 @@ from rollwalk.storage import tables
 
 if TYPE_CHECKING:
     from rollwalk.replicant import BaseReplicant
+    from rollwalk.world import World
 
 _AMOUNTS = ("distance", "angle")
 _TARGETS = ("target", "container", "receiver")
@@ -47,6 +48,43 @@ def _signature(action: str) -> inspect.Signature:
     return inspect.signature(getattr(_Drafter, action))
 
 
+def blank(count: int) -> NDArray[np.void]:
+    """Records that say nothing."""
+    return np.zeros(count, _definition_dtype())
+
+
+def actors(
+    worlds: Sequence[World], indices: Iterable[int], replicant: int
+) -> dict[int, BaseReplicant]:
+    """The replicant at one place in each of some worlds, by the world's index."""
+    place, found = _checks.whole_number(replicant, "replicant"), {}
+    for index in indices:
+        crowd = worlds[index].replicants
+        if not 0 <= place < len(crowd):
+            raise ValueError(f"replicant is {place}, but world {index} has {len(crowd)}")
+        found[index] = crowd[place]
+    return found
+
+
+def targets(worlds: Sequence[World], target: Any) -> NDArray[np.void]:
+    """Records that have only a target. It has no loop over the worlds, so it suits every step."""
+    if isinstance(target, list | np.ndarray) and not _is_scalar(target):
+        values = _per_world(target, "target", len(worlds), {})
+    elif isinstance(target, Thing):
+        values = np.array([target.id])
+    elif isinstance(target, int | np.integer):
+        values = np.array([_checks.whole_number(target, "target")])
+    else:
+        values = _core.vector(target, "target")[np.newaxis]
+    records = blank(len(worlds))
+    with np.errstate(over="ignore"):  # the core refuses what becomes infinite
+        if values.ndim == 1:
+            records["target"]["has_id"], records["target"]["id"] = True, values
+        else:
+            records["target"]["pose"][:, :3] = values[:, :3]
+    return records
+
+
 def definitions(
     actors: dict[int, BaseReplicant], count: int, action: str, *args: Any, **options: Any
 ) -> NDArray[np.void]:
@@ -65,7 +103,7 @@ def definitions(
         for name in (*_AMOUNTS, *_TARGETS)
         if isinstance(arguments.get(name), list | np.ndarray) and not _is_scalar(arguments[name])
     }
-    records = np.zeros(count, _definition_dtype())
+    records = blank(count)
     for indices in _groups(actors, action):
         first = {name: values[indices[0]].tolist() for name, values in varying.items()}
         draft = getattr(_Drafter(actors[indices[0]]), action)(**arguments | first)

@@ -1,0 +1,327 @@
+// navigate_to and patrol: plan, follow, look ahead, and plan again when the way is blocked.
+#include <stdlib.h>
+
+#include "actions/controllers.h"
+#include "actions/course.h"
+#include "actions/destination.h"
+#include "actions/drive.h"
+#include "actions/rules.h"
+#include "actions/target.h"
+#include "actions/traffic.h"
+#include "base/check.h"
+
+// All in seconds.
+#define LOOK_INTERVAL 0.1f
+#define STALL_TIME 1.5f
+// Before planning round another replicant: one that has right of way waits least, and so goes
+// first.
+#define SHORT_WAIT 0.5f
+#define LONG_WAIT 1.1f
+// After this long, it no longer expects the other to move on or to make way.
+#define STALEMATE 4.0f
+
+// Until then, it goes round only if that adds less than this, in metres.
+#define SHORT_DETOUR 3.0f
+
+// A target may move this far before the route is planned again, and before it is in the end.
+#define TARGET_DRIFT 0.5f
+#define FINAL_DRIFT 0.1f
+
+// On the way to one goal. They make sure that navigate_to ends.
+#define MOST_PLANS 200
+#define MOST_STALLS 3
+
+static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
+    for (int i = 0; i < def->point_count && i < RW_MAX_PATROL_POINTS; i++) {
+        if (!rw_check_position(def->points[i], "each waypoint", error)) {
+            return false;
+        }
+    }
+    const rw_body *body = rw_scene_find(driver->replicant->scene, def->target.id);
+    if (def->target.has_id && body != NULL && body->holder == driver->replicant->id) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "target %d is held by the replicant itself",
+                       body->id);
+    }
+    bool patrols = def->kind == RW_PATROL;
+    return (!patrols || rw_check_range((float)def->point_count, 1.0f, RW_MAX_PATROL_POINTS,
+                                       "the count of waypoints", "", error)) &&
+           (patrols ? rw_check_range(def->amount, 0.0f, 1e6f, "pause", "s", error)
+                    : rw_check_angle(def->amount, "heading", error)) &&
+           rw_check_range((float)def->sides, 1.0f, RW_BOTH_SIDES, "sides", "", error) &&
+           rw_check_range(def->speed, 0.01f, 1e6f, "speed", "m/s", error) &&
+           rw_check_range(def->turn_rate, 0.01f, 1e6f, "turn_speed", "rad/s", error) &&
+           rw_check_range(def->arrived_at, 0.01f, 10.0f, "arrived_at", "m", error) &&
+           rw_check_range(def->patience, 0.0f, 1e6f, "patience", "s", error) &&
+           rw_check_range(def->duration, 0.0f, 600.0f, "reset_arms_duration", "s", error);
+}
+
+static rw_target target_of(const rw_action *action) {
+    return action->def.kind == RW_PATROL
+               ? (rw_target){.pose.position = action->def.points[action->journey.point]}
+               : action->def.target;
+}
+
+static rw_vec3 present_aim(const rw_driver *driver, const rw_action *action) {
+    rw_target target = target_of(action);
+    return target.has_id ? rw_collider_pose(rw_find_collider(driver, target.id)).position
+                         : target.pose.position;
+}
+
+static void enter(rw_journey *journey, rw_journey_stage stage) {
+    journey->stage = stage;
+    journey->time = journey->stalled = journey->next_look = 0.0f;
+}
+
+static float length_of(const rw_way *way) {
+    float length = 0.0f;
+    for (int i = 1; i < way->count; i++) {
+        length += fabsf(way->items[i].leg.distance);
+    }
+    return length;
+}
+
+// Takes the route as its course, if there is one of no more than `longest` metres.
+static bool try_route(const rw_driver *driver, rw_action *action, const rw_traveller *traveller,
+                      float longest, rw_barrier *barrier) {
+    rw_target target = target_of(action);
+    rw_way way = {0};
+    bool found = rw_plan_to(driver, traveller, &action->def, &target, &way, barrier) &&
+                 length_of(&way) <= longest;
+    if (found) {
+        action->journey.is_partial = !rw_course_set(&action->journey.course, &way);
+        action->journey.aim = present_aim(driver, action);
+    }
+    free(way.items);
+    return found;
+}
+
+static bool try_going_aside(const rw_driver *driver, rw_action *action,
+                            const rw_traveller *traveller) {
+    rw_journey *journey = &action->journey;
+    const rw_action *theirs = rw_journey_of(driver, journey->blocker);
+    if (theirs == NULL || theirs->journey.stage != RW_JOURNEY_GOING ||
+        (theirs->def.yields && theirs->journey.blocker == 0) ||
+        (!rw_must_give_way(driver, action, journey->blocker) && journey->waited < STALEMATE)) {
+        return false;
+    }
+    rw_way way = {0};
+    const rw_replicant *other =
+        driver->crowd->items[rw_crowd_find(driver->crowd, journey->blocker)];
+    bool found = rw_plan_aside(traveller, other, &theirs->journey.course, &way) && way.count > 1;
+    if (found) {
+        rw_course_set(&journey->course, &way);
+        journey->favoured = journey->blocker;
+        enter(journey, RW_JOURNEY_GOING_ASIDE);
+    }
+    free(way.items);
+    return found;
+}
+
+static void head_for_next_point(rw_action *action) {
+    rw_journey *journey = &action->journey;
+    *journey =
+        (rw_journey){RW_JOURNEY_PAUSING, .point = (journey->point + 1) % action->def.point_count};
+}
+
+static bool has_next_point(const rw_action *action) {
+    const rw_action_def *def = &action->def;
+    return def->kind == RW_PATROL && (def->loops || action->journey.point + 1 < def->point_count);
+}
+
+static void refuse(const rw_driver *driver, rw_action *action, const rw_barrier *barrier) {
+    char reason[RW_REASON_SIZE];
+    rw_describe_barrier(driver->replicant, barrier, reason);
+    if (action->def.kind == RW_PATROL) {
+        rw_action_fail(action, RW_NO_PATH, "on the way to waypoint %d, %.200s",
+                       action->journey.point, reason);
+    } else {
+        rw_action_fail(action, RW_NO_PATH, "%s", reason);
+    }
+}
+
+// Other replicants may move, so a way that only they close is still worth setting out on.
+static void plan(const rw_driver *driver, rw_action *action, bool resets_arms) {
+    rw_journey *journey = &action->journey;
+    rw_traveller alone = rw_traveller_for(driver, resets_arms), among = alone;
+    rw_heed_crowd(&among, driver);
+    bool is_hopeful = journey->blocker != 0 && journey->stage == RW_JOURNEY_GOING &&
+                      !journey->is_partial &&
+                      journey->waited < rw_min(STALEMATE, action->def.patience);
+    float longest = is_hopeful ? rw_course_length(&journey->course) + SHORT_DETOUR : INFINITY;
+    rw_barrier barrier;
+    journey->plan_count++;
+    enter(journey, RW_JOURNEY_GOING);
+    if (action->def.yields && driver->crowd->count > 1) {
+        if (try_route(driver, action, &among, longest, &barrier) ||
+            try_going_aside(driver, action, &among)) {
+            journey->blocker = 0;
+            return;
+        }
+        if (journey->blocker != 0 && journey->waited >= action->def.patience) {
+            has_next_point(action) ? head_for_next_point(action) : refuse(driver, action, &barrier);
+            return;
+        }
+    }
+    if (!try_route(driver, action, &alone, INFINITY, &barrier)) {
+        refuse(driver, action, &barrier);
+    }
+}
+
+static void start(const rw_driver *driver, rw_action *action, const rw_action *previous) {
+    (void)previous; // a new plan is not the same motion
+    action->channels = RW_CHANNEL_BASE;
+    plan(driver, action, action->def.reset_arms != 0);
+    // A course begins from rest.
+    if (!rw_is_standing(driver->replicant) && rw_has_wheels(driver->replicant)) {
+        action->journey.course.count = 0;
+        enter(&action->journey, RW_JOURNEY_HALTING);
+    }
+}
+
+static void plan_again(const rw_driver *driver, rw_action *action) {
+    const rw_journey *journey = &action->journey;
+    if (journey->plan_count < MOST_PLANS && journey->stall_count < MOST_STALLS) {
+        plan(driver, action, false);
+    } else if (has_next_point(action)) {
+        head_for_next_point(action);
+    } else {
+        rw_vec3 left = rw_sub(present_aim(driver, action), driver->replicant->base.position);
+        rw_action_fail(action, RW_FAILED_TO_MOVE, "%s %.2f m from the destination",
+                       journey->stall_count < MOST_STALLS ? "gave up planning again," : "stalled",
+                       rw_length(rw_horizontal(left)));
+    }
+}
+
+static bool is_under_way(const rw_journey *journey) {
+    return journey->stage == RW_JOURNEY_GOING || journey->stage == RW_JOURNEY_GOING_ASIDE;
+}
+
+// Arms that are going back to rest are still out over the table.
+static bool is_waiting_for_arms(const rw_driver *driver) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
+        const rw_action *other = &driver->actions[slot];
+        if (rw_action_is_running(other) && other->incidental && other->def.kind == RW_RESET_ARM) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void look(const rw_driver *driver, rw_action *action) {
+    rw_journey *journey = &action->journey;
+    journey->next_look -= driver->replicant->scene->dt;
+    if (journey->next_look > 0.0f) {
+        return;
+    }
+    journey->next_look = LOOK_INTERVAL;
+    rw_id id = rw_look_ahead(driver, action);
+    bool is_replicant = rw_crowd_find(driver->crowd, id) >= 0;
+    bool has_drifted = journey->stage == RW_JOURNEY_GOING && journey->time > LONG_WAIT &&
+                       rw_distance(present_aim(driver, action), journey->aim) >
+                           TARGET_DRIFT + 0.3f * rw_course_length(&journey->course);
+    journey->time = is_replicant && journey->blocker == 0 ? 0.0f : journey->time;
+    journey->blocker = is_replicant ? id : 0;
+    if ((id != 0 && !is_replicant) || has_drifted) {
+        enter(journey, RW_JOURNEY_HALTING);
+    }
+}
+
+static bool has_waited_enough(const rw_driver *driver, const rw_action *action) {
+    const rw_journey *journey = &action->journey;
+    int place = rw_crowd_find(driver->crowd, journey->blocker);
+    bool is_passing = place >= 0 && !rw_is_standing(driver->crowd->items[place]);
+    bool gives_way = rw_journey_of(driver, journey->blocker) != NULL &&
+                     rw_must_give_way(driver, action, journey->blocker);
+    // It tries less and less often, since a plan that fails is slow.
+    return journey->time > 0.1f * journey->waited + (is_passing  ? STALEMATE
+                                                     : gives_way ? LONG_WAIT
+                                                                 : SHORT_WAIT);
+}
+
+static bool should_plan(const rw_driver *driver, const rw_action *action) {
+    const rw_journey *journey = &action->journey;
+    // Whatever is pushing it about, it must not wait for ever.
+    if (journey->course.rate > 0.0f ||
+        (!rw_is_standing(driver->replicant) && journey->time < STALEMATE)) {
+        return false;
+    }
+    if (journey->stage == RW_JOURNEY_STANDING_ASIDE) {
+        const rw_action *theirs = rw_journey_of(driver, journey->favoured);
+        return theirs == NULL || !rw_is_yet_to_pass(driver->replicant, &theirs->journey.course) ||
+               journey->time > rw_min(action->def.patience, 3.0f * STALEMATE);
+    }
+    if (journey->stage == RW_JOURNEY_PAUSING) {
+        return journey->time >= rw_max(action->def.amount, LOOK_INTERVAL);
+    }
+    return journey->stage == RW_JOURNEY_HALTING ||
+           (journey->blocker != 0 && has_waited_enough(driver, action));
+}
+
+static void before_step(rw_driver *driver, rw_action *action) {
+    rw_replicant *replicant = driver->replicant;
+    rw_journey *journey = &action->journey;
+    bool is_ready = !is_waiting_for_arms(driver);
+    if (is_ready && should_plan(driver, action)) {
+        plan_again(driver, action);
+    }
+    if (is_ready && is_under_way(journey) && rw_action_is_running(action)) {
+        look(driver, action);
+    }
+    bool halts = !is_ready || !is_under_way(journey) || journey->blocker != 0;
+    replicant->control->base_mode = RW_BASE_VELOCITY;
+    replicant->control->velocity =
+        rw_course_steer(&journey->course, replicant, &action->def, halts);
+}
+
+static void end_course(const rw_driver *driver, rw_action *action) {
+    rw_journey *journey = &action->journey;
+    const rw_action_def *def = &action->def;
+    rw_vec3 aim = present_aim(driver, action);
+    bool is_there = def->target.has_id ? rw_distance(aim, journey->aim) <= FINAL_DRIFT
+                                       : rw_apart(rw_point_of(aim),
+                                                  rw_point_of(driver->replicant->base.position)) <=
+                                             def->arrived_at;
+    if (journey->stage == RW_JOURNEY_GOING_ASIDE) {
+        enter(journey, RW_JOURNEY_STANDING_ASIDE);
+    } else if (journey->is_partial || !is_there) {
+        enter(journey, RW_JOURNEY_HALTING);
+    } else if (has_next_point(action)) {
+        head_for_next_point(action);
+    } else if (rw_is_standing(driver->replicant) || journey->time > STALEMATE) {
+        rw_action_succeed(action);
+    }
+}
+
+// Whether the base has gone on failing to do what it is told.
+static bool has_stalled(const rw_replicant *replicant, rw_journey *journey) {
+    const rw_course *course = &journey->course;
+    bool spins = !rw_course_is_done(course) && rw_leg_is_spin(course->legs[course->index]);
+    bool lags = fabsf(rw_base_rate(replicant, spins)) < 0.2f * course->rate;
+    journey->stalled =
+        rw_max(journey->stalled + (lags ? 1.0f : -0.25f) * replicant->scene->dt, 0.0f);
+    return journey->stalled > STALL_TIME;
+}
+
+static void after_step(rw_driver *driver, rw_action *action) {
+    const rw_replicant *replicant = driver->replicant;
+    rw_journey *journey = &action->journey;
+    float dt = replicant->scene->dt;
+    // A pedestrian walks on after a bump.
+    if (action->def.kind != RW_PATROL && rw_end_on_collision(driver, action)) {
+        return;
+    }
+    bool was_done = rw_course_is_done(&journey->course);
+    journey->time += dt;
+    journey->waited = rw_max(journey->waited + (journey->blocker != 0 ? dt : -0.5f * dt), 0.0f);
+    bool is_stalled = is_under_way(journey) && has_stalled(replicant, journey);
+    if (!rw_course_advance(&journey->course, replicant) || is_stalled) {
+        journey->stall_count += is_stalled;
+        journey->course = (rw_course){.origin = rw_station_of(replicant)};
+        enter(journey, RW_JOURNEY_HALTING);
+    } else if (is_under_way(journey) && rw_course_is_done(&journey->course)) {
+        journey->time = was_done ? journey->time : 0.0f;
+        end_course(driver, action);
+    }
+}
+
+const rw_controller rw_journey_controller = {check, start, before_step, after_step, rw_halt_base};
