@@ -99,6 +99,20 @@ def test_a_room_too_small_for_its_furniture_keeps_its_doors_clear():
     assert [(it.kind, it.room) for it in world.barriers] == [("no_turning_space", "bedroom")]
 
 
+@pytest.mark.parametrize(
+    "outline",
+    [
+        [(0, 0), (5, 0), (5, 2), (9, 2.02), (5, 2.04), (5, 5), (0, 5)],
+        shapely.Point(0, 0).buffer(40, 12),
+    ],
+    ids=["spike", "rotunda"],
+)
+def test_an_odd_room_has_a_floor_throughout(outline):
+    world = from_floorplan({"living": outline}, furnish=False)
+    for x, y in shapely.Polygon(outline).buffer(-0.1).exterior.segmentize(1).coords:
+        assert world.raycast((x, y, 1), (0, 0, -1)).distance == pytest.approx(1)
+
+
 def test_it_warns_of_a_room_with_no_way_in_and_of_no_start():
     with pytest.warns(SceneWarning, match="no doorway leads from 'a' to 'b'"):
         from_floorplan(PAIR)

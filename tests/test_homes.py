@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -70,6 +71,14 @@ def test_an_accessible_home_meets_the_figures(seed):
             rw.Box((1.22, 0.76, 1.7), position=middle, rotation=body.rotation)
         )
         assert routes.contains(shapely.Point(middle[:2])), body.name
+    for ramp in survey.of("ramp"):
+        rise = max(survey.levels.values())
+        head = ramp.position - rw.rotations.rotate(ramp.rotation, (1.525 / 2, 0, 0))
+        for (x, y, _), level in ((survey.before(ramp, 1.525 / 2, 0), 0), (head, rise)):
+            landing = rw.Box(
+                (1.525, 0.915, 1.8), position=(x, y, level + 0.907), rotation=ramp.rotation
+            )
+            assert not survey.world.overlap(landing)
     for frame in survey.of("door_frame"):
         heights = survey.profile(frame)
         assert np.abs(np.diff(heights)).max() <= 0.0064
@@ -164,6 +173,34 @@ def test_a_step_stops_only_the_chair():
     assert cross(rw.WheelchairReplicant, "step", False) == pytest.approx(0, abs=0.05)
 
 
+def test_a_steep_ramp_stops_only_the_chair():
+    assert cross(rw.Replicant, "ramp", False) == pytest.approx(1, abs=0.05)
+    assert cross(rw.WheelchairReplicant, "ramp", False) < 0.5
+
+
+@both_bodies
+def test_the_narrowest_doors_stop_only_the_chair(kind):
+    rooms = {"a": shapely.box(0, 0, 4, 4), "b": shapely.box(4, 0, 8, 4)}
+    world = rw.scenes.from_floorplan(rooms, [[(4, 1.7), (4, 2.3)]], furnish=False)
+    replicant = kind(world, (3, 2, 0), solid=True)
+    replicant.collision_detection.avoid = False
+    replicant.move_by(2).wait()
+    assert replicant.room == ("b" if kind is rw.Replicant else "a")
+
+
+def test_no_ramp_or_step_stands_before_another_door():
+    count = 0
+    for seed in range(40):
+        world = rw.scenes.home(seed, 4, seed % 2)
+        for body in world.find("ramp") + world.find("step"):
+            count += 1
+            for door in world.find("door_frame") + world.find("door"):
+                middle = shapely.Point(door.bounds.mean(axis=0)[:2])
+                if not body.name.startswith(door.name):
+                    assert shapely.box(*body.bounds[:, :2].flat).distance(middle) > 0.4
+    assert count >= 8
+
+
 def test_homes_vary():
     worlds = [rw.scenes.home(seed) for seed in range(20)]
     plans = {tuple(np.concatenate([room.polygon for room in it.rooms]).flat) for it in worlds}
@@ -185,6 +222,13 @@ def test_a_seed_gives_the_same_home_in_any_process():
     environment = os.environ | {"PYTHONHASHSEED": "123"}
     other = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert other.strip() == str(eval(homes))
+
+
+def test_a_seed_gives_the_same_home_under_any_python_and_numpy():
+    """Only a change to the generator may change this digest."""
+    worlds = [rw.scenes.home(seed, 8 - seed, seed % 2) for seed in range(4)]
+    places = [(body.name, body.position.tolist()) for world in worlds for body in world.bodies]
+    assert zlib.crc32(repr(places).encode()) == 1709605923
 
 
 def test_copies_keep_the_barriers(tmp_path):

@@ -103,7 +103,8 @@ class Dwelling:
         self._plan = Plan(rooms, faces, [])
         self._walls = lay_out(self._plan)
         for wall in self._walls:
-            wall.name = self._name(f"{self._rooms_at(wall)[0].name}_wall")
+            beside = self._rooms_at(wall)  # none, along a spike that is thinner than the wall
+            wall.name = self._name(f"{beside[0].name}_wall" if beside else "wall")
         self.ways: list[Doorway] = []
         self._windows: dict[str, list[Opening]] = {room.key: [] for room in rooms}
         self._interiors: list[tuple[RoomFrame, Interior]] = []
@@ -126,7 +127,7 @@ class Dwelling:
     def _find_wall(self, start: Point, end: Point, what: str) -> tuple[Wall, float, float]:
         for wall in self._walls:
             near, far = span_along(wall, start, end) or (-1.0, -1.0)
-            if near > -TOLERANCE and far < wall.length + TOLERANCE:
+            if near > -TOLERANCE and far < wall.length + TOLERANCE and self._rooms_at(wall):
                 near, far = max(near, wall.margin[0]), min(far, wall.length - wall.margin[1])
                 if far - near < _NARROWEST_HOLE:
                     raise ValueError(f"{what} must be at least {_NARROWEST_HOLE} m wide")
@@ -220,6 +221,8 @@ class Dwelling:
             frame = RoomFrame(room)
             ways = [way for way in self.ways if way.lower is room or way.upper is room]
             space = frame.empty_space(decorator.route, ways, self._windows[room.key])
+            if strict and space.is_cramped:
+                return False
             interior = interiors.furnish(space, draft.use, decorator, index == self._start)
             if interior is None and strict:
                 return False

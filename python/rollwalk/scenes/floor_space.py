@@ -62,6 +62,7 @@ class FloorSpace:
         hung: Where nothing may hang or stand tall: at windows, doors and what already does.
         waiting: Places to stand that no route leads to yet.
         network: Places and routes that are all joined up. The first is the room's hub.
+        is_cramped: Whether something fixed, such as a ramp, stands before one of its doors.
         start: A free point, and the quarter turns to a heading with a metre clear ahead.
     """
 
@@ -73,6 +74,7 @@ class FloorSpace:
     hung: list[Rect] = field(default_factory=list)
     waiting: list[Rect] = field(default_factory=list)
     network: list[Rect] = field(default_factory=list)
+    is_cramped: bool = False
     start: tuple[int, int, int] | None = None
 
     def copy(self) -> FloorSpace:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 import shapely
@@ -22,6 +22,8 @@ _OVERLAP = 0.001
 # Boxes follow a slanted edge in steps, small enough for the wall to hide them.
 _STEP = 0.025
 _MOST_STEPS = 200
+_INSET = 1e-4
+_MOST_SHAPES = 4096  # of a body
 _BOARD_WIDTH = 0.22
 _MOST_BOARDS = 60
 _BOARD_SHADES = (1.0, 0.95, 1.03, 0.97, 1.01, 0.93, 0.99)
@@ -33,11 +35,13 @@ Rectangle = tuple[float, float, float, float]
 def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
     """Adds a room's floor at its level, and at the given height a ceiling that only shows."""
     heading = main_direction(room.outline)
-    upright = affinity.rotate(room.polygon, -heading, origin=(0, 0), use_radians=True)
-    rectangles = list(cover(upright))
+    rectangles = _rectangles(room, heading)
     rotation = from_heading(heading)
+    shapes = [shape for rectangle in rectangles for shape in _slab(rectangle, room)]
+    if len(shapes) > _MOST_SHAPES:
+        shapes = [_box(it, -FLOOR_THICKNESS, room.level, room.flooring.color) for it in rectangles]
     world.add_compound(
-        [shape for rectangle in rectangles for shape in _slab(rectangle, room)],
+        shapes,
         position=(0, 0, 0),
         rotation=rotation,
         motion="static",
@@ -59,6 +63,19 @@ def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
         name=f"{room.key}_ceiling",
         category="ceiling",
     )
+
+
+def _rectangles(room: RoomPlan, heading: float) -> list[Rectangle]:
+    """Returns what covers a room, in the frame that has that heading."""
+    xs, ys = (sorted(set(values)) for values in zip(*room.outline, strict=True))
+    if len(room.outline) == 4 and len(xs) == len(ys) == 2:
+        return [(xs[0], ys[0] + _INSET, xs[1], ys[1] - _INSET)]  # as below, in far less time
+    upright = affinity.rotate(room.polygon, -heading, origin=(0, 0), use_radians=True)
+    # A vast, rounded room takes larger steps, which then show outside its walls.
+    for step in (_STEP, 4 * _STEP, 16 * _STEP, 1000 * _STEP):
+        if len(rectangles := list(islice(cover(upright, step), _MOST_SHAPES + 1))) <= _MOST_SHAPES:
+            break
+    return rectangles
 
 
 def main_direction(outline: Sequence[Point]) -> float:
@@ -83,7 +100,7 @@ def _bands(polygon: shapely.Polygon, levels: list[float]) -> Iterator[shapely.Po
     low_x, _, high_x, _ = polygon.bounds
     for low, high in pairwise(levels):
         # The inset drops the slivers that rounding leaves along an edge lying on a level.
-        window = shapely.box(low_x, low + 1e-4, high_x, high - 1e-4)
+        window = shapely.box(low_x, low + _INSET, high_x, high - _INSET)
         for part in shapely.get_parts(polygon.intersection(window)):
             if isinstance(part, shapely.Polygon) and part.area > 1e-8:
                 yield part
@@ -99,15 +116,14 @@ def _slab(rectangle: Rectangle, room: RoomPlan) -> Iterator[Box]:
         return
     for index, (low, high) in enumerate(pairwise(np.linspace(low_y, high_y, count + 1).tolist())):
         color = shade(flooring.color, _BOARD_SHADES[index % len(_BOARD_SHADES)])
-        yield replace(
-            _box((low_x, low, high_x, high), -FLOOR_THICKNESS, room.level, color), solid=False
-        )
+        yield _box((low_x, low, high_x, high), -FLOOR_THICKNESS, room.level, color, solid=False)
 
 
-def _box(rectangle: Rectangle, bottom: float, top: float, color: Color) -> Box:
+def _box(rectangle: Rectangle, bottom: float, top: float, color: Color, solid: bool = True) -> Box:
     low_x, low_y, high_x, high_y = rectangle
     return Box(
         (high_x - low_x + _OVERLAP, high_y - low_y + _OVERLAP, top - bottom),
         position=((low_x + high_x) / 2, (low_y + high_y) / 2, (bottom + top) / 2),
         color=color,
+        solid=solid,
     )

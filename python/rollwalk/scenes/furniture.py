@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-import numpy as np
-
 from rollwalk.scenes.materials import (
     CHARCOAL,
     CREAM,
@@ -29,7 +27,8 @@ _SPINES = (RED, NAVY, CREAM, TEAL, MUSTARD, PLUM, CHARCOAL)
 
 def divide(span: Span, count: int, gap: float = 0.0) -> list[Span]:
     """Returns `count` equal parts of a span (one to twelve), each short by `gap` at both ends."""
-    edges = np.linspace(*span, min(max(count, 1), 12) + 1).tolist()
+    count = min(max(count, 1), 12)
+    edges = [*(span[0] + index * ((span[1] - span[0]) / count) for index in range(count)), span[1]]
     return [(low + gap, high - gap) for low, high in pairwise(edges)]
 
 

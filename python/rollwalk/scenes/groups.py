@@ -358,8 +358,9 @@ class Decorator:
         return Group(side, pieces, [(0, 60, side, side)])
 
     def towel(self) -> Group:
-        """A towel on the wall."""
-        return Group(600, [Piece("towel", (100, 0, 500, 40), 600, OUT, 600, "hangs")], centred=True)
+        """A towel on the wall, low enough that nothing may stand before it."""
+        towel = Piece("towel", (100, 0, 500, 40), 600, OUT, 600, "hangs")
+        return Group(600, [towel], gaps=[(50, 0, 550, 400)], centred=True)
 
     def bathroom_cabinet(self) -> Group:
         """A low cupboard for soap and the like."""

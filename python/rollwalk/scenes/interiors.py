@@ -9,6 +9,7 @@ from rollwalk.scenes.groups import Decorator, Group, Piece
 _Draw = Callable[[Decorator], Group]
 _TRIES = 12
 _MOST_SPOTS = 4
+_NEAR = 150
 # Anything higher would stand in front of a window.
 _SILL = 1000
 
@@ -172,7 +173,14 @@ def _spots(space: FloorSpace, run: Run, group: Group) -> list[int]:
     if group.centred:
         return [(low + high) // 2 for low, high in ranges]
     ends = [end for both in ranges for end in both]
+    if group.pieces[0].stance == "loose":
+        ends = [end for end in ends if _is_tucked_in(space, run, end, end + group.width)]
     return sorted(ends, key=lambda end: min(end - run.low, run.high - group.width - end))
+
+
+def _is_tucked_in(space: FloorSpace, run: Run, low: int, high: int) -> bool:
+    """Whether a lamp or plant there would be in a corner or beside furniture, and not adrift."""
+    return not space.is_free(run.rect((low - _NEAR, 0, high + _NEAR, _NEAR)))
 
 
 def _claim(room: Interior, run: Run, group: Group, offset: int) -> bool:

@@ -59,6 +59,7 @@ class RoomFrame:
         space.hung.append(self._before(way, 0, 200, 100))
         place = _clipped(self._before(way, near, near + depth, beside), space.bounds)
         space.clear.append(place)
+        space.is_cramped |= not space.is_free(place)
         # By a slanted wall or an inside corner, the route begins at the nearest free square.
         for shift in range(0, 1500, 100):
             if space.is_free(place):

@@ -129,12 +129,13 @@ class Sketch:
         flare = radii[1] - radii[0]
         width = 2 * max(radii) * math.tan(math.pi / _STAVES) + thickness / 4
         size = (thickness, width, max(math.hypot(rise, flare), _SMALLEST))
-        tilt = rotations.from_axis_angle((0, 1, 0), math.atan2(flare, rise))
+        tilt = rotations.from_axis_angle((0, 1, 0), math.atan2(flare, rise)).tolist()
         height = self._metres((0.5, 0.5, sum(z) / 2))[2]
+        radius = sum(radii) / 2
         for index in range(_STAVES):
-            heading = rotations.from_heading(math.tau * index / _STAVES - math.pi)
-            centre = rotations.rotate(heading, (sum(radii) / 2, 0, height))
-            rotation = rotations.multiply(heading, tilt)
+            angle = math.tau * index / _STAVES - math.pi
+            centre = (radius * math.cos(angle), radius * math.sin(angle), height)
+            rotation = rotations.multiply((0, 0, math.sin(angle / 2), math.cos(angle / 2)), tilt)
             self._rounds.append(Box(size, position=centre, rotation=rotation, color=self.color))
 
     def porthole(self, z: float, diameter: float, color: Color, proud: float) -> None:

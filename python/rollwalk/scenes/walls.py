@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import shapely
 
 from rollwalk.scenes.materials import CREAM, Color
@@ -73,26 +75,47 @@ class Wall:
 
 def lay_out(plan: Plan) -> list[Wall]:
     """Returns each wall of the plan once, leaving out the open sides between rooms."""
-    rooms = shapely.STRtree([room.polygon for room in plan.rooms])
-    walls = [_wall(plan, rooms, *ends, faces) for ends, faces in _segments(plan.faces).items()]
+    segments = _segments(plan.faces)
+    probes = [_beside(*ends, offset) for ends in segments for offset in (_PROBE, -_PROBE)]
+    found = _near([room.polygon for room in plan.rooms], _points(probes), 0.0)
+    rooms = [plan.rooms[min(indices)] if indices else None for indices in found]
+    walls = [
+        _wall(plan, rooms[2 * index : 2 * index + 2], *ends, faces)
+        for index, (ends, faces) in enumerate(segments.items())
+    ]
     walls = [wall for wall in walls if wall.exterior or not wall.empty]
     _join_corners(walls)
-    lines = shapely.STRtree([shapely.LineString([wall.start, wall.end]) for wall in walls])
-    for opening in plan.openings:
-        line = shapely.LineString([opening.start, opening.end])
-        for index in lines.query(line, "dwithin", 2 * TOLERANCE):
-            _cut(walls[index], opening)
+    if plan.openings:
+        nearby = _near(_lines(walls), _lines(plan.openings), 2 * TOLERANCE)
+        for opening, indices in zip(plan.openings, nearby, strict=True):
+            for index in indices:
+                _cut(walls[index], opening)
     return walls
+
+
+def _points(points: Sequence[Point]) -> Any:
+    return shapely.points(np.reshape(points, (-1, 2)))
+
+
+def _lines(lines: Sequence[Wall | WallFace | Opening]) -> Any:
+    return shapely.linestrings(np.reshape([(line.start, line.end) for line in lines], (-1, 2, 2)))
+
+
+def _near(shapes: Any, places: Any, within: float) -> list[list[int]]:
+    """Returns the indices of the shapes near each place. One query for all is much the fastest."""
+    found: list[list[int]] = [[] for _ in places]
+    for place, shape in shapely.STRtree(shapes).query(places, "dwithin", within).T.tolist():
+        found[place].append(shape)
+    return found
 
 
 def _segments(faces: Sequence[WallFace]) -> dict[tuple[Point, Point], list[WallFace]]:
     """Splits the faces at every corner that lies on them, and groups those that then coincide."""
     ends = list(dict.fromkeys(end for face in faces for end in (face.start, face.end)))
-    tree = shapely.STRtree([shapely.Point(end) for end in ends])
-    corners = [ends[tree.query(point, "dwithin", TOLERANCE).min()] for point in tree.geometries]
+    points = _points(ends)
+    corners = [ends[min(indices)] for indices in _near(points, points, TOLERANCE)]
     segments = defaultdict(list)
-    for face in faces:
-        touching = tree.query(shapely.LineString([face.start, face.end]), "dwithin", TOLERANCE)
+    for face, touching in zip(faces, _near(points, _lines(faces), TOLERANCE), strict=True):
         stops = {(math.dist(face.start, corners[index]), corners[index]) for index in touching}
         for (_, first), (_, second) in pairwise(sorted(stops)):
             segments[min(first, second), max(first, second)].append(face)
@@ -100,12 +123,9 @@ def _segments(faces: Sequence[WallFace]) -> dict[tuple[Point, Point], list[WallF
 
 
 def _wall(
-    plan: Plan, rooms: shapely.STRtree, start: Point, end: Point, faces: list[WallFace]
+    plan: Plan, rooms: Sequence[RoomPlan | None], start: Point, end: Point, faces: list[WallFace]
 ) -> Wall:
-    sides = []
-    for offset in (_PROBE, -_PROBE):
-        found = rooms.query(shapely.Point(_beside(start, end, offset)), "intersects")
-        sides.append(_side(plan, plan.rooms[found.min()] if len(found) else None, faces))
+    sides = [_side(plan, room, faces) for room in rooms]
     # A long face may span several walls, so the shortest one's name is the most specific.
     named = min(
         faces, key=lambda face: (face.room is None, round(math.dist(face.start, face.end), 2))
