@@ -98,6 +98,7 @@ def test_another_home_has_the_barriers_that_it_lists_and_lets_a_walker_in(seed):
             # Furniture counts as its bounding box, so round things leave a little more.
             assert survey.can_turn_in(name, barrier.measured - 0.07)
             assert not survey.can_turn_in(name, barrier.measured + 0.2)
+            assert (("narrow_route", barrier.body) in listed) == (barrier.measured < 0.915)
         else:
             assert survey.can_turn_in(name, 1.525 - 0.07)
         assert survey.reached(0.58).intersection(room.buffer(-0.3)).area > 0, name
