@@ -6,6 +6,7 @@ FOLDER has ProcTHOR houses, named house_*.json, and their asset-database.json.
 """
 
 import argparse
+import itertools
 import math
 import statistics
 import time
@@ -88,14 +89,12 @@ def travel(name: str, replicant: rw.Replicant, goal, tally: Tally) -> None:
 
 
 def count_rooms(name: str, replicant: rw.Replicant, tally: Tally) -> None:
-    """A room has a route if there is one to the deepest place in it that seems reachable."""
-    places = replicant.reachable_places()
+    """A room has a route if there is one to any of its roomiest places, well inside it."""
     for room in replicant.world.rooms:
-        polygon = shapely.Polygon(room.polygon)
-        inside = places[shapely.contains_xy(polygon.buffer(-0.5), places[:, 0], places[:, 1])]
-        depths = shapely.distance(polygon.exterior, shapely.points(inside[:, :2]))
+        points = random_points(shapely.Polygon(room.polygon).buffer(-0.4), np.random.default_rng(0))
+        roomiest = sorted(itertools.islice(points, 60), key=replicant.clearance, reverse=True)
         tally.rooms += 1
-        if len(inside) > 0 and replicant.plan_route(inside[np.argmax(depths), :3]):
+        if any(replicant.plan_route(point, arrived_at=0.2) for point in roomiest[:10]):
             tally.rooms_with_routes += 1
         else:
             tally.failures.append(f"{name}: no route to {room.name}")

@@ -228,6 +228,22 @@ def test_it_plans_again_when_blocked_and_says_so_when_shut_in(kind):
     assert action.reason.startswith("'door'")
 
 
+def test_a_walker_that_stands_in_furniture_can_leave_it():
+    world = rw.scenes.room(6.0, 6.0)
+    add_table(world, 0.0)
+    walker = rw.Replicant(world, (0.4, 0, 0))
+    assert walker.clearance() < 0
+    drive_cleanly(walker, (-2, 0, 0))
+
+
+@pytest.mark.parametrize(("height", "passes"), [(1.9, True), (2.0, False)])
+def test_a_tall_walker_is_kept_from_a_low_lintel(height, passes):
+    world = two_rooms(0.9)
+    world.add_box((0.1, 0.9, 0.4), (0, 0, 2.22), motion="static")
+    status = rw.Replicant(world, (-2, 0, 0), height=height).navigate_to((2, 0, 0)).wait()
+    assert status == (Status.success if passes else Status.no_path)
+
+
 def test_what_is_excluded_is_pushed_aside():
     world = two_rooms(0.9)
     box = world.add_box((0.3, 0.4, 0.3), (0, 0, 0.15), mass=0.5)

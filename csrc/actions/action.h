@@ -187,6 +187,9 @@ static inline bool rw_action_is_running(const rw_action *action) {
     return action->outcome.serial != 0 && action->outcome.status == RW_ONGOING;
 }
 
+// The numbers of a navigate_to or a patrol.
+bool rw_check_journey(const rw_action_def *def, rw_error *error);
+
 // For one that is running and comes from outside: whether its controller can safely go on with it.
 bool rw_action_is_sound(const rw_action *action);
 

@@ -5,6 +5,7 @@
 #include "actions/target.h"
 #include "nav/terrain.h"
 #include "replicant/stance.h"
+#include "replicant/stops.h"
 #include "replicant/travel.h"
 
 // A replicant that is moving further off than this will be somewhere else by then.
@@ -18,12 +19,29 @@
 // Another replicant reaches out too.
 #define MET_HALF_WAY 0.3f
 
+// From less deep in a body than this, a route leads out like any other.
+#define ENGULFED 0.05f
+
 // Of `arrived_at`, this is kept back for the error in following.
 #define TRACKING_ERROR 0.02f
+
+static void note_engulfing(void *id, const rw_contact *contact) {
+    *(rw_id *)id = contact->gap.distance < -ENGULFED ? contact->other.id : *(rw_id *)id;
+}
+
+// A walker that is not solid may have been put in the middle of some furniture.
+static rw_id engulfing_body(const rw_replicant *replicant) {
+    rw_id id = 0;
+    if ((rw_hull_layers(replicant) & RW_LAYER_KINEMATIC) == 0) {
+        rw_hull_contacts(replicant, replicant->base, 0.0f, RW_LAYER_KINEMATIC, note_engulfing, &id);
+    }
+    return id;
+}
 
 rw_traveller rw_traveller_for(const rw_driver *driver, bool resets_arms) {
     const rw_replicant *replicant = driver->replicant;
     rw_traveller traveller = rw_traveller_of(replicant);
+    traveller.escaping = engulfing_body(replicant);
     traveller.excluded = driver->rules.excluded;
     traveller.excluded_count = driver->rules.excluded_count;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {

@@ -8,7 +8,6 @@
 #include "actions/rules.h"
 #include "actions/target.h"
 #include "actions/traffic.h"
-#include "base/check.h"
 
 // All in seconds.
 #define LOOK_INTERVAL 0.1f
@@ -32,27 +31,12 @@
 #define MOST_STALLS 3
 
 static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
-    for (int i = 0; i < def->point_count && i < RW_MAX_PATROL_POINTS; i++) {
-        if (!rw_check_position(def->points[i], "each waypoint", error)) {
-            return false;
-        }
-    }
     const rw_body *body = rw_scene_find(driver->replicant->scene, def->target.id);
     if (def->target.has_id && body != NULL && body->holder == driver->replicant->id) {
         return RW_FAIL(error, RW_ERROR_INVALID, "target %d is held by the replicant itself",
                        body->id);
     }
-    bool patrols = def->kind == RW_PATROL;
-    return (!patrols || rw_check_range((float)def->point_count, 1.0f, RW_MAX_PATROL_POINTS,
-                                       "the count of waypoints", "", error)) &&
-           (patrols ? rw_check_range(def->amount, 0.0f, 1e6f, "pause", "s", error)
-                    : rw_check_angle(def->amount, "heading", error)) &&
-           rw_check_range((float)def->sides, 1.0f, RW_BOTH_SIDES, "sides", "", error) &&
-           rw_check_range(def->speed, 0.01f, 1e6f, "speed", "m/s", error) &&
-           rw_check_range(def->turn_rate, 0.01f, 1e6f, "turn_speed", "rad/s", error) &&
-           rw_check_range(def->arrived_at, 0.01f, 10.0f, "arrived_at", "m", error) &&
-           rw_check_range(def->patience, 0.0f, 1e6f, "patience", "s", error) &&
-           rw_check_range(def->duration, 0.0f, 600.0f, "reset_arms_duration", "s", error);
+    return rw_check_journey(def, error);
 }
 
 static rw_target target_of(const rw_action *action) {

@@ -210,7 +210,8 @@ static void visit_shape(const viewer *view, const rw_shape *shape, rw_id id, boo
 
 bool rw_is_in_way(const rw_traveller *traveller, const rw_body *body) {
     bool is_dynamic = body->motion == RW_MOTION_DYNAMIC;
-    if (body->holder != 0 || (is_dynamic && traveller->ignores_dynamic)) {
+    if (body->holder != 0 || body->id == traveller->escaping ||
+        (is_dynamic && traveller->ignores_dynamic)) {
         return false;
     }
     bool blocks = body->motion == RW_MOTION_STATIC ||

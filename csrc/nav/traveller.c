@@ -5,6 +5,9 @@
 // Where a part that stands on the ground begins, so that the flattest thing there is in its way.
 #define UNDERFOOT (-0.05f)
 
+// Over a walker, who rises in each step and onto thresholds.
+#define HEADROOM 0.04f
+
 // How far a carried thing rises and falls with the gait.
 #define BOB 0.02f
 
@@ -33,7 +36,8 @@ static void add_walker(rw_traveller *traveller, const rw_physique *physique) {
     float scale = physique->scale, legs = 0.21f * scale, arms = 0.26f * scale;
     float shoulders_begin = physique->step_height + 0.16f * scale;
     add_part(traveller, slice(-legs, legs, legs, legs, UNDERFOOT, shoulders_begin), true);
-    add_part(traveller, slice(-arms, arms, arms, arms, shoulders_begin, physique->def.height),
+    add_part(traveller,
+             slice(-arms, arms, arms, arms, shoulders_begin, physique->def.height + HEADROOM),
              true);
     add_part(traveller,
              slice(0.0f, 0.3f * scale, 0.14f * scale, 0.05f * scale, UNDERFOOT, 0.6f * scale),
@@ -85,7 +89,7 @@ static void add_bounds(rw_traveller *traveller, rw_bounds bounds) {
 void rw_traveller_add_arm(rw_traveller *traveller, int side) {
     const rw_replicant *replicant = traveller->replicant;
     rw_bounds arm = rw_bounds_empty(), load = rw_bounds_empty();
-    for (int bone = RW_LOWER_ARM; bone <= RW_HAND; bone++) {
+    for (int bone = RW_UPPER_ARM; bone <= RW_HAND; bone++) {
         rw_shape shape = rw_shape_placed(replicant->posture.bones[rw_bone_of(side, bone)],
                                          replicant->physique.shapes[rw_part_of(side, bone)]);
         arm = rw_bounds_union(arm, rw_shape_bounds(&shape));

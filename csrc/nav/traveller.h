@@ -38,6 +38,7 @@ typedef struct rw_traveller {
     const rw_id *excluded; // those of these that cannot stop the body do not count
     int excluded_count;
     bool ignores_dynamic;
+    rw_id escaping; // a body that it stands in and can pass through, or 0
 } rw_traveller;
 
 // With its arms at rest, and nothing in its hands.

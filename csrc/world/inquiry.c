@@ -117,6 +117,7 @@ bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def,
         return find_distance(driver, &traveller, &def->target, answer, error);
     case RW_ASK_CLEARANCE:
         traveller.crowd_range = INFINITY;
+        traveller.escaping = 0;
         return find_clearance(&traveller, def, inquiry.limit, answer, error);
     case RW_ASK_SITES:
         return rw_check_range(inquiry.limit, 0.0f, INFINITY, "within", "m", error) &&

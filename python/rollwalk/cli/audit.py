@@ -1,0 +1,172 @@
+"""`rollwalk audit`: where a given wheelchair can go in a scene, as a floor plan and as JSON."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+
+from rollwalk import _files
+from rollwalk._types import Floats
+from rollwalk.cli import survey_picture
+from rollwalk.cli.survey import CELL, Survey, inside, is_entered, survey
+from rollwalk.cli.terminal import write
+from rollwalk.routes import Barrier
+from rollwalk.scenes import flat, home, load_scene
+from rollwalk.world import World
+
+SUMMARY = "Show where a wheelchair can go and turn, what its rider can reach, and each barrier."
+
+# Keywords of WheelchairReplicant, with their defaults.
+_CHAIR = {
+    "width": (0.65, "the chair's overall width"),
+    "length": (1.04, "its length, with the footrest"),
+    "seat_height": (0.48, "its seat's height"),
+    "height": (1.75, "the rider's standing height"),
+    "max_reach": (None, "a limit on the rider's reach, from shoulder to wrist"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    parser.add_argument(
+        "scene",
+        metavar="SCENE",
+        help="a house's file, a saved world (.rw), flat, home:SEED or inaccessible:SEED",
+    )
+    parser.add_argument(
+        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("rollwalk-audit"),
+        metavar="FOLDER",
+        help="where to save audit.png and audit.json (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--start",
+        type=float,
+        nargs=3,
+        metavar=("X", "Y", "HEADING"),
+        help="where the chair starts, in metres and radians (default: the scene's start)",
+    )
+    for name, (default, words) in _CHAIR.items():
+        flag, help = f"--{name.replace('_', '-')}", f"{words} (default: %(default)s)"
+        parser.add_argument(flag, type=float, default=default, metavar="METRES", help=help)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Runs the command."""
+    survey_picture.require_pillow()
+    if arguments.out.exists() and not arguments.out.is_dir():
+        raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
+    world = _open(arguments.scene, arguments.assets)
+    chair = {name: getattr(arguments, name) for name in _CHAIR}
+    found = survey(world, _start(world, arguments.start), chair)
+    report = {"scene": arguments.scene, "chair": chair, **_report(found)}
+    title = f"A chair of {arguments.width:.2f} by {arguments.length:.2f} m"
+    picture = survey_picture.png_of(survey_picture.draw(found, title))
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    _files.write_bytes(arguments.out / "audit.json", json.dumps(report).encode() + b"\n")
+    _files.write_bytes(arguments.out / "audit.png", picture)
+    _summarise(report, arguments.out)
+
+
+def _open(scene: str, assets: Path | None) -> World:
+    kind, _, seed = scene.partition(":")
+    is_built_in = (scene == "flat" or kind in ("home", "inaccessible")) and not Path(
+        scene
+    ).is_file()
+    if not is_built_in and not scene.endswith(".rw"):
+        return load_scene(scene, assets)
+    if assets is not None:
+        raise ValueError(f"--assets gives the sizes for a ProcTHOR house, which {scene} is not")
+    if not is_built_in:
+        return World.load(scene)
+    if scene == "flat":
+        return flat()
+    if not seed.isdecimal():
+        raise ValueError(f"a generated home needs a whole number as its seed, such as {kind}:0")
+    return home(int(seed), accessible=kind == "home")
+
+
+def _start(world: World, given: list[float] | None) -> tuple[Floats, float]:
+    if not world.bodies:
+        raise ValueError("the scene is empty, so there is no floor to audit")
+    if given is None:
+        position, heading = world.start
+        return np.asarray(position, float), heading
+    hit = world.raycast((given[0], given[1], 1.0), (0, 0, -1), max_distance=3.0)
+    if hit is None:
+        raise ValueError(f"there is no floor at --start {given[0]:g} {given[1]:g}")
+    if getattr(world.get(hit.id), "motion", "static") != "static":
+        raise ValueError(
+            f"--start {given[0]:g} {given[1]:g} is not free: {world.get(hit.id)} is there"
+        )
+    return np.array([given[0], given[1], 1.0 - hit.distance]), given[2]
+
+
+def _rounded(numbers: Floats) -> Any:
+    return (np.round(numbers, 3) + 0.0).tolist()
+
+
+def _barrier(barrier: Barrier) -> dict[str, Any]:
+    return {
+        "kind": barrier.kind,
+        "position": _rounded(barrier.position),
+        "measure": round(barrier.measure, 3),
+        "limit": round(barrier.limit, 3),
+        "ids": list(barrier.ids),
+        "reason": barrier.reason,
+    }
+
+
+def _report(found: Survey) -> dict[str, Any]:
+    rooms = [
+        {
+            "name": room.name,
+            "can_enter": is_entered(room.polygon, found.places),
+            "can_turn": len(inside(room.polygon, found.turning)) > 0,
+            "reachable_area": round(len(inside(room.polygon, found.places)) * CELL**2, 2),
+        }
+        for room in found.world.rooms
+    ]
+    objects = [
+        {
+            "id": body.id,
+            "name": body.name,
+            "category": body.category,
+            "room": body.room,
+            "position": _rounded(body.bounds.mean(axis=0)),
+            "reachable": bool(route),
+            "from": _rounded(route.places[-1]) if route else None,
+            "reason": route.reason,
+        }
+        for body, route in found.things
+    ]
+    return {
+        "start": _rounded(np.append(*found.start)),
+        "rooms": rooms,
+        "barriers": [_barrier(barrier) for barrier in found.barriers],
+        "objects": objects,
+        "cell_size": CELL,
+        "can_go": _rounded(found.places[:, :3]),
+        "can_turn": _rounded(found.turning[:, :3]),
+        "cut_off": _rounded(found.cut_off[:, :3]),
+    }
+
+
+def _summarise(report: dict[str, Any], folder: Path) -> None:
+    console = Console()
+    for room in report["rooms"]:
+        words = "can enter and turn" if room["can_turn"] else "can enter, but not turn on the spot"
+        verdict = (words, "") if room["can_enter"] else ("cannot enter", "red")
+        write(console, (f"{room['name']}: ", "bold"), verdict)
+    for number, barrier in enumerate(report["barriers"], 1):
+        write(console, (f"Barrier {number}: ", "bold red"), (barrier["reason"], ""))
+    reached = sum(each["reachable"] for each in report["objects"])
+    write(console, (f"The rider can reach {reached} of {len(report['objects'])} objects.", ""))
+    write(console, (f"Saved in {folder}: ", "bold"), ("audit.png, audit.json", ""))
