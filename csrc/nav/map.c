@@ -121,7 +121,9 @@ static const rw_patch *district_of(rw_map *map, const rw_patch_key *tile) {
                               divided_down(tile->row, DISTRICT_SIDE), tile->band,
                               .is_district = true};
     rw_patch *district = find_patch(map, &key);
-    if (district == NULL && (district = add_patch(map, &key)) != NULL) {
+    bool is_new = district == NULL;
+    district = is_new ? add_patch(map, &key) : district;
+    if (is_new && district != NULL) {
         const int cells = DISTRICT_SIDE * RW_TILE_SIDE;
         float radius = 0.5f * (float)cells * CELL_DIAGONAL + map->traveller.reach + MOST_ROOM;
         rw_visit_features(&map->traveller, centre_of(&key, cells), radius,

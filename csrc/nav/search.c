@@ -300,10 +300,11 @@ static int run(search *self, rw_attempt *attempt) {
            fruitless < (attempt->came_within_radius || self->is_fine ? MOST_FRUITLESS_NEARBY
                                                                      : MOST_FRUITLESS)) {
         int index = rw_queue_pop(&self->queue).item, end = -1;
-        rw_cell *cell = NULL;
-        if (self->nodes[index].is_end) {
+        bool is_end = self->nodes[index].is_end;
+        const rw_cell *cell = is_end ? NULL : arrive(self, index);
+        if (is_end) {
             end = judge(self, self->nodes[index].parent);
-        } else if ((cell = arrive(self, index)) != NULL) {
+        } else if (cell != NULL) {
             fruitless++;
             if (self->nodes[index].ahead < least) {
                 fruitless = 0;
