@@ -34,6 +34,18 @@ def complaints(output):
     return [line for line in output.splitlines() if _COMPLAINT.search(line)]
 
 
+def _build_quirks(folder):
+    from build_support.vr import find_kit
+
+    if isinstance(kit := find_kit(), str):
+        unavailable(kit)
+    source, library = PROJECT / "tests/native/vr/quirks.c", folder / "quirks.so"
+    options = ["-shared", "-fPIC", f"-I{PROJECT / 'csrc'}", f"-I{kit.openxr.include}"]
+    command = ["cc", *options, source, "-o", library, "-ldl"]
+    subprocess.run(command, env=os.environ | {"LD_PRELOAD": ""}, check=True)
+    return library
+
+
 def _sandboxed(command, settings):
     environment = os.environ | settings
     # A sanitizer is for rollwalk, and not for the service or the X server.
@@ -58,10 +70,11 @@ def _obstacle():
     return trial.returncode and f"Monado's sandbox cannot run: {trial.stdout.strip()[-300:]}"
 
 
-def in_sandbox(resolution=10):
+def in_sandbox(resolution=10, quirks=False):
     """Runs the test in a pytest of its own, with a new Monado and silent validation layers.
 
     `resolution` is a percentage. Software draws every pixel, so it is small unless they matter.
+    With `quirks`, tests/native/vr/quirks.c stands between the client and the runtime.
     """
 
     def decorate(test):
@@ -79,6 +92,9 @@ def in_sandbox(resolution=10):
                 "PYTEST_ADDOPTS": "",
                 "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             }
+            if quirks:
+                library = _build_quirks(request.getfixturevalue("tmp_path"))
+                settings["LD_PRELOAD"] = f"{os.environ.get('LD_PRELOAD', '')} {library}"
             run = _sandboxed([*command, request.node.nodeid], settings)
             print(run.stdout)
             assert run.returncode == 0 and "1 passed" in run.stdout

@@ -22,8 +22,9 @@ struct rw_xr_client {
     rw_xr_hand_trackers hands;
     bool is_leaving;
 
-    XrTime first_time, time; // when the first frame and the latest are shown
-    XrDuration refresh;      // the shortest period seen, since runtimes stretch it for a slow frame
+    XrTime time;        // when the latest frame is shown
+    double seconds;     // from the first frame to then, on a clock that never runs backwards
+    XrDuration refresh; // the shortest period seen, since runtimes stretch it for a slow frame
     bool is_in_frame, is_seen, was_focused;
     XrView views[RW_EYE_COUNT];
 };
@@ -107,9 +108,10 @@ static void keep_time(rw_xr_client *self, const XrFrameState *timing, rw_xr_fram
         frame->dropped = (int)fmin(fmax(round((double)gap / (double)self->refresh) - 1, 0), 1e9);
     }
     self->was_focused = is_focused;
-    self->first_time = self->first_time != 0 ? self->first_time : time;
+    // A prediction can be earlier than the last, and the world must not be asked to go back.
+    self->seconds += self->time != 0 && gap > 0 ? 1e-9 * (double)gap : 0.0;
     self->time = time;
-    frame->tracked.time = 1e-9 * (double)(time - self->first_time);
+    frame->tracked.time = self->seconds;
     frame->is_recentred = self->session.recentring != 0 && time >= self->session.recentring;
     self->session.recentring = frame->is_recentred ? 0 : self->session.recentring;
 }
@@ -120,7 +122,6 @@ static bool read_head(rw_xr_client *self, rw_xr_frame *frame, rw_error *error) {
                                      error)) {
         return false;
     }
-    frame->has_stage = rw_xr_play_area_is_stage(&self->play_area);
     if (!is_located) {
         return true;
     }
@@ -201,10 +202,17 @@ bool rw_xr_client_begin_frame(rw_xr_client *client, rw_xr_frame *frame, rw_error
         !RW_XR(xrBeginFrame(client->session.handle, &begin), error)) {
         return false;
     }
+    memcpy(frame->profiles, client->controllers.profiles, sizeof frame->profiles);
+    frame->has_stage = rw_xr_play_area_is_stage(&client->play_area);
+    // SteamVR has given such times, which every call would refuse. The next frame discards this
+    // one.
+    if (timing.predictedDisplayTime <= 0) {
+        frame->tracked.time = client->seconds;
+        return true;
+    }
     client->is_in_frame = true;
     client->is_seen = false;
     keep_time(client, &timing, frame);
-    memcpy(frame->profiles, client->controllers.profiles, sizeof frame->profiles);
     if (!read_head(client, frame, error) ||
         (frame->state == RW_XR_FOCUSED && !read_hands(client, frame, error))) {
         return false;
