@@ -21,7 +21,7 @@ def service():
     return int(os.environ["MONADO_SERVICE_PID"])
 
 
-def interrupted_run(folder, fault):
+def interrupted_run(folder, fault, outcome="interrupted"):
     """Runs the command until it has recorded something, then the fault. Gives (status, errors)."""
     rw.scenes.room(4.0, 4.0).save(folder / "room.rw")
     command = [sys.executable, "-m", "rollwalk", "teleop", "--scene", folder / "room.rw"]
@@ -37,8 +37,8 @@ def interrupted_run(folder, fault):
     print(output, errors)
     assert "Traceback" not in errors and "episodes: 1 kept" in output
     recording = verified(folder / "episode-0001.mcap")
-    assert recording.outcome == "interrupted" and recording.duration >= 0.5
-    return process.returncode, errors.splitlines()[-1]
+    assert recording.outcome == outcome and recording.duration >= 0.5
+    return process.returncode, errors.strip().rpartition("\n")[2]
 
 
 @in_sandbox()
@@ -60,6 +60,12 @@ def test_a_killed_service_keeps_the_episode_and_is_then_reported_as_stopped(
 def test_ctrl_c_keeps_the_episode(tmp_path):
     outcome = interrupted_run(tmp_path, lambda process: process.send_signal(signal.SIGINT))
     assert outcome == (130, "rollwalk: interrupted")
+
+
+@in_sandbox()
+def test_kill_keeps_the_episode(tmp_path):
+    status, _ = interrupted_run(tmp_path, lambda process: process.terminate(), "stopped")
+    assert status == -signal.SIGTERM
 
 
 @in_sandbox()
@@ -89,4 +95,6 @@ def test_seconds_keeps_the_episode_in_progress_and_the_doctor_finds_the_runtime(
     recording = verified(tmp_path / "episode-0001.mcap")
     assert (recording.task, recording.outcome) == ("Look round", "time_up")
     assert (recording.metadata["body"], recording.metadata["locomotion"]) == ("walker", "stick")
+    unscaled = rw.teleop.Operator(rw.Replicant(open_floor())).calibration
+    assert rw.teleop.Calibration(**recording.metadata["calibration"]) == unscaled
     assert recording.duration < 1.8 and len(recording.world_at(0).rooms) > 1

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import dataclasses
 import math
 import os
 from pathlib import Path
@@ -13,8 +14,9 @@ from rollwalk.cli.terminal import write
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import flat, load_scene
 from rollwalk.storage import world_file
-from rollwalk.teleop import Calibration
+from rollwalk.teleop import Operator
 from rollwalk.vr import Headset, teleoperate
+from rollwalk.vr.interrupts import termination_put_off
 from rollwalk.vr.live import eye_height
 from rollwalk.world import World
 
@@ -68,12 +70,14 @@ def run(arguments: argparse.Namespace) -> None:
     sits = isinstance(replicant, WheelchairReplicant)
     if arguments.locomotion == "pushrim" and not sits:
         raise ValueError("--locomotion pushrim needs a wheelchair; a walker has armswing and stick")
-    person = Calibration(replicant.height, replicant.height, arguments.seated or sits)
+    person = dataclasses.replace(Operator(replicant).calibration, seated=arguments.seated or sits)
     console = Console()
     quieten_loader()
-    with Headset(
-        eye_height=eye_height(person), hand_tracking=not arguments.no_hand_tracking
-    ) as headset:
+    fingers = not arguments.no_hand_tracking
+    with (
+        termination_put_off() as terminations,
+        Headset(eye_height=eye_height(person), hand_tracking=fingers) as headset,
+    ):
         about = headset.description
         write(console, (about.headset, "bold"), (f" on {about.runtime}. Ctrl-C stops.", ""))
         with contextlib.closing(Scoreboard(console)) as board:
@@ -88,6 +92,7 @@ def run(arguments: argparse.Namespace) -> None:
                 headset=headset,
                 on_frame=board.note_status,
                 on_episode=board.note_episode,
+                until=lambda _: terminations,
                 turn=arguments.turn,
             )
 

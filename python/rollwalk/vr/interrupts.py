@@ -1,4 +1,4 @@
-"""Keeps Ctrl-C from cutting short the very work that saves an episode."""
+"""Keeps Ctrl-C and `kill` from cutting short the very work that saves an episode."""
 
 from __future__ import annotations
 
@@ -49,3 +49,24 @@ def interrupted_once() -> contextlib.AbstractContextManager[None]:
             interrupt()
 
     return _intercepted(decide)
+
+
+@contextlib.contextmanager
+def termination_put_off() -> Iterator[list[int]]:
+    """Lists each `kill` or closing of the terminal, and lets it end the process after the block."""
+    caught: list[int] = []
+    may_catch = threading.current_thread() is threading.main_thread()
+    fatal = [
+        number
+        for number in (signal.SIGTERM, signal.SIGHUP)
+        if may_catch and signal.getsignal(number) == signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, lambda received, _: caught.append(received))
+    try:
+        yield caught
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
