@@ -151,12 +151,19 @@ def test_a_reset_that_cannot_be_made_loses_nothing(tmp_path):
 
 
 def test_a_calibration_that_cannot_be_right_is_refused_and_a_guessed_floor_is_not_measured():
-    for has_stage, notice in ((True, "Not calibrated"), (False, "Calibrated: height 1.75")):
+    for has_stage, notice in ((True, "Not calibrated"), (False, "Recentred")):
         desk = Desk(None, has_stage)
         desk.person.poses["head"] = pose((0, 0, 0.4))
         assert desk.press("left", "primary").startswith(notice)
     assert desk.press("right", "primary") == "No folder was given to record in"
     assert desk(desk.person.wait(3.1)).notice == ""
+
+
+def test_a_person_with_no_height_to_measure_is_told_whether_their_arms_were():
+    desk = Desk(None, has_stage=False)
+    assert desk.press("left", "primary") == "Recentred. To be measured, hold your arms out"
+    desk.person.poses.update(left=pose((0, 0.65, 1.4)), right=pose((0, -0.65, 1.4)))
+    assert desk.press("left", "primary") == "Calibrated: height 1.62 m, span 1.62 m"
 
 
 @pytest.mark.parametrize("state", ["unfocused", "taken_off", "idle"])
@@ -239,6 +246,20 @@ def test_frames_go_on_while_the_disk_does_not_answer(tmp_path, monkeypatch):
     assert threads and threading.current_thread() not in threads
     for episode in desk.episodes.saved:
         verified(episode.path)
+
+
+def test_an_episode_takes_the_number_of_one_that_is_slow_to_be_discarded(tmp_path, monkeypatch):
+    answers, abandon = threading.Event(), mcap_writer.EpisodeWriter.abandon
+    monkeypatch.setattr(
+        mcap_writer.EpisodeWriter,
+        "abandon",
+        lambda writer: answers.wait(PATIENCE) and abandon(writer),
+    )
+    desk = Desk(tmp_path)
+    for side, button in [("left", "secondary")] * 2 + [("right", "primary")] * 2:
+        desk.press(side, button)
+    answers.set()
+    assert desk.close() == [("episode-0001.mcap", "kept"), ("episode-0002.mcap", "time_up")]
 
 
 def test_a_full_disk_is_reported_and_what_was_written_opens(tmp_path, monkeypatch):

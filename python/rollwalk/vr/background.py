@@ -19,13 +19,13 @@ _Records = dict[str, dict[str, str]]
 class _Errand:
     """Stands in for an EpisodeWriter, and runs a real one from start to end on a thread."""
 
-    def __init__(self, paths: Iterator[Path], dt: float) -> None:
+    def __init__(self, paths: Iterator[Path], dt: float, turn: threading.Event | None) -> None:
         self.pending: list[bytes] = []
         self.interval = report_interval(dt)
         self.path: Path | None = None
         self.error: Exception | None = None
         self.done = threading.Event()
-        self._paths, self._dt = paths, dt
+        self._paths, self._dt, self._turn = paths, dt, turn
         self._writer: EpisodeWriter | None = None
         self._ending: queue.SimpleQueue[_Records | None] = queue.SimpleQueue()
 
@@ -45,6 +45,8 @@ class _Errand:
         self._ending.put(None)
 
     def _create(self) -> EpisodeWriter:
+        if self._turn is not None:
+            self._turn.wait()
         while True:
             path = next(self._paths)
             try:
@@ -69,12 +71,22 @@ class _Errand:
 
 
 class BackgroundRecorder(Recorder):
-    """No call waits for the disk but `wait`. The file is the first of `paths` that is free."""
+    """No call waits for the disk but `wait`.
+
+    The file is the first of `paths` that is free once the recorder that it comes `after` is done.
+    So it can have the name of one that is being discarded.
+    """
 
     def __init__(
-        self, world: World, paths: Iterator[Path], task: str, metadata: Mapping[str, Any]
+        self,
+        world: World,
+        paths: Iterator[Path],
+        task: str,
+        metadata: Mapping[str, Any],
+        after: BackgroundRecorder | None = None,
     ) -> None:
-        self._errand = _Errand(paths, world.dt)
+        turn = None if after is None else after._errand.done
+        self._errand: _Errand = _Errand(paths, world.dt, turn)
         super().__init__(world, Path(), task, metadata=metadata)
 
     def _open(self, episode: dict[str, str], overwrite: bool, max_lag: float) -> _Errand:

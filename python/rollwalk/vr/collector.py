@@ -170,10 +170,13 @@ class Collector:
         episodes.start({**about, **self._metadata})
 
     def _calibrate(self, frame: HeadsetFrame) -> str:
+        before = self._operator.calibration
         try:
             fit = self._operator.calibrate(frame.tracked, seated=self._is_seated(frame))
         except ValueError:
             return "Not calibrated: be upright, with your arms out"
+        if fit.seated and (fit.height, fit.arm_span) == (before.height, before.arm_span):
+            return "Recentred. To be measured, hold your arms out"
         return f"Calibrated: height {fit.height:.2f} m, span {fit.arm_span:.2f} m"
 
     def _reset(self) -> str:

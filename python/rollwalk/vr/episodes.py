@@ -76,8 +76,9 @@ class Episodes:
         """There must be none in progress."""
         numbers = itertools.count(self._numbered + self.kept + 1)
         paths = (self._folder / f"episode-{number:04}.mcap" for number in numbers)
+        last = self._closing[-1][0] if self._closing else None
         with uninterrupted():
-            self._recorder = BackgroundRecorder(self._world, paths, self._task, metadata)
+            self._recorder = BackgroundRecorder(self._world, paths, self._task, metadata, last)
 
     def end(self, outcome: str | None) -> bool:
         """Keeps the one in progress, unless it is empty or has no outcome. Says if it did."""
