@@ -174,7 +174,7 @@ def grid_of_rooms(columns: int, rows: int, seed: int) -> rw.World:
 
 
 def plan_times(world: rw.World, kind: type, count: int) -> list[float]:
-    """CPU seconds of plans between places that are more than half the floor's width apart."""
+    """CPU seconds of plans between places that are more than half the floor's diagonal apart."""
     replicant = kind(world, *world.start)
     places = replicant.random_places(40 * count, seed=0)
     width = math.dist(places[:, :2].min(axis=0), places[:, :2].max(axis=0))

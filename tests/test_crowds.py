@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 import rollwalk as rw
-from tests.scenery import Status, both_bodies, succeed
+from scenery import Status, both_bodies, succeed
 from tests.ways import add_partition, drive_cleanly, walled_in
 
 CHAIR, WALKER = rw.WheelchairReplicant, rw.Replicant

@@ -12,8 +12,8 @@ import shapely
 from scipy.sparse.csgraph import shortest_path
 
 import rollwalk as rw
+from scenery import Status, add_table, both_bodies, hold_new_box, succeed
 from tests.houses import REAL, needs_real_houses
-from tests.scenery import Status, add_table, both_bodies, hold_new_box, succeed
 from tests.ways import add_partition, drive_cleanly, walled_in
 
 CHAIR = rw.WheelchairReplicant
