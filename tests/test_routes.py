@@ -200,6 +200,17 @@ def test_it_stops_where_it_can_pick_the_thing_up(kind):
         world.remove(mug)
 
 
+def test_a_walker_backs_a_load_out_from_between_shelves():
+    world = rw.scenes.room(5.0, 4.0)
+    walker = rw.Replicant(world, solid=True)
+    load = hold_new_box(walker, (0.2, 0.15, 0.03))
+    (_, _, low), (front, _, high) = load.bounds
+    for height in (low - 0.025, high + 0.07):
+        world.add_box((0.3, 0.9, 0.02), (front - 0.05, 0, height), motion="kinematic")
+    assert walker.clearance() < 0
+    drive_cleanly(walker, (-1.5, 1, 0), reset_arms=False)
+
+
 def test_a_thing_behind_a_wall_or_too_high_is_not_taken_for_reached():
     world = two_rooms(0.9, middle=1.8)
     world.add_box((0.3, 0.6, 0.8), (0.2, -1.5, 0.4), motion="kinematic")

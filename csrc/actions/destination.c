@@ -145,12 +145,14 @@ static bool plan_to_thing(const rw_driver *driver, const rw_traveller *traveller
 
 bool rw_plan_to(const rw_driver *driver, const rw_traveller *traveller, const rw_action_def *def,
                 const rw_target *target, rw_way *way, rw_barrier *barrier) {
+    rw_traveller swaying = *traveller;
+    rw_traveller_allow_for_sway(&swaying);
     rw_goal goal = rw_goal_at(driver, target);
     goal.has_heading = def->has_heading != 0;
     goal.heading = goal.has_heading ? def->amount : 0.0f;
     if (target->has_id) {
-        return plan_to_thing(driver, traveller, def, goal, way, barrier);
+        return plan_to_thing(driver, &swaying, def, goal, way, barrier);
     }
     goal.radius = def->arrived_at - rw_min(TRACKING_ERROR, 0.5f * def->arrived_at);
-    return rw_plan_way(traveller, &goal, way, barrier);
+    return rw_plan_way(&swaying, &goal, way, barrier);
 }

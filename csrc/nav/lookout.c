@@ -56,7 +56,11 @@ static void note_feature(void *context, const rw_feature *feature) {
         return;
     }
     const float slack = RW_LEAST_ROOM - BLOCKED;
-    note_blocking(look, feature, rw_min(BLOCKED, gap_at(look, feature, 0, 1.0f) - slack));
+    float present = gap_at(look, feature, 0, 1.0f);
+    // Out of an overlap, a plan promises only that the worst of it gets no worse.
+    present = feature->kind != RW_FEATURE_PERSON && look->room < 0.0f ? rw_min(present, look->room)
+                                                                      : present;
+    note_blocking(look, feature, rw_min(BLOCKED, present - slack));
     const rw_crowd *crowd = look->traveller->crowd;
     const rw_replicant *other =
         feature->kind == RW_FEATURE_PERSON ? crowd->items[rw_crowd_find(crowd, feature->id)] : NULL;
@@ -75,6 +79,9 @@ static void note_feature(void *context, const rw_feature *feature) {
 rw_sighting rw_look_along(const rw_traveller *traveller, rw_station *stations, int count,
                           rw_precedence *right_of_way, const void *context) {
     lookout look = {traveller, stations, .sighting = {count, 0}, right_of_way, context};
+    rw_traveller alone = *traveller;
+    alone.crowd = NULL;
+    look.room = rw_room_at(&alone, stations[0], 0.0f);
     rw_point middle = rw_point_of(stations[count / 2].position);
     float radius = 0.0f, highest = stations[0].position.z;
     for (int i = 0; i < count; i++) {

@@ -11,6 +11,10 @@
 // How far a carried thing rises and falls with the gait.
 #define BOB 0.02f
 
+// How far a walker's arms and loads are, as it goes, from where they are as it stands.
+#define SWAY 0.02f
+#define SINKING 0.05f
+
 static void add_part(rw_traveller *traveller, rw_outline outline, bool is_central) {
     rw_point corner = {fabsf(outline.centre.x) + outline.half.x,
                        fabsf(outline.centre.y) + outline.half.y};
@@ -74,6 +78,7 @@ rw_traveller rw_traveller_of(const rw_replicant *replicant) {
     rw_traveller traveller = {
         .replicant = replicant, .step = physique->step_height, .gradient = tanf(physique->slope)};
     (rw_has_wheels(replicant) ? add_rider : add_walker)(&traveller, physique);
+    traveller.body_part_count = traveller.part_count;
     traveller.rise = traveller.step + traveller.gradient * traveller.reach;
     return traveller;
 }
@@ -102,6 +107,18 @@ void rw_traveller_add_arm(rw_traveller *traveller, int side) {
     }
     if (grip->load != NULL) {
         add_bounds(traveller, load);
+    }
+}
+
+void rw_traveller_allow_for_sway(rw_traveller *traveller) {
+    for (int i = traveller->body_part_count;
+         i < traveller->part_count && !rw_has_wheels(traveller->replicant); i++) {
+        rw_footprint_part *part = &traveller->parts[i];
+        part->outline.radius += SWAY;
+        part->outline.low -= SINKING;
+        part->outline.high += SWAY;
+        part->reach += SWAY;
+        traveller->reach = rw_max(traveller->reach, part->reach);
     }
 }
 

@@ -28,6 +28,7 @@ typedef struct rw_traveller {
     const rw_replicant *replicant;
     rw_footprint_part parts[RW_MAX_FOOTPRINT_PARTS];
     int part_count;
+    int body_part_count;  // the rest are arms and loads
     float reach, girth;   // the greatest of its parts'
     float step, gradient; // the most that is still ground
     float rise;           // how far the ground under its parts can be from that at its origin
@@ -46,6 +47,10 @@ rw_traveller rw_traveller_of(const rw_replicant *replicant);
 
 // Adds an arm and its load, as they are now.
 void rw_traveller_add_arm(rw_traveller *traveller, int side);
+
+// Enlarges its arms and loads for a plan. They shift as it sets off, and would otherwise seem to
+// block the very route that was planned for them.
+void rw_traveller_allow_for_sway(rw_traveller *traveller);
 
 static inline rw_station rw_station_of(const rw_replicant *replicant) {
     return (rw_station){replicant->base.position, replicant->heading};
