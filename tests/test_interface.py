@@ -1,10 +1,17 @@
-"""The stubs tell the truth about the extension."""
+"""What the extension offers and what it needs."""
 
 import ast
+import re
+import shutil
+import subprocess
 from pathlib import Path
+
+import pytest
 
 import rollwalk as rw
 from rollwalk import _core
+
+INEXACT = r"(a?(sin|cos|tan)h?|sincos|atan2|exp(2|m1)?|log(2|10|1p)?|pow|hypot|cbrt)f?"
 
 
 def public(names):
@@ -26,3 +33,15 @@ def test_the_stubs_declare_exactly_what_the_extension_has():
     for node in stubs:
         if isinstance(node, ast.ClassDef):
             assert declared(node.body) == public(vars(getattr(_core, node.name)))
+
+
+@pytest.mark.skipif(shutil.which("nm") is None, reason="it needs binutils")
+def test_the_core_takes_no_inexact_function_from_the_c_library():
+    """Those change with the library's version. See csrc/base/elementary.h."""
+    command = ["nm", "--dynamic", "--undefined-only", _core.__file__]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    names = set(re.findall(r" U (\w+)", listing))
+    if not any(name.startswith("_ZN11btRigidBody") for name in names):
+        pytest.skip("a static Bullet's own needs are mixed in with ours")
+    # The renderer's focal length is no part of a run.
+    assert {name for name in names if re.fullmatch(INEXACT, name)} == {"tan"}

@@ -71,8 +71,8 @@ rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_c
     rw_vec3 way = rw_sub(rw_untransform(replicant->base, aim), shoulder);
     float level = rw_length(rw_horizontal(way)), sign = rw_side_sign(side);
     // The forearm slopes less than the whole arm does, and points forwards at what is close by.
-    float pitch = 0.7f * atan2f(-way.z, level);
-    float heading = atan2f(way.y, way.x + 0.1f) - (two_handed ? 0.8f * sign : 0.0f);
+    float pitch = 0.7f * rw_atan2(-way.z, level);
+    float heading = rw_atan2(way.y, way.x + 0.1f) - (two_handed ? 0.8f * sign : 0.0f);
     rw_pose goals[PITCH_COUNT * (HEADING_COUNT + 1)];
     if (replicant->grips[side].load != NULL) {
         goals[0] = wrist_before(replicant, side, body, aim, rw_wrist(replicant, side).rotation);
@@ -111,7 +111,7 @@ rw_choice rw_choose_delivery(const rw_replicant *replicant, int side, const rw_s
     int count = 0;
     for (int i = 0; i < spots->count; i++) {
         rw_vec3 way = rw_sub(rw_untransform(replicant->base, spots->items[i]), shoulder);
-        rw_quat swung = rw_hand_swung_to(side, present, atan2f(way.y, way.x + 0.1f));
+        rw_quat swung = rw_hand_swung_to(side, present, rw_atan2(way.y, way.x + 0.1f));
         goals[count++] = wrist_over(replicant, side, spots->items[i], swung);
         goals[count++] = wrist_over(replicant, side, spots->items[i], present);
     }

@@ -48,8 +48,8 @@ rw_waypoint rw_present_waypoint(const rw_replicant *replicant, int side) {
         hinge natural = natural_hinge(replicant, &replicant->posture, side, point.wrist);
         rw_vec3 elbow = hinge_of(&replicant->posture.bones[rw_bone_of(side, RW_SHOULDER)]).elbow;
         point.swivel =
-            rw_side_sign(side) * atan2f(rw_dot(rw_cross(natural.elbow, elbow), natural.axis),
-                                        rw_dot(natural.elbow, elbow));
+            rw_side_sign(side) * rw_atan2(rw_dot(rw_cross(natural.elbow, elbow), natural.axis),
+                                          rw_dot(natural.elbow, elbow));
     }
     return point;
 }

@@ -78,7 +78,7 @@ static rw_vec3 offset_to(const rw_replicant *replicant, rw_vec3 point) {
 // The turn that would face along `offset`; none if that is too short to have a direction.
 static float bearing(const rw_replicant *replicant, rw_vec3 offset) {
     return rw_length(offset) > 1e-3f
-               ? rw_wrap_angle(atan2f(offset.y, offset.x) - replicant->heading)
+               ? rw_wrap_angle(rw_atan2(offset.y, offset.x) - replicant->heading)
                : 0.0f;
 }
 

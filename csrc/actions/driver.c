@@ -26,8 +26,10 @@ static const rw_controller *controller_of(const rw_action_def *def) {
 
 void rw_driver_init(rw_driver *driver, rw_replicant *replicant, const rw_crowd *crowd,
                     rw_driver *const *peers) {
-    *driver = (rw_driver){
-        .replicant = replicant, .crowd = crowd, .peers = peers, .rules = {true, true, true, true}};
+    *driver = (rw_driver){.replicant = replicant,
+                          .crowd = crowd,
+                          .peers = peers,
+                          .rules = {true, true, true, true, NULL, 0}};
 }
 
 void rw_driver_free(rw_driver *driver) {

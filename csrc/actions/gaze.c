@@ -35,9 +35,9 @@ static rw_quat looking_at(const rw_driver *driver, const rw_target *target) {
                                : rw_target_point(driver, target, RW_BOUNDS_CENTRE);
     rw_vec3 way = rw_sub(rw_untransform(replicant->base, point), head_of(replicant).position);
     float eyes = EYE_HEIGHT * replicant->physique.def.height;
-    float nod = atan2f(-way.z, rw_length(rw_horizontal(way))) +
-                asinf(eyes / rw_max(rw_length(way), 2.0f * eyes));
-    float turn = rw_clamp(atan2f(way.y, way.x), -FURTHEST_TURN, FURTHEST_TURN);
+    float nod = rw_atan2(-way.z, rw_length(rw_horizontal(way))) +
+                rw_asin(eyes / rw_max(rw_length(way), 2.0f * eyes));
+    float turn = rw_clamp(rw_atan2(way.y, way.x), -FURTHEST_TURN, FURTHEST_TURN);
     return rw_quat_multiply(
         rw_quat_from_heading(turn),
         rw_quat_about(rw_unit_axis(1), rw_clamp(nod, -FURTHEST_NOD, FURTHEST_NOD)));

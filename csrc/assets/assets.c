@@ -60,9 +60,9 @@ static int ring_index(int segment, int side) {
 static rw_vec3 ring_vertex(int segment, int side) {
     float around_axis = 2.0f * RW_PI * (float)segment / RING_SEGMENTS;
     float around_tube = 2.0f * RW_PI * (float)side / RING_SIDES;
-    float radius = 1.0f - RING_TUBE_RADIUS * (1.0f - cosf(around_tube));
-    return rw_v3(radius * cosf(around_axis), radius * sinf(around_axis),
-                 RING_TUBE_RADIUS * sinf(around_tube));
+    float radius = 1.0f - RING_TUBE_RADIUS * (1.0f - rw_cos(around_tube));
+    return rw_v3(radius * rw_cos(around_axis), radius * rw_sin(around_axis),
+                 RING_TUBE_RADIUS * rw_sin(around_tube));
 }
 
 // Consecutive triangles face nearly the same way, so a renderer can cull them in batches.

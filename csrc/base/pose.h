@@ -64,8 +64,8 @@ static inline rw_vec3 rw_unrotate(rw_quat q, rw_vec3 vector) {
 }
 
 static inline rw_quat rw_quat_about(rw_vec3 unit_axis, float angle) {
-    rw_vec3 part = rw_scale(unit_axis, sinf(0.5f * angle));
-    return rw_q4(part.x, part.y, part.z, cosf(0.5f * angle));
+    rw_vec3 part = rw_scale(unit_axis, rw_sin(0.5f * angle));
+    return rw_q4(part.x, part.y, part.z, rw_cos(0.5f * angle));
 }
 
 static inline rw_quat rw_quat_from_heading(float heading) {
@@ -85,7 +85,7 @@ static inline rw_axes rw_quat_axes(rw_quat q) {
 // Where the rotated +X axis points, seen from above.
 static inline float rw_quat_heading(rw_quat q) {
     rw_vec3 forward = rw_quat_axes(q).x;
-    return atan2f(forward.y, forward.x);
+    return rw_atan2(forward.y, forward.x);
 }
 
 static inline rw_pose rw_make_pose(rw_vec3 position, rw_quat rotation) {
@@ -175,7 +175,7 @@ static inline rw_vec3 rw_rotation_vector(rw_quat from, rw_quat to) {
     // One step's rotations are nearly always small enough for a few terms of the arcsine's series.
     float factor = squared < 0.01f
                        ? 2.0f + squared * (1.0f / 3.0f + squared * 0.15f)
-                       : 2.0f * atan2f(sqrtf(squared), fabsf(change.w)) / sqrtf(squared);
+                       : 2.0f * rw_atan2(sqrtf(squared), fabsf(change.w)) / sqrtf(squared);
     return rw_scale(axis, copysignf(factor, change.w));
 }
 

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/elementary.h"
+
 #define RW_PI 3.14159265358979323846f
 #define RW_GRAVITY 9.81f
 

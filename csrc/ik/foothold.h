@@ -31,7 +31,7 @@ static inline rw_vec3 rw_left_of(rw_vec3 facing) {
 }
 
 static inline rw_vec3 rw_facing(float heading) {
-    return rw_v3(cosf(heading), sinf(heading), 0.0f);
+    return rw_v3(rw_cos(heading), rw_sin(heading), 0.0f);
 }
 
 // Moves `hold` to the nearest place that a body standing at `root` can step to, for a foot `scale`

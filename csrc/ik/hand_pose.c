@@ -87,13 +87,14 @@ rw_axes rw_finger_mount(int finger) {
 
 void rw_finger_pose(const rw_finger_rig *rig, const rw_axes *mount,
                     const float angles[RW_FINGER_ANGLES], rw_finger_chain *chain) {
-    float sine = sinf(angles[0]), cosine = cosf(angles[0]), bend = 0.0f;
+    float sine = rw_sin(angles[0]), cosine = rw_cos(angles[0]), bend = 0.0f;
     rw_vec3 along = rw_add_scaled(rw_scale(mount->y, cosine), mount->x, sine);
     chain->hinge = rw_add_scaled(rw_scale(mount->x, cosine), mount->y, -sine);
     chain->points[0] = rig->knuckle;
     for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
         bend += angles[1 + bone];
-        chain->directions[bone] = rw_add_scaled(rw_scale(along, cosf(bend)), mount->z, -sinf(bend));
+        chain->directions[bone] =
+            rw_add_scaled(rw_scale(along, rw_cos(bend)), mount->z, -rw_sin(bend));
         chain->points[bone + 1] =
             rw_add_scaled(chain->points[bone], chain->directions[bone], rig->lengths[bone]);
     }
@@ -153,7 +154,7 @@ void rw_hand_roll_thumb(const rw_pose tracked[RW_HAND_JOINT_COUNT],
     }
     rw_vec3 nail = rw_quat_axes(rw_quat_normalize(tracked[last].rotation)).y;
     nail = rw_unrotate(joints[last].rotation, nail);
-    float roll = rw_clamp(atan2f(-nail.x, nail.y), -MOST_ROLL, MOST_ROLL);
+    float roll = rw_clamp(rw_atan2(-nail.x, nail.y), -MOST_ROLL, MOST_ROLL);
     // The base takes the least, to spare the web beside the index finger.
     for (int joint = base; joint <= rw_tip_joint(RW_THUMB); joint++) {
         float share = rw_min((float)(joint - base + 1) / RW_FINGER_BONES, 1.0f);

@@ -132,15 +132,16 @@ static void follow_directions(const rw_finger_rig *rig, const aim *target,
         excess += y * y - x * x;
     }
     // A finger that points along the axis of its spread has no plane, and is eased to no spread.
-    excess += rw_max(0.15f - hypotf(mixed, excess), 0.0f);
-    angles[0] = rw_clamp(0.5f * atan2f(mixed, excess), rig->least[0], rig->most[0]);
-    rw_vec3 along = rw_add_scaled(rw_scale(mount->y, cosf(angles[0])), mount->x, sinf(angles[0]));
+    excess += rw_max(0.15f - rw_hypot(mixed, excess), 0.0f);
+    angles[0] = rw_clamp(0.5f * rw_atan2(mixed, excess), rig->least[0], rig->most[0]);
+    rw_vec3 along =
+        rw_add_scaled(rw_scale(mount->y, rw_cos(angles[0])), mount->x, rw_sin(angles[0]));
     float bent = 0.0f;
     for (int bone = 0; bone < RW_FINGER_BONES; bone++) {
         rw_vec3 direction = target->directions[bone];
         float least = rig->least[1 + bone], most = rig->most[1 + bone];
         float middle = 0.5f * (least + most);
-        float whole = atan2f(-rw_dot(direction, mount->z), rw_dot(direction, along));
+        float whole = rw_atan2(-rw_dot(direction, mount->z), rw_dot(direction, along));
         angles[1 + bone] = rw_clamp(middle + rw_wrap_angle(whole - bent - middle), least, most);
         bent += angles[1 + bone];
     }

@@ -54,7 +54,7 @@ static void double_knee(const rw_ik_limb *leg, float weight, rw_pose bones[3]) {
     float cosine =
         rw_dot(rw_sub(bones[0].position, knee), rw_sub(ankle, knee)) / (leg->upper * leg->lower);
     if (cosine > 0.0f) {
-        float fold = 1.0f - acosf(rw_min(cosine, 1.0f)) / (0.5f * RW_PI);
+        float fold = 1.0f - rw_acos(rw_min(cosine, 1.0f)) / (0.5f * RW_PI);
         // Square to the shin. That is along the span for bones of one length, and unlike the span
         // it does not swing round as unequal bones fold flat.
         rw_quat shin = rw_quat_multiply(bones[1].rotation, rw_quat_inverse(leg->from_rest[1]));

@@ -37,7 +37,7 @@ typedef struct rw_spring {
 // Critically damped, and `lag` behind a goal that moves steadily. It takes the goal to have been
 // there for half of `dt`, so that it trails by the same time at any frame rate.
 static inline float rw_spring_follow(rw_spring *spring, float goal, float lag, float dt) {
-    float frequency = 2.0f / (lag + 0.5f * dt), decay = expf(-frequency * dt);
+    float frequency = 2.0f / (lag + 0.5f * dt), decay = rw_exp(-frequency * dt);
     float gap = spring->value - goal, push = (spring->rate + frequency * gap) * dt;
     bool arrived = fabsf(gap) < 1e-5f && fabsf(spring->rate) < 1e-4f;
     *spring = arrived ? (rw_spring){goal, 0.0f}

@@ -64,7 +64,7 @@ rw_stepper_def rw_stepper_def_for(const rw_skeleton *skeleton) {
 }
 
 static float angle_between(rw_vec3 from, rw_vec3 to) {
-    return atan2f(rw_cross(from, to).z, rw_dot(from, to));
+    return rw_atan2(rw_cross(from, to).z, rw_dot(from, to));
 }
 
 // Where a foot would stand if the root went on as it is going for `time`.
@@ -260,8 +260,8 @@ static float need_of(const rw_stepper *stepper, const moment *now, int side) {
     // A foot that the terrain moved is judged by where it was meant to go, or it would never rest.
     float away = rw_min(rw_length(rw_horizontal(rw_sub(home.point, foot->place.point))),
                         rw_length(rw_horizontal(rw_sub(home.point, foot->wanted.point))));
-    float need = hypotf(away / stepper->def.slack,
-                        rw_distance(home.facing, foot->place.facing) / stepper->def.turn_slack);
+    float need = rw_hypot(away / stepper->def.slack,
+                          rw_distance(home.facing, foot->place.facing) / stepper->def.turn_slack);
     // Other things being equal, the foot on the side that the body is going to steps first.
     float leads =
         rw_side_sign(side) * (now->velocity.y + 0.1f * now->root->turn_rate + stepper->favour);

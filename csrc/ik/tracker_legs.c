@@ -114,7 +114,7 @@ static float expected_angle(const rw_stepper *stepper, float cue_lead) {
     float steps =
         stepper->phase + (float)(stepper->last == RW_LEFT) - rw_min(landing, 0.5f * landing);
     float frequency = RW_PI / stepper->pace.period;
-    float filter_delay = 2.0f * atanf(0.5f * CUE_LAG * frequency);
+    float filter_delay = 2.0f * rw_atan2(0.5f * CUE_LAG * frequency, 1.0f);
     return RW_PI * steps + frequency * cue_lead - filter_delay;
 }
 
@@ -123,9 +123,9 @@ static void keep_time(rw_tracker_legs *legs, const rw_tracker_fit *fit, float wa
     rw_stepper *stepper = &legs->stepper;
     float angle = expected_angle(stepper, fit->cue_lead);
     float cosine = legs->cue.value, sine = -legs->cue.rate * stepper->pace.period / RW_PI;
-    float strength = hypotf(cosine, sine);
-    float late = sine * cosf(angle) - cosine * sinf(angle);
-    float astray = strength - cosine * cosf(angle) - sine * sinf(angle);
+    float strength = rw_hypot(cosine, sine);
+    float late = sine * rw_cos(angle) - cosine * rw_sin(angle);
+    float astray = strength - cosine * rw_cos(angle) - sine * rw_sin(angle);
     float behind = (late + CATCH_UP * astray) / (strength + FAINT_CUE * stepper->def.scale);
     stepper->tempo = rw_clamp(1.0f + CUE_GAIN * walking * behind, SLOWEST_TEMPO, FASTEST_TEMPO);
     stepper->favour = -4.0f * walking * legs->cue.value;
@@ -204,7 +204,7 @@ static float rise_needed(rw_vec3 socket, rw_vec3 ankle, float length) {
 
 // The smaller of two numbers, less a little where they are within a few `width` of each other.
 static float soft_min(float first, float second, float width) {
-    return rw_min(first, second) - width * log1pf(expf(-fabsf(first - second) / width));
+    return rw_min(first, second) - width * rw_log1p(rw_exp(-fabsf(first - second) / width));
 }
 
 // The stepper takes both feet to be alike, and a measured skeleton's are not.

@@ -26,7 +26,7 @@ void rw_trunk_reset(rw_trunk *trunk) {
 
 // Unlike that of the flattened front, it stays put when one looks straight up or down.
 static float heading_of(rw_quat rotation) {
-    return rw_wrap_angle(2.0f * atan2f(rotation.z, rotation.w));
+    return rw_wrap_angle(2.0f * rw_atan2(rotation.z, rotation.w));
 }
 
 // About as long as the angle of the tilt. It fades out upside down, where it has no direction.
@@ -62,7 +62,7 @@ static float drawn_heading(const rw_trunk *trunk, const rw_trunk_moment *now) {
     rw_vec3 pull = rw_add_scaled(rw_scale(rw_left_of(rw_sub(right, left)), line),
                                  rw_horizontal(rw_add(left, right)), now->fit->hands_middle);
     pull = rw_add_scaled(pull, travel, rw_dot(travel, gaze)); // so that backwards will do as well
-    return now->gaze + atan2f(rw_cross(gaze, pull).z, 1.0f + rw_max(rw_dot(gaze, pull), 0.0f));
+    return now->gaze + rw_atan2(rw_cross(gaze, pull).z, 1.0f + rw_max(rw_dot(gaze, pull), 0.0f));
 }
 
 static float turn_towards(rw_spring *heading, float goal, float lag, float dt) {

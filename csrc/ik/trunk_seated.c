@@ -40,7 +40,7 @@ static rw_vec3 limit_lean(const pivot *seat, rw_vec3 lean) {
 // The lean that tips +Z over to `direction`.
 static rw_vec3 lean_towards(rw_vec3 direction, rw_vec3 fallback) {
     rw_vec3 level = rw_horizontal(direction);
-    return rw_scale(rw_normalize_or(level, fallback), atan2f(rw_length(level), direction.z));
+    return rw_scale(rw_normalize_or(level, fallback), rw_atan2(rw_length(level), direction.z));
 }
 
 // A step down the slope of the distance by which a hand falls short. It is 0 for one that does
@@ -102,7 +102,7 @@ void rw_trunk_sit(rw_trunk *trunk, const rw_trunk_moment *now) {
     lean = limit_lean(&seat, rw_add(lean, rw_trunk_filter_lean(trunk, added, REACH_LAG, now->dt)));
 
     rw_vec3 axis = rw_quat_axes(rw_trunk_tip(rw_quat_identity(), rw_add(lean, rest))).z;
-    float longest = rw_ik_curled_length(&rig->spine, cosf(rw_length(lean)));
+    float longest = rw_ik_curled_length(&rig->spine, rw_cos(rw_length(lean)));
     float length = rw_clamp(rw_length(span), SLOUCH * rig->spine.rest, longest);
     // A spine that is shortened bows backwards. This is about the angle of its lowest bone.
     float bow = sqrtf(3.0f * rw_max(rw_min(longest, rig->spine.rest) / length - 1.0f, 0.0f));

@@ -72,7 +72,7 @@ static float lowness(const rw_trunk_moment *now, int bone, rw_pose pose) {
 static float full_bend(const rw_trunk *trunk, const rw_trunk_moment *now) {
     float drop = drop_of(now, RW_BONE_HEAD, now->input->head) / now->rig->trunk_length;
     float knees = STANDING_DROP + WALKING_DROP * rw_min(rw_length(trunk->travel), 1.0f);
-    return acosf(rw_max(1.0f - drop - knees, -0.8f)) - acosf(1.0f - knees);
+    return rw_acos(rw_max(1.0f - drop - knees, -0.8f)) - rw_acos(1.0f - knees);
 }
 
 // Someone whose head is low bends over if they look down, and crouches if they look ahead.
@@ -94,8 +94,8 @@ static rw_vec3 usual_lean(const rw_trunk *trunk, const rw_trunk_moment *now, flo
 // usual lean does not explain is taken for more lean, or less.
 static void keep_lean(rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 usual) {
     float pivot = now->fit->balance * (1.0f - trunk->sitting); // up the trunk from the hips
-    float angle = hypotf(trunk->lean[0].value, trunk->lean[1].value);
-    float lever = now->rig->trunk_length * (1.0f - pivot) * rw_max(cosf(angle), 0.5f);
+    float angle = rw_hypot(trunk->lean[0].value, trunk->lean[1].value);
+    float lever = now->rig->trunk_length * (1.0f - pivot) * rw_max(rw_cos(angle), 0.5f);
     rw_vec3 moved = rw_horizontal(rw_sub(now->input->head.position, trunk->head.position));
     rw_vec3 unexplained = rw_sub(rw_scale(moved, 1.0f / lever), rw_sub(usual, trunk->usual_lean));
 
@@ -106,7 +106,7 @@ static void keep_lean(rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 usual
     float upright = 1.0f - lowness(now, RW_BONE_HEAD, now->input->head);
     float fading = upright / UPRIGHT_MEMORY + going * speed / TRAVEL_MEMORY;
     trunk->kept_lean =
-        rw_add_scaled(rw_scale(trunk->kept_lean, expf(-fading * now->dt)), unexplained, trust);
+        rw_add_scaled(rw_scale(trunk->kept_lean, rw_exp(-fading * now->dt)), unexplained, trust);
     rw_vec3 left = rw_left_of(rw_facing(trunk->heading));
     float sideways = rw_dot(trunk->kept_lean, left);
     trunk->kept_lean =
@@ -116,7 +116,7 @@ static void keep_lean(rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 usual
 // A head that is near the floor leaves no room for an upright trunk.
 static rw_vec3 clear_of_floor(const rw_trunk *trunk, const rw_trunk_moment *now, rw_vec3 lean) {
     float height = (now->input->head.position.z - now->input->floor) / now->rig->trunk_length;
-    float least = acosf(
+    float least = rw_acos(
         rw_clamp((height - LOWEST_HIPS - UPRIGHT_SHARE) / (1.0f - UPRIGHT_SHARE), -0.3f, 1.0f));
     return rw_length(lean) >= least
                ? lean

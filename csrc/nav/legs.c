@@ -14,7 +14,7 @@
 rw_station rw_station_after(rw_station from, rw_leg leg) {
     float half = 0.5f * leg.turn;
     if (leg.distance != 0.0f) {
-        float chord = leg.distance * (fabsf(half) > 1e-4f ? sinf(half) / half : 1.0f);
+        float chord = leg.distance * (fabsf(half) > 1e-4f ? rw_sin(half) / half : 1.0f);
         rw_point way = rw_direction_of(from.heading + half);
         from.position = rw_add(from.position, rw_v3(chord * way.x, chord * way.y, 0.0f));
     }

@@ -214,7 +214,7 @@ static int finish_at_point(search *self, int index, float distance) {
         rw_point offset = rw_point_into(rw_point_of(station.position),
                                         rw_direction_of(station.heading), goal->outline.centre);
         float way = offset.x < 0.0f && (goal->has_heading || distance < 0.2f) ? -1.0f : 1.0f;
-        float turn = atan2f(way * offset.y, way * offset.x);
+        float turn = rw_atan2(way * offset.y, way * offset.x);
         const rw_leg legs[] = {
             {.turn = turn}, {.distance = way * distance}, final_turn(goal, station.heading + turn)};
         end = append_legs(self, index, legs, RW_COUNT_OF(legs));
@@ -231,7 +231,7 @@ static void offer_to_stop(search *self, int index, float distance) {
     rw_point aim =
         distance > 0.0f ? rw_outline_nearest(&goal->outline, here) : goal->outline.centre;
     rw_point offset = rw_point_into(here, rw_direction_of(end.at.station.heading), aim);
-    float bearing = goal->has_heading ? 0.0f : fabsf(atan2f(offset.y, offset.x));
+    float bearing = goal->has_heading ? 0.0f : fabsf(rw_atan2(offset.y, offset.x));
     end.is_end = true;
     end.parent = index;
     end.ahead = rw_cost_of_stretch(distance) + 0.3f * bearing;

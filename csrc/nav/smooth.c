@@ -34,7 +34,7 @@ static bool join_circles(rw_station from, rw_station to, const float radii[2], c
         return false;
     }
     float run = sqrtf(apart * apart - offset * offset);
-    float heading = atan2f(second.y - first.y, second.x - first.x) - atan2f(offset, run);
+    float heading = rw_atan2(second.y - first.y, second.x - first.x) - rw_atan2(offset, run);
     float turns[2] = {turn_to_side(heading - from.heading, sides[0]),
                       turn_to_side(to.heading - heading, sides[1])};
     *out = (join){{{radii[0] * fabsf(turns[0]), turns[0], 0.0f},

@@ -145,7 +145,7 @@ static rw_point corner_of(const rw_outline *outline, int index) {
     rw_point own = {index % 4 == 0 || index % 4 == 3 ? outline->half.x : -outline->half.x,
                     index % 4 < 2 ? outline->half.y : -outline->half.y};
     if (outline->radius > 0.0f) {
-        float radius = outline->radius / cosf(RW_PI / ROUND_TREAD_EDGES);
+        float radius = outline->radius / rw_cos(RW_PI / ROUND_TREAD_EDGES);
         own = rw_point_turned((rw_point){radius, 0.0f},
                               rw_direction_of(2.0f * RW_PI * (float)index / ROUND_TREAD_EDGES));
     }

@@ -76,7 +76,7 @@ static void add_rider(rw_traveller *traveller, const rw_physique *physique) {
 rw_traveller rw_traveller_of(const rw_replicant *replicant) {
     const rw_physique *physique = &replicant->physique;
     rw_traveller traveller = {
-        .replicant = replicant, .step = physique->step_height, .gradient = tanf(physique->slope)};
+        .replicant = replicant, .step = physique->step_height, .gradient = rw_tan(physique->slope)};
     (rw_has_wheels(replicant) ? add_rider : add_walker)(&traveller, physique);
     traveller.body_part_count = traveller.part_count;
     traveller.rise = traveller.step + traveller.gradient * traveller.reach;

@@ -62,7 +62,7 @@ static inline bool rw_is_standing(const rw_replicant *replicant) {
 }
 
 static inline rw_point rw_direction_of(float heading) {
-    return (rw_point){cosf(heading), sinf(heading)};
+    return (rw_point){rw_cos(heading), rw_sin(heading)};
 }
 
 // Its parts' outlines in the world, with their heights still from the ground.

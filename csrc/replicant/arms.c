@@ -79,9 +79,10 @@ rw_quat rw_hand_free_rotation(const rw_replicant *replicant, const rw_posture *t
 
 rw_quat rw_hand_pointing(int side, float heading, float pitch) {
     float sign = rw_side_sign(side);
-    rw_vec3 fingers = {cosf(pitch) * cosf(heading), cosf(pitch) * sinf(heading), -sinf(pitch)};
+    rw_vec3 fingers = {rw_cos(pitch) * rw_cos(heading), rw_cos(pitch) * rw_sin(heading),
+                       -rw_sin(pitch)};
     rw_vec3 along = rw_scale(fingers, sign),
-            back = {-sign * sinf(heading), sign * cosf(heading), 0};
+            back = {-sign * rw_sin(heading), sign * rw_cos(heading), 0};
     return rw_quat_from_axes((rw_axes){rw_cross(along, back), along, back});
 }
 

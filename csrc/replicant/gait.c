@@ -142,7 +142,7 @@ static float dip_of(const rw_gait *gait) {
     const rw_pace *pace = &gait->stepper.pace;
     float ahead = rw_length(gait->root.velocity) * pace->lead_time;
     float landing = pace->swing_time / pace->period;
-    float parted = 0.5f + 0.5f * cosf(2.0f * RW_PI * (gait->stepper.phase - landing));
+    float parted = 0.5f + 0.5f * rw_cos(2.0f * RW_PI * (gait->stepper.phase - landing));
     float passing = rw_mix(WALKING_DIP, RUNNING_DIP, rw_ease(landing, 0.95f, 1.25f));
     return DIP * ahead * ahead / gait->stepper.def.scale * rw_mix(passing, 1.0f, parted);
 }

@@ -20,7 +20,7 @@ rw_footing rw_find_footing(const rw_replicant *replicant, rw_vec3 point, float d
 }
 
 bool rw_is_gentle(const rw_replicant *replicant, rw_vec3 normal) {
-    return normal.z > 0.9999f || normal.z >= cosf(replicant->physique.slope);
+    return normal.z > 0.9999f || normal.z >= rw_cos(replicant->physique.slope);
 }
 
 bool rw_is_ground(const rw_replicant *replicant, const rw_contact *contact, float level) {

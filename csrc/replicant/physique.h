@@ -40,10 +40,14 @@ bool rw_part_is_below_knee(int part);
 
 // The bone that carries one of the person's parts.
 static inline int rw_part_bone(int part) {
-    static const int trunk[] = {RW_BONE_HEAD, RW_BONE_CHEST, RW_BONE_SPINE, RW_BONE_HIPS};
     int sided = part - RW_PART_FIRST_SIDED;
-    return sided < 0 ? trunk[part]
-                     : rw_bone_of(sided / RW_SIDE_PART_COUNT, sided % RW_SIDE_PART_COUNT);
+    if (sided >= 0) {
+        return rw_bone_of(sided / RW_SIDE_PART_COUNT, sided % RW_SIDE_PART_COUNT);
+    }
+    return part == RW_PART_HEAD      ? RW_BONE_HEAD
+           : part == RW_PART_CHEST   ? RW_BONE_CHEST
+           : part == RW_PART_ABDOMEN ? RW_BONE_SPINE
+                                     : RW_BONE_HIPS;
 }
 
 const char *rw_part_name(int part);

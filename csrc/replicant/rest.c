@@ -46,7 +46,7 @@ rw_pose rw_carrying_pose(const rw_replicant *replicant, const rw_posture *trunk,
     // The forearm swings in across the body; with two loads it may swing out instead.
     const float swings[] = {0.35f, has_two ? -0.5f : 1.3f, -1.1f};
     float swing = swings[way / HEIGHT_COUNT], raise = 0.09f * (float)(way % HEIGHT_COUNT);
-    rw_vec3 forearm = {0.27f * cosf(swing) - 0.01f, sign * (0.04f - 0.2f * sinf(swing)),
+    rw_vec3 forearm = {0.27f * rw_cos(swing) - 0.01f, sign * (0.04f - 0.2f * rw_sin(swing)),
                        raise - (seated ? 0.21f : 0.27f)};
     forearm.x = swing > 0.0f ? rw_max(forearm.x, 0.17f) : forearm.x;
     rw_pose wrist = {

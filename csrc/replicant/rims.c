@@ -61,7 +61,7 @@ rw_pose rw_rim_wrist(const rw_replicant *rider, int side) {
     float radius = RW_PUSH_RIM * wheel + 0.085f * physique->scale + stroke->lift;
     // The hand stays within the chair's width, so that it fits wherever the chair does.
     float across = 0.5f * physique->def.chair.width - 0.036f * physique->scale;
-    rw_vec3 wrist = {radius * sinf(angle), rw_side_sign(side) * across,
-                     wheel + radius * cosf(angle)};
+    rw_vec3 wrist = {radius * rw_sin(angle), rw_side_sign(side) * across,
+                     wheel + radius * rw_cos(angle)};
     return rw_make_pose(wrist, rw_hand_pointing(side, 0.0f, 1.1f + 0.3f * stroke->angle));
 }

@@ -39,7 +39,8 @@ static rw_vec3 fitted_up(const rw_physique *physique, rw_axes axes,
     float pitch = isfinite(front) && isfinite(rear) ? (front - rear) / wheels[2].x : 0.0f;
     rw_vec3 change = rw_add_scaled(rw_scale(axes.x, -pitch), axes.y, -roll);
     rw_vec3 up = rw_add(axes.z, rw_limit_length(change, most_change));
-    rw_vec3 lean = rw_limit_length(rw_scale(rw_horizontal(up), 1.0f / up.z), tanf(physique->slope));
+    rw_vec3 lean =
+        rw_limit_length(rw_scale(rw_horizontal(up), 1.0f / up.z), rw_tan(physique->slope));
     return rw_normalize_or(rw_v3(lean.x, lean.y, 1.0f), axes.z);
 }
 
@@ -134,11 +135,11 @@ static void roll(rw_wheel *wheel, rw_footing footing, float radius, float travel
 // the chair's frame.
 static void turn_wheel(rw_wheel *wheel, rw_vec3 moved, float radius, bool is_caster) {
     if (is_caster && rw_dot(moved, moved) > 1e-10f) {
-        float error = rw_wrap_angle(atan2f(moved.y, moved.x) - wheel->swivel);
+        float error = rw_wrap_angle(rw_atan2(moved.y, moved.x) - wheel->swivel);
         float turn =
             rw_min(rw_length(moved) / RW_CASTER_TRAIL, 1.0f) * rw_clamp(error, -1.0f, 1.0f);
         wheel->swivel = rw_wrap_angle(wheel->swivel + turn);
-        moved.x = rw_length(moved) * cosf(error);
+        moved.x = rw_length(moved) * rw_cos(error);
     }
     wheel->spin = rw_wrap_angle(wheel->spin + moved.x / radius);
 }

@@ -20,7 +20,7 @@ static rw_footing walker_footing(const rw_replicant *replicant, rw_vec3 position
     float radius = 0.98f * replicant->physique.hull[0].half.x;
     for (int i = 0; i < 8; i++) {
         float angle = (float)i * RW_PI / 4.0f;
-        rw_vec3 point = rw_add_scaled(position, rw_v3(cosf(angle), sinf(angle), 0), radius);
+        rw_vec3 point = rw_add_scaled(position, rw_v3(rw_cos(angle), rw_sin(angle), 0), radius);
         rw_footing footing = rw_find_footing(replicant, point, depth);
         if (footing.found && rw_is_gentle(replicant, footing.normal) &&
             (!best.found || footing.point.z > best.point.z)) {
@@ -141,7 +141,7 @@ static bool travel_in_pieces(rw_replicant *replicant, rw_vec3 shift, float turn)
 }
 
 static rw_vec3 in_world(float forward, float left, float heading) {
-    float cosine = cosf(heading), sine = sinf(heading);
+    float cosine = rw_cos(heading), sine = rw_sin(heading);
     return rw_v3(forward * cosine - left * sine, forward * sine + left * cosine, 0.0f);
 }
 
@@ -168,7 +168,7 @@ void rw_walk(rw_replicant *replicant, rw_planar velocity) {
     const rw_physique *physique = &replicant->physique;
     float dt = replicant->scene->dt, top = physique->def.max_speed;
     float turn = rw_clamp(velocity.turn, -physique->max_turn_rate, physique->max_turn_rate) * dt;
-    float speed = hypotf(velocity.forward, velocity.left);
+    float speed = rw_hypot(velocity.forward, velocity.left);
     float factor = (speed > top ? top / speed : 1.0f) * dt;
     rw_vec3 start = replicant->base.position;
     float heading = replicant->heading;

@@ -22,7 +22,7 @@ typedef struct search {
 static float offset_from(const rw_body *body, rw_vec3 point) {
     rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
     rw_vec3 nearest = rw_max_each(bounds.low, rw_min_each(bounds.high, point));
-    return hypotf(nearest.x - point.x, nearest.y - point.y);
+    return rw_hypot(nearest.x - point.x, nearest.y - point.y);
 }
 
 static void consider(void *context, const rw_contact *contact) {

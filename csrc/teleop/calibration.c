@@ -109,7 +109,7 @@ rw_vec3 rw_upright_eyes(const rw_physique *physique) {
 
 void rw_recentre(rw_calibration *calibration, const rw_physique *physique, rw_pose eyes) {
     rw_vec3 ahead = rw_pointing(eyes.rotation, rw_unit_axis(0));
-    calibration->facing = atan2f(ahead.y, ahead.x);
+    calibration->facing = rw_atan2(ahead.y, ahead.x);
     calibration->origin = rw_head_joint(calibration, eyes).position;
     rw_shift_origin(calibration, physique, rw_negate(rw_upright_head(physique)));
     if (!calibration->seated && !physique->def.has_wheels) {

@@ -29,7 +29,7 @@ static bool find_ground(const search *look, rw_vec3 *point, rw_hit *hit) {
 }
 
 static bool is_steep_descent(const search *look, rw_vec3 normal) {
-    return atan2f(rw_dot(normal, look->direction), normal.z) > look->settings->fall_angle + 1e-4f;
+    return rw_atan2(rw_dot(normal, look->direction), normal.z) > look->settings->fall_angle + 1e-4f;
 }
 
 static bool finds_drop(const search *look, rw_vec3 point, float distance) {

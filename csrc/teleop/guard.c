@@ -49,7 +49,7 @@ static float wall_depth(const rw_site *site, rw_vec3 from, rw_vec3 to) {
     const rw_swing_settings *settings = site->settings;
     rw_shape swept = rw_distance(from, to) > 1e-4f ? rw_capsule(from, to, settings->head_radius)
                                                    : rw_sphere(to, settings->head_radius);
-    wall_search search = {cosf(settings->wall_angle) + 1e-6f, 0.0f};
+    wall_search search = {rw_cos(settings->wall_angle) + 1e-6f, 0.0f};
     rw_physics_contacts(site->physics, &swept, 1, 0.0f, filter_of(site, settings->wall_layers),
                         note_wall, &search);
     return search.depth;
@@ -122,7 +122,8 @@ static slopes slopes_to(const rw_guard *guard, rw_vec3 head, ground_hit ground) 
     rw_vec3 run = rw_horizontal(rw_sub(head, guard->mark));
     float rise = ground.height - guard->mark.z;
     float sideways = rw_cross(rw_normalize_or(run, run), ground.normal).z;
-    return (slopes){atan2f(rise, rw_length(run)), atan2f(fabsf(sideways), ground.normal.z), rise};
+    return (slopes){rw_atan2(rise, rw_length(run)), rw_atan2(fabsf(sideways), ground.normal.z),
+                    rise};
 }
 
 static bool exceeds(float angle, float limit) {

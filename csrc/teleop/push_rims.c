@@ -16,7 +16,7 @@
 
 static float distance_from_rim(const rw_physique *physique, rw_vec3 spoke) {
     float radius = RW_PUSH_RIM * physique->def.chair.wheel_radius;
-    return hypotf(hypotf(spoke.x, spoke.z) - radius, spoke.y);
+    return rw_hypot(rw_hypot(spoke.x, spoke.z) - radius, spoke.y);
 }
 
 // From the middle of the rim's circle, in the replicant's frame. The rim is where the person sees

@@ -30,7 +30,7 @@
 
 static float heading_in_body(const rw_operator *self, rw_vec3 direction) {
     direction = rw_direction_to_body(&self->calibration, direction);
-    return atan2f(direction.y, direction.x);
+    return rw_atan2(direction.y, direction.x);
 }
 
 static float wanted_turn(rw_operator *self, float dt) {
@@ -96,7 +96,7 @@ static void follow(rw_operator_frame *frame, rw_vec3 shift, float turn) {
     rw_pose from = trial.base;
     float heading = trial.heading, length = rw_length(shift);
     rw_vec3 direction = rw_rotate(from.rotation, rw_normalize_or(shift, shift));
-    bool stays = hypotf(pending->forward, pending->left) > LONGEST_MOVE ||
+    bool stays = rw_hypot(pending->forward, pending->left) > LONGEST_MOVE ||
                  (length > 0.0f && rw_meets_drop(frame, direction, length));
     rw_travel(&trial, stays ? (rw_planar){0, 0, turn} : (rw_planar){shift.x, shift.y, turn});
 

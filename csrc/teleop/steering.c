@@ -62,7 +62,7 @@ static void move_by_stick(rw_operator_frame *frame) {
 
 // A chair cannot go sideways, so it turns towards where the hands point.
 static rw_planar chair_velocity(const rw_operator *self, rw_vec3 direction, float speed) {
-    bool reverses = fabsf(atan2f(direction.y, direction.x)) > REVERSES;
+    bool reverses = fabsf(rw_atan2(direction.y, direction.x)) > REVERSES;
     float steering = rw_min(speed / (FULL_STEERING * self->swing_settings.top_speed), 1.0f);
     return (rw_planar){speed * (reverses ? direction.x : rw_max(direction.x, 0.0f)), 0.0f,
                        self->settings.turn_speed * steering *

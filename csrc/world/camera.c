@@ -49,8 +49,8 @@ typedef struct frustum {
 } frustum;
 
 static frustum frustum_of(const rw_view *view) {
-    float down = tanf(0.5f * view->fov), across = down * (float)view->width / (float)view->height;
-    return (frustum){view->pose, across, down, hypotf(1.0f, across), hypotf(1.0f, down)};
+    float down = rw_tan(0.5f * view->fov), across = down * (float)view->width / (float)view->height;
+    return (frustum){view->pose, across, down, rw_hypot(1.0f, across), rw_hypot(1.0f, down)};
 }
 
 static bool may_see(const frustum *sight, rw_vec3 centre, float radius) {

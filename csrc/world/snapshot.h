@@ -33,7 +33,7 @@ typedef void rw_carried_visitor(void *context, const rw_carried_record *record);
 void rw_visit_carried(const rw_crowd *crowd, rw_carried_visitor *visit, void *context);
 
 static inline rw_body_model rw_model_of(const rw_body *body) {
-    return (rw_body_model){body->motion, body->mass, body->material, body->piece_count};
+    return (rw_body_model){(int32_t)body->motion, body->mass, body->material, body->piece_count};
 }
 
 #endif

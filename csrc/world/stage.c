@@ -158,7 +158,7 @@ static bool has_moved_smoothly(const past_motion *before, const past_motion *now
 }
 
 static float length_of(rw_planar displacement) {
-    return hypotf(displacement.forward, displacement.left);
+    return rw_hypot(displacement.forward, displacement.left);
 }
 
 static bool is_leap(rw_planar displacement) {
