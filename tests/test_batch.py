@@ -187,6 +187,16 @@ def test_a_masked_restore_leaves_the_others_running():
     assert batch[2].snapshot() == later[0]
 
 
+def test_a_restore_takes_back_what_replicants_have_seen():
+    batch, _ = pair(2)
+    chair = batch[0].replicants[0]
+    assert chair.visible_objects()
+    seen, states = chair.describe(), batch.snapshot()
+    chair.forget()
+    batch.restore(states)
+    assert batch.snapshot() == states and chair.describe() == seen
+
+
 def test_python_actions_run_in_a_batch():
     batch, alone = pair(3)
 

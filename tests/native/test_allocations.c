@@ -129,6 +129,30 @@ static void take_a_lap(rw_world *world, rw_easel *easel) {
     REQUIRE(started > 3 && ids[PIXELS / 2 + SIDE / 2] != 0);
 }
 
+// Planning allocates, but following the plan does not.
+static void follow_a_route(rw_world *world) {
+    rw_error error;
+    const rw_action_def route = {.kind = RW_NAVIGATE_TO,
+                                 .target.pose.position = {-9, 0.5f, 0},
+                                 .speed = 1,
+                                 .turn_rate = 2,
+                                 .arrived_at = 0.1f,
+                                 .sides = RW_BOTH_SIDES,
+                                 .yields = 1};
+    world->crowd.items[0]->control->velocity = (rw_planar){0};
+    for (int i = 0; i < 300; i++) {
+        REQUIRE(rw_world_step(world, &error));
+    }
+    uint32_t serial = 0;
+    REQUIRE(rw_driver_start(&world->drivers[1], &route, &serial, &error));
+    long before = allocations;
+    while (rw_driver_busy(&world->drivers[1]) != 0) {
+        REQUIRE(rw_world_step(world, &error));
+    }
+    REQUIRE(rw_driver_outcome(&world->drivers[1], serial)->status == RW_SUCCESS);
+    REQUIRE(allocations == before);
+}
+
 int main(void) {
     start_counting();
     rw_error error;
@@ -155,6 +179,8 @@ int main(void) {
     take_a_lap(world, &easel);
     REQUIRE(allocations == before);
     REQUIRE(rw_distance(rw_collider_pose(crate->collider).position, rw_v3(-1.6f, 0, 0.1f)) > 0.2f);
+
+    follow_a_route(world);
 
     rw_easel_free(&easel);
     rw_world_destroy(world);

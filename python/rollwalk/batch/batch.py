@@ -225,7 +225,7 @@ class Batch(Inquiring):
             self._worlds[index]._before_restore()
         self._core.restore(tuple(snapshots), False)
         for index in indices:
-            self._worlds[index]._epoch = object()
+            self._worlds[index]._after_restore(snapshots[index] or b"")
 
     def _step_with_hooks(self, records: NDArray[np.void] | None) -> int:
         scripts = [world._scripts for world in self._worlds]

@@ -35,7 +35,9 @@ def require_pillow() -> None:
     try:
         import PIL.ImageDraw  # noqa: F401
     except ImportError:
-        raise Error("the floor plan needs Pillow: `pip install pillow`") from None
+        raise Error(
+            "the floor plan needs Pillow: install rollwalk's `audit` extra, or `pip install pillow`"
+        ) from None
 
 
 def caption(barrier: Barrier) -> str:
