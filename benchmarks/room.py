@@ -71,11 +71,10 @@ def run_races(runs: list[Run], options: argparse.Namespace) -> None:
     if {"steps", "batch"} & set(options.only):
         races = panels["Steps a second"] = []
         for scene, script in runs:
-            races.append(room_races.race_steps(scene, script, options.rounds))
+            race = partial(room_races.race_steps, scene, script, options.rounds)
+            races.append(race())
             if "batch" in options.only:
-                races += list(
-                    room_batch.race_batch(scene, options.steps, options.rounds, races[-1])
-                )
+                races += room_batch.race_batch(scene, options.steps, options.rounds, race)
         # MuJoCo soon sheds the box that the others push, so here all do the same work.
         clear = room_scene.room(clear=True)
         script = write_script(clear, options.steps)

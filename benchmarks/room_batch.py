@@ -1,7 +1,8 @@
 """Many worlds in one `rw.Batch`: steps a second on one thread, and what a second thread adds."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -44,14 +45,16 @@ class Staggered:
             batch.observe(out=seen)
             self._places += 1
 
+    def rate(self, batch: rw.Batch) -> float:
+        """Steps a second of processor time, in one round."""
+        return self.steps_a_round / seconds(self.run, batch)
 
-def race_batch(scene: Scene, steps: int, rounds: int, single: Race) -> Iterator[Race]:
-    """The peers' rates are those of `single`, in which each steps one world."""
+
+def race_batch(scene: Scene, steps: int, rounds: int, race: Callable[..., Race]) -> Iterator[Race]:
+    """`race` is `race_steps` for this scene, in which each peer steps one world."""
     for count in WORLD_COUNTS:
         crowd = Staggered(scene, steps, count, rounds)
-        batch = rw.Batch(crowd.worlds, threads=1)
-        taken = median(seconds(crowd.run, batch) for _ in range(rounds))
-        rates = single.rates | {"rollwalk": crowd.steps_a_round / taken}
+        rates = race(partial(crowd.rate, rw.Batch(crowd.worlds, threads=1))).rates
         yield Race(f"Steps a thread, {count:,} {scene.name}s", rates, BATCH_TARGET)
 
 

@@ -1,6 +1,6 @@
 """Steps and frames a second in each simulator, and the evidence that they did the same thing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -50,14 +50,23 @@ class Outcome:
     pictures: Sequence[np.ndarray]
 
 
-def race_steps(scene: Scene, script: Script, rounds: int) -> Race:
-    """The simulators take turns within each round, so that a busy spell slows them all."""
-    times = {kind.name: [] for kind in STEPPERS}
-    for _ in range(rounds):
-        for kind in STEPPERS:
-            with closing(kind(scene, script)) as simulator:
-                times[kind.name].append(seconds(simulator.run))
-    rates = {name: len(script.moves) / median(found) for name, found in times.items()}
+def step_rate(kind: type, scene: Scene, script: Script) -> float:
+    """Steps a second in one run of one simulator."""
+    with closing(kind(scene, script)) as simulator:
+        return len(script.moves) / seconds(simulator.run)
+
+
+def race_steps(
+    scene: Scene, script: Script, rounds: int, our_rate: Callable[[], float] | None = None
+) -> Race:
+    """The simulators take turns within each round, so that a busy spell slows them all.
+
+    `our_rate` times a round of rollwalk in some other way than one world's run.
+    """
+    timers = {kind.name: partial(step_rate, kind, scene, script) for kind in STEPPERS}
+    timers[Rollwalk.name] = our_rate or timers[Rollwalk.name]
+    found = [{name: timer() for name, timer in timers.items()} for _ in range(rounds)]
+    rates = {name: median(each[name] for each in found) for name in timers}
     return Race(f"Steps, {scene.name}", rates, STEP_TARGET)
 
 

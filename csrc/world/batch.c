@@ -104,9 +104,7 @@ static bool step(rw_world *world, int index, const void *context, rw_easel *ease
     const stepping *order = context;
     for (int i = 0; i < world->crowd.count; i++) {
         rw_prefetch(&world->drivers[i], offsetof(rw_driver, actions));
-        for (int slot = 0; slot < RW_ACTION_SLOTS; slot++) {
-            rw_prefetch(&world->drivers[i].actions[slot].channels, sizeof(unsigned));
-        }
+
         rw_replicant_prefetch(world->crowd.items[i]);
     }
     rw_physics_prefetch(world->scene.physics);
