@@ -16,8 +16,11 @@
 
 #define CELLS_BETWEEN_LOOKS 128
 
+// The way is read from this many cells further on, to smooth the grid's eight directions.
+#define CELLS_AHEAD 5
+
 struct rw_geodesic {
-    uint64_t key;
+    uint64_t goal_key, key;
     rw_map map;
     rw_distance_field field;
 };
@@ -31,9 +34,9 @@ void rw_geodesic_destroy(rw_geodesic *geodesic) {
 }
 
 // Of all that the field depends on, but for the traveller's own build, which never changes.
-static uint64_t key_of(const rw_traveller *traveller, const rw_goal *goal) {
+static uint64_t key_of(const rw_traveller *traveller, uint64_t goal_key) {
     const rw_scene *scene = traveller->replicant->scene;
-    uint64_t key = rw_digest((uint64_t)goal->id, &goal->outline, sizeof goal->outline);
+    uint64_t key = goal_key;
     for (int i = 0; i < scene->body_count; i++) {
         const rw_body *body = scene->bodies[i];
         int count = 0;
@@ -100,23 +103,59 @@ static float measure(rw_geodesic *self, rw_vec3 position) {
     return least;
 }
 
-bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
-                          float *distance, rw_error *error) {
-    uint64_t key = key_of(traveller, goal);
+static rw_point way_from(const rw_geodesic *self, const rw_goal *goal, rw_vec3 position,
+                         float distance) {
+    const rw_cell *cells[SIDE * SIDE], *cell = NULL;
+    find_cells(self, position, cells);
+    float least = distance + WINDOW;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        if (cells[i] != NULL) {
+            float cost = cells[i]->distance + rw_distance(cells[i]->place, position);
+            cell = cost < least ? cells[i] : cell;
+            least = rw_min(least, cost);
+        }
+    }
+    if (cell == NULL) {
+        return (rw_point){0};
+    }
+    int taken = 0;
+    for (; taken < CELLS_AHEAD && cell->parent != 0; taken++) {
+        cell = rw_map_numbered(&self->map, cell->parent);
+    }
+    rw_vec3 aim = taken < CELLS_AHEAD ? rw_point_at(goal->outline.centre, 0.0f) : cell->place;
+    return rw_point_of(rw_normalize_or(rw_horizontal(rw_sub(aim, position)), (rw_vec3){0}));
+}
+
+static bool prepare(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                    bool is_unchanged, rw_error *error) {
+    uint64_t goal_key = rw_digest(2 * (uint64_t)goal->id + traveller->ignores_dynamic,
+                                  &goal->outline, sizeof goal->outline);
+    goal_key = rw_digest(goal_key, &goal->radius, sizeof goal->radius);
+    bool is_trusted = is_unchanged && *cache != NULL && (*cache)->goal_key == goal_key;
+    uint64_t key = is_trusted ? (*cache)->key : key_of(traveller, goal_key);
     if (*cache == NULL || (*cache)->key != key) {
         rw_geodesic_destroy(*cache);
         *cache = malloc(sizeof **cache);
         if (*cache == NULL) {
             return rw_fail_memory(error);
         }
+        (*cache)->goal_key = goal_key;
         (*cache)->key = key;
         (*cache)->map = rw_map_for(traveller);
         (*cache)->field = rw_field_from(&(*cache)->map, goal, RW_TO_MEASURE, goal->outline.centre);
     }
+    (*cache)->map.traveller = *traveller; // its list of excluded ids may have moved
+    return true;
+}
+
+bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                         rw_vec3 position, bool is_unchanged, rw_bearing *bearing,
+                         rw_error *error) {
+    if (!prepare(cache, traveller, goal, is_unchanged, error)) {
+        return false;
+    }
     rw_geodesic *self = *cache;
-    self->map.traveller = *traveller; // its list of excluded ids may have moved
-    rw_vec3 position = traveller->replicant->base.position;
-    *distance = measure(self, position);
+    float distance = measure(self, position);
     if (self->map.is_full) {
         rw_geodesic_destroy(self);
         *cache = NULL;
@@ -125,8 +164,18 @@ bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, co
     }
     // Close by, the cells are too coarse, and nothing is in between.
     float direct = rw_max(rw_outline_distance(&goal->outline, rw_point_of(position)), 0.0f);
-    *distance = *distance < direct + RW_CELL_SIZE && direct < goal->radius
-                    ? direct
-                    : rw_max(*distance, direct);
+    bearing->way = way_from(self, goal, position, distance);
+    bearing->distance = distance < direct + RW_CELL_SIZE && direct < goal->radius
+                            ? direct
+                            : rw_max(distance, direct);
     return true;
+}
+
+bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                          float *distance, rw_error *error) {
+    rw_bearing bearing = {0};
+    bool measured = rw_geodesic_bearing(cache, traveller, goal, traveller->replicant->base.position,
+                                        false, &bearing, error);
+    *distance = bearing.distance;
+    return measured;
 }

@@ -14,4 +14,15 @@ void rw_geodesic_destroy(rw_geodesic *geodesic);
 bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
                           float *distance, rw_error *error);
 
+// A reading of the field at any place.
+typedef struct rw_bearing {
+    float distance;
+    rw_point way; // of unit length, along the shortest way from there; zeros if there is none
+} rw_bearing;
+
+// With `is_unchanged`, the caller vouches that no obstacle has moved since it last asked, which
+// saves looking at every body.
+bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                         rw_vec3 position, bool is_unchanged, rw_bearing *bearing, rw_error *error);
+
 #endif

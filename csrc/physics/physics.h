@@ -115,6 +115,11 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
                          rw_filter filter, rw_contact_visitor *visit, void *context);
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit);
 
+// Visits each shape whose box overlaps the region, likewise.
+typedef void rw_surface_visitor(void *context, const rw_surface *surface);
+void rw_physics_shapes_within(rw_physics *physics, rw_bounds region, rw_filter filter,
+                              rw_surface_visitor *visit, void *context);
+
 rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def, rw_error *error);
 void rw_collider_destroy(rw_collider *collider);
 

@@ -122,6 +122,21 @@ bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hi
     return rw::cast(*physics, ray, filter, *hit);
 }
 
+void rw_physics_shapes_within(rw_physics *physics, rw_bounds region, rw_filter filter,
+                              rw_surface_visitor *visit, void *context) {
+    const rw::Bounds whole{rw::to_quad(region.low), rw::to_quad(region.high)};
+    for (const rw_collider *collider :
+         physics->broadphase.within(whole, filter.layers, filter.owner)) {
+        for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
+            const rw::Bounds &bounds = collider->shape_bounds[shape];
+            if (whole.overlaps(bounds) && rw::passes(filter, *collider, bounds)) {
+                const rw_surface surface = rw::surface_of(*collider, shape);
+                visit(context, &surface);
+            }
+        }
+    }
+}
+
 bool rw_collider_gap(const rw_collider *collider, const rw_shape *shape, float limit, rw_gap *gap) {
     bool found = false;
     for (const rw_shape &own : collider->shapes) {

@@ -1,6 +1,7 @@
 // The half of wheelchair.h that turns the control record into forces.
 #include "replicant/wheelchair.h"
 
+#include "physics/saving.h"
 #include "replicant/stops.h"
 
 #define UNLIMITED 1e30f
@@ -148,4 +149,20 @@ void rw_chair_drive(rw_replicant *chair, const rw_control *control) {
     }
     add_limb_rows(chair, &list);
     rw_collider_set_rows(chair->hull, list.items, list.count);
+}
+
+float rw_chair_work(const rw_replicant *chair) {
+    // On the ground, the rows begin with the floor's, and then each wheel's resistance and motor.
+    rw_rows_state solved = rw_collider_save_rows(chair->hull);
+    if (!(chair->chair.clearance <= chair->physique.step_height) || solved.count < 6) {
+        return 0.0f;
+    }
+    rw_vec3 forward = rw_quat_axes(chair->base.rotation).x;
+    float work = 0.0f;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        rw_vec3 offset = rw_rotate(chair->base.rotation, chair->physique.wheels[side]);
+        float speed = rw_dot(rw_twist_at(chair->velocity, offset), forward);
+        work += rw_max(solved.impulses[2 + 2 * side] * speed, 0.0f);
+    }
+    return work;
 }

@@ -20,6 +20,9 @@ void rw_chair_drive(rw_replicant *chair, const rw_control *control);
 // After the physics: takes the new pose and rests it on the ground.
 void rw_chair_follow_ground(rw_replicant *chair);
 
+// What its motors put into the wheels in the latest step, in joules. Braking gives nothing back.
+float rw_chair_work(const rw_replicant *chair);
+
 // How a chair near `base` would rest.
 rw_pose rw_chair_settle(const rw_replicant *chair, rw_pose base);
 
