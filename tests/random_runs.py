@@ -16,6 +16,12 @@ def crowded_room():
     world = rw.scenes.room(4, 4)
     world.add_clip(CLIP)
     add_table(world, 1.1).position = (0, 1.8, 0)
+    door = world.add_box((0.04, 0.6, 1.2), (1.6, 0.1, 0.8), mass=8.0)
+    world.add_joint(door, "revolute", anchor=(0, 0.3, 0), limits=(-1.5, 0), friction=0.3)
+    drawer = world.add_box((0.3, 0.3, 0.1), (-1.8, 0.1, 0.7))
+    world.add_joint(drawer, "prismatic", axis=(1, 0, 0), limits=(0, 0.25), friction=2.0)
+    flap = world.add_box((0.02, 0.2, 0.2), (-1.63, 0.1, 0.6), mass=0.2)
+    world.add_joint(flap, "revolute", drawer, anchor=(0, 0, 0.1), axis=(0, 1, 0), damping=0.01)
     for level in range(4):
         world.add_box((0.2, 0.2, 0.1), (0.01 * level, -1.6, 0.05 + 0.1 * level))
     world.add_sphere(0.1, (0, -0.2, 0.8), bounce=0.6)
@@ -45,6 +51,10 @@ def act(worlds, random):
     tracked = rw.teleop.Tracked(world.time, (0, 0, 1.3, 0, 0, 0, 1), right=hand)
     is_static = body.motion == "static"
     is_free = body.motion == "dynamic" and body.holder is None
+
+    jointed = world.joints[random.integers(2)].body.id
+    setting = ("position", "velocity", "friction", "damping")[random.integers(4)]
+    amount = 0.4 * ahead[0] * (-1 if jointed == TABLE + 1 and setting == "position" else 1)
 
     def fetch():
         thing, *_ = (add_things(each, place, in_basket) for each in worlds)
@@ -86,6 +96,7 @@ def act(worlds, random):
         lambda: actor.collision_detection.exclude_objects.append(body),
         lambda: edit(lambda each: setattr(each.get(body.id), "color", np.abs(ahead) / 2)),
         lambda: edit(lambda each: is_free and each.get(body.id).apply_force(9 * ahead, place)),
+        lambda: edit(lambda each: setattr(each.get(jointed).joint, setting, amount)),
         lambda: actor.set_targets(head=ahead),
         lambda: actor.set_targets(head="rest"),
         lambda: edit(lambda each: each.get(actor.id).teleport(floor, heading)),

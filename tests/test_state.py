@@ -71,8 +71,8 @@ def test_looking_at_a_world_never_changes_its_run():
         watched.clone().step()
         watched.raycast((0, 0, 2), (0.1, 0.2, -1))
         watched.overlap(rw.Sphere(1.0))
-        for replicant in watched.replicants:
-            replicant.camera.size = (16, 16)
+        for replicant, twin in zip(watched.replicants, plain.replicants, strict=True):
+            replicant.camera.size = twin.camera.size = (16, 16)  # it decides what they remember
             replicant.observe(images=True)
         assert all(body.id not in body.contents for body in watched.bodies)
         assert watched.snapshot() == plain.snapshot()

@@ -104,6 +104,12 @@ PyObject *rw_none_or_raise(const rw_py_world *self, bool succeeded, const rw_err
     METHOD(set_property)                                                                           \
     METHOD(push)                                                                                   \
     METHOD(teleport)                                                                               \
+    METHOD(add_joint)                                                                              \
+    METHOD(remove_joint)                                                                           \
+    METHOD(set_joint)                                                                              \
+    METHOD(move_joint)                                                                             \
+    METHOD(joint)                                                                                  \
+    METHOD(jointed_bodies)                                                                         \
     METHOD(describe)                                                                               \
     METHOD(motion)                                                                                 \
     METHOD(bounds)                                                                                 \

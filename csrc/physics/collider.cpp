@@ -94,10 +94,21 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
 
 } // namespace
 
+void teleport_alone(rw_collider &collider, rw_pose pose) {
+    wake_neighbours(collider);
+    rw_collider_place(&collider, pose);
+    wake_neighbours(collider);
+    forget_contacts(collider);
+}
+
 void change_holder(rw_collider &collider, rw_id holder) {
+    if (collider.joint != nullptr) {
+        return; // its owner is that of what it hangs from
+    }
     collider.layer = holder != 0 ? RW_LAYER_LIMB : RW_LAYER_DYNAMIC;
     collider.owner = holder != 0 ? holder : collider.id;
     set_body_mass(collider);
+    share_owner(collider);
 }
 
 } // namespace rw
@@ -128,6 +139,7 @@ void rw_collider_destroy(rw_collider *collider) {
     }
     const std::unique_ptr<rw_collider> owned(collider);
     rw_physics &physics = *collider->physics;
+    rw::detach_all(*collider);
     physics.broadphase.remove(*collider);
     rw::wake_neighbours(*collider);
     rw::forget_contacts(*collider);
@@ -177,10 +189,8 @@ void rw_collider_place(rw_collider *collider, rw_pose pose) {
 }
 
 void rw_collider_teleport(rw_collider *collider, rw_pose pose) {
-    rw::wake_neighbours(*collider);
-    rw_collider_place(collider, pose);
-    rw::wake_neighbours(*collider);
-    rw::forget_contacts(*collider);
+    rw::teleport_alone(*collider, pose);
+    rw::bring_children(*collider);
 }
 
 void rw_collider_apply_force(rw_collider *collider, rw_vec3 force, rw_vec3 torque) {

@@ -10,7 +10,7 @@
 
 #include "physics/bounds.hpp"
 #include "physics/convert.hpp"
-#include "physics/physics.h"
+#include "physics/joint.hpp"
 #include "physics/rows.hpp"
 
 struct btDbvtNode;
@@ -52,6 +52,9 @@ struct rw_collider {
     // the whole state. Static colliders share the physics' ground body.
     std::unique_ptr<btRigidBody> body;
     std::unique_ptr<rw::Rows> rows; // upright colliders only
+
+    std::unique_ptr<rw::Joint> joint; // to its parent, if it has one
+    rw_collider *first_child = nullptr;
 
     // These last for one step.
     bool searched = false;
@@ -106,8 +109,15 @@ inline bool passes_through(const rw_collider &body, const rw_collider &limb) {
            (limb.inert || (body.thrown_time > 0 && limb.owner == body.thrower));
 }
 
+inline bool hangs_from(const rw_collider &child, const rw_collider &other) {
+    return child.joint != nullptr && (child.joint->parent == &other || child.owner == other.owner);
+}
+
 // Whether the step makes contacts between them.
 inline bool meet(const rw_collider &a, const rw_collider &b) {
+    if (hangs_from(a, b) || hangs_from(b, a)) {
+        return false;
+    }
     if (a.layer == RW_LAYER_DYNAMIC || b.layer == RW_LAYER_DYNAMIC) {
         return !passes_through(a, b) && !passes_through(b, a);
     }
@@ -120,6 +130,9 @@ void weigh(rw_collider &collider, const rw_upright *upright);
 
 std::unique_ptr<btRigidBody> make_rigid_body();
 void wake(rw_collider &collider);
+
+// Leaves behind what hangs from it.
+void teleport_alone(rw_collider &collider, rw_pose pose);
 
 // Makes a dynamic body a limb of `holder`, or with 0 a free body, and does no more.
 void change_holder(rw_collider &collider, rw_id holder);

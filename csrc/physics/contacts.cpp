@@ -108,6 +108,9 @@ bool add_contacts(rw_collider &collider, rw_collider &other) {
 
 void search_around(rw_collider &collider) {
     collider.searched = true;
+    if (collider.joint != nullptr || collider.first_child != nullptr) {
+        wake_joined(collider);
+    }
     if (collider.inert) {
         return;
     }

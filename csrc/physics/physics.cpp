@@ -11,6 +11,9 @@ constexpr float sleep_speed = 0.02f;
 constexpr float sleep_time = 0.5f;
 
 void move(rw_collider &collider) {
+    if (collider.joint != nullptr) {
+        return; // it follows its parent
+    }
     if (collider.is_dynamic()) {
         const rw_pose frame = rw_relative(collider.mass_frame, rw_pose_at({}));
         rw_pose pose = rw_compose(collider.destination, frame);
@@ -83,6 +86,7 @@ bool rw_physics_step(rw_physics *physics, rw_error *error) {
         for (rw_collider *collider : physics->awake) {
             rw::move(*collider);
         }
+        rw::move_joints(*physics);
         rw::fall_asleep(*physics);
         return true;
     } catch (const std::bad_alloc &) {

@@ -20,14 +20,14 @@ bool is_squeeze(const Contact *contact) {
                        [](const ManifoldPoint &point) { return point.distance < -0.0015f; });
 }
 
-btContactSolverInfo solver_settings(float dt, bool squeezed) {
+btContactSolverInfo solver_settings(float dt, bool squeezed, bool jointed) {
     btContactSolverInfo settings;
     settings.m_timeStep = dt;
     settings.m_numIterations = 50;
     settings.m_leastSquaresResidualThreshold = 1e-7f; // (m/s)^2: stop early once it is solved
     // Split impulses undo an overlap without adding speed. They also ignore friction, so a body
-    // that stays squeezed would ooze out sideways.
-    settings.m_splitImpulse = !squeezed;
+    // that stays squeezed would ooze out sideways. And they ignore joints.
+    settings.m_splitImpulse = !squeezed && !jointed;
     return settings;
 }
 
@@ -46,11 +46,19 @@ void find_islands(rw_physics &physics) {
     for (size_t i = 0; i < parents.size(); i++) {
         physics.awake[i]->island = i;
     }
-    for (const Contact &contact : physics.contacts) {
-        if (contact.first->is_dynamic() && contact.second->is_dynamic()) {
-            const size_t a = find_root(parents, contact.first->island);
-            const size_t b = find_root(parents, contact.second->island);
+    const auto unite = [&](const rw_collider &first, const rw_collider &second) {
+        if (first.is_dynamic() && second.is_dynamic()) {
+            const size_t a = find_root(parents, first.island);
+            const size_t b = find_root(parents, second.island);
             parents[std::max(a, b)] = std::min(a, b);
+        }
+    };
+    for (const Contact &contact : physics.contacts) {
+        unite(*contact.first, *contact.second);
+    }
+    for (const rw_collider *collider : physics.awake) {
+        if (collider->joint != nullptr && collider->joint->parent != nullptr) {
+            unite(*collider, *collider->joint->parent);
         }
     }
     for (size_t i = 0; i < parents.size(); i++) {
@@ -168,7 +176,7 @@ bool is_impact(const Contact &contact, size_t point) {
     return contact.impulses[point] > 0 && contact.closing[point] > slowest_impact;
 }
 
-void mark_if_struck(Contact *const *contacts, size_t count, bool squeezed) {
+bool mark_if_struck(Contact *const *contacts, size_t count, bool squeezed) {
     bool struck = squeezed;
     for (size_t i = 0; i < count; i++) {
         for (size_t point = 0; point < contacts[i]->manifold.count; point++) {
@@ -176,6 +184,28 @@ void mark_if_struck(Contact *const *contacts, size_t count, bool squeezed) {
         }
     }
     std::for_each(contacts, contacts + count, [&](Contact *contact) { contact->struck = struck; });
+    return struck;
+}
+
+// The numbers from `number` on are free for kinematic bodies.
+void list_links(rw_physics &physics, rw_collider *const *members, size_t count, size_t number) {
+    physics.solver.links.clear();
+    for (size_t i = 0; i < count; i++) {
+        if (Joint *joint = members[i]->joint.get(); joint != nullptr) {
+            btRigidBody *parent = joint->parent != nullptr ? solver_body(*joint->parent, number + i)
+                                                           : physics.ground.get();
+            physics.solver.links.push_back({members[i], parent});
+        }
+    }
+}
+
+void store_joint(rw_collider &collider, bool struck) {
+    Joint &joint = *collider.joint;
+    joint.rate = rw_joint_velocity(&collider);
+    joint.travel = joint.rate * collider.physics->dt;
+    if (struck) {
+        std::fill_n(joint.impulses, RW_JOINT_ROWS, 0.0f); // as its contacts start afresh
+    }
 }
 
 void solve_island(rw_physics &physics, rw_collider *const *members, size_t member_count,
@@ -196,11 +226,13 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
                                            solver_body(second, i),
                                            friction_between(first, second)});
     }
+    list_links(physics, members, member_count, contact_count);
     const bool squeezed = std::any_of(contacts, contacts + contact_count, is_squeeze);
+    const bool jointed = !physics.solver.links.empty();
     physics.solver.solveGroup(scratch.bodies.data(), static_cast<int>(member_count), nullptr, 0,
                               scratch.constraints.data(),
                               static_cast<int>(scratch.constraints.size()),
-                              solver_settings(physics.dt, squeezed), nullptr, nullptr);
+                              solver_settings(physics.dt, squeezed, jointed), nullptr, nullptr);
     const float fastest = scratch.constraints.empty()
                               ? 0
                               : fastest_in(members, member_count, contacts, contact_count);
@@ -210,7 +242,10 @@ void solve_island(rw_physics &physics, rw_collider *const *members, size_t membe
         }
         store_body(*members[i]);
     }
-    mark_if_struck(contacts, contact_count, squeezed);
+    const bool struck = mark_if_struck(contacts, contact_count, squeezed);
+    for (const Link &link : physics.solver.links) {
+        store_joint(*link.child, struck);
+    }
 }
 
 // How the velocity of a collider answers a unit impulse at a point.

@@ -1,55 +1,10 @@
 #include "physics/solver.hpp"
 
 #include "physics/rows.hpp"
+#include "physics/solver_rows.hpp"
 
 namespace rw {
 namespace {
-
-// One of a row's two bodies, as it would move with no contacts.
-struct Side {
-    int id;
-    float inverse_mass = 0;
-    Matrix inverse_inertia{};
-    Quad centre, linear, angular;
-
-    Side(const btAlignedObjectArray<btSolverBody> &bodies, int index)
-        : id(index), centre(to_quad(bodies[index].m_worldTransform.getOrigin())) {
-        const btSolverBody &body = bodies[index];
-        linear = to_quad(body.m_linearVelocity) + to_quad(body.m_externalForceImpulse);
-        angular = to_quad(body.m_angularVelocity) + to_quad(body.m_externalTorqueImpulse);
-        if (body.m_originalBody != nullptr) {
-            // It is symmetric, so its rows are its columns.
-            const btMatrix3x3 &tensor = body.m_originalBody->getInvInertiaTensorWorld();
-            inverse_inertia = {to_quad(tensor[0]), to_quad(tensor[1]), to_quad(tensor[2])};
-            inverse_mass = body.m_originalBody->getInvMass();
-        }
-    }
-};
-
-// Adds a row that stops the first body moving along `direction` relative to the second. The moments
-// are those of a unit impulse on each.
-inline btSolverConstraint &add_row(btConstraintArray &pool, const Side &first, const Side &second,
-                                   Quad direction, Quad first_moment, Quad second_moment) {
-    btSolverConstraint &row = pool.expandNonInitializing();
-    const Quad first_turn = first.inverse_inertia * first_moment;
-    const Quad second_turn = second.inverse_inertia * second_moment;
-    store(direction, row.m_contactNormal1);
-    store(-direction, row.m_contactNormal2);
-    store(first_moment, row.m_relpos1CrossNormal);
-    store(second_moment, row.m_relpos2CrossNormal);
-    store(first_turn, row.m_angularComponentA);
-    store(second_turn, row.m_angularComponentB);
-    const float give = sum(direction * direction * (first.inverse_mass + second.inverse_mass) +
-                           (first_moment * first_turn + second_moment * second_turn));
-    const float speed = sum(direction * (first.linear - second.linear) +
-                            (first_moment * first.angular + second_moment * second.angular));
-    row.m_jacDiagABInv = 1 / give;
-    row.m_rhs = -speed * row.m_jacDiagABInv;
-    row.m_appliedImpulse = 0;
-    row.m_solverBodyIdA = first.id;
-    row.m_solverBodyIdB = second.id;
-    return row;
-}
 
 // Two directions across a normal. The first is that of the sliding, if there is any.
 inline std::array<Quad, 2> tangents_of(Quad normal, Quad velocity) {
@@ -62,86 +17,6 @@ inline std::array<Quad, 2> tangents_of(Quad normal, Quad velocity) {
     btVector3 along, across;
     btPlaneSpace1(to_bullet(to_vec3(normal)), along, across);
     return {to_quad(from_bullet(along)), to_quad(from_bullet(across))};
-}
-
-// A solver body has one velocity that it keeps, and one that only moves it out of overlaps.
-struct Kept {
-    static constexpr auto linear = &btSolverBody::m_deltaLinearVelocity;
-    static constexpr auto angular = &btSolverBody::m_deltaAngularVelocity;
-    static constexpr auto wanted = &btSolverConstraint::m_rhs;
-    static constexpr auto applied = &btSolverConstraint::m_appliedImpulse;
-};
-
-struct Split {
-    static constexpr auto linear = &btSolverBody::m_pushVelocity;
-    static constexpr auto angular = &btSolverBody::m_turnVelocity;
-    static constexpr auto wanted = &btSolverConstraint::m_rhsPenetration;
-    static constexpr auto applied = &btSolverConstraint::m_appliedPushImpulse;
-};
-
-// One such velocity of two bodies. Each row waits for the one before, so it stays in registers
-// for a run of rows between them.
-template <typename Velocity> class Pair {
-public:
-    Pair(btSolverBody &a, btSolverBody &b)
-        : first(a), second(b), first_linear(to_quad(a.*Velocity::linear)),
-          first_angular(to_quad(a.*Velocity::angular)), second_linear(to_quad(b.*Velocity::linear)),
-          second_angular(to_quad(b.*Velocity::angular)) {}
-
-    void put_back() const {
-        store(first_linear, first.*Velocity::linear);
-        store(first_angular, first.*Velocity::angular);
-        store(second_linear, second.*Velocity::linear);
-        store(second_angular, second.*Velocity::angular);
-    }
-
-    void push(btSolverConstraint &row, float impulse) {
-        row.*Velocity::applied = row.*Velocity::applied + impulse;
-        first_linear += to_quad(row.m_contactNormal1) * to_quad(first.m_invMass) * impulse;
-        first_angular += to_quad(row.m_angularComponentA) * impulse;
-        second_linear += to_quad(row.m_contactNormal2) * to_quad(second.m_invMass) * impulse;
-        second_angular += to_quad(row.m_angularComponentB) * impulse;
-    }
-
-    // Meets a row as nearly as the limits allow. Returns the square of the change in its speed.
-    float relax(btSolverConstraint &row, float least, float most) {
-        const float speed = sum((to_quad(row.m_contactNormal1) * first_linear +
-                                 to_quad(row.m_relpos1CrossNormal) * first_angular) +
-                                (to_quad(row.m_contactNormal2) * second_linear +
-                                 to_quad(row.m_relpos2CrossNormal) * second_angular));
-        const float applied = row.*Velocity::applied;
-        const float wanted = row.*Velocity::wanted - speed * row.m_jacDiagABInv;
-        const float impulse = rw_clamp(wanted, least - applied, most - applied);
-        if (impulse == 0) {
-            return 0;
-        }
-        push(row, impulse);
-        const float change = impulse / row.m_jacDiagABInv;
-        return change * change;
-    }
-
-private:
-    btSolverBody &first, &second;
-    Quad first_linear, first_angular, second_linear, second_angular;
-};
-
-// Visits each row with its bodies, and returns the largest answer.
-template <typename Velocity, typename Visit>
-float sweep(btConstraintArray &pool, btAlignedObjectArray<btSolverBody> &bodies,
-            const Visit &visit) {
-    float largest = 0;
-    if (pool.size() == 0) {
-        return largest;
-    }
-    for (btSolverConstraint *row = &pool[0], *const end = row + pool.size(); row != end;) {
-        const int first = row->m_solverBodyIdA, second = row->m_solverBodyIdB;
-        Pair<Velocity> pair(bodies[first], bodies[second]);
-        do {
-            largest = rw_max(largest, visit(pair, *row++));
-        } while (row != end && row->m_solverBodyIdA == first && row->m_solverBodyIdB == second);
-        pair.put_back();
-    }
-    return largest;
 }
 
 float distance_to_correct(float distance) {
@@ -223,6 +98,10 @@ void Solver::convertContacts(btPersistentManifold ** /*manifolds*/, int /*manifo
     for (const Meeting &meeting : meetings) {
         add_meeting(meeting, settings);
     }
+    joint_rows.resizeNoInitialize(0);
+    for (const Link &link : links) {
+        add_link(link, settings.m_timeStep);
+    }
     for_each_row([&](btSolverConstraint &row, float impulse) {
         Pair<Kept> pair(m_tmpSolverBodyPool[row.m_solverBodyIdA],
                         m_tmpSolverBodyPool[row.m_solverBodyIdB]);
@@ -273,13 +152,15 @@ btScalar Solver::solveSingleIteration(int /*iteration*/, btCollisionObject ** /*
           [&](const auto &row) { return either_way(row.m_friction * load_on(row)); });
     relax(m_tmpSolverContactRollingFrictionConstraintPool,
           [&](const auto &row) { return either_way(row.m_friction * rw_min(load_on(row), 1)); });
-    return residual;
+    // Joints come last, so that they have their way when something forces a door against its stop.
+    return links.empty() ? residual : rw_max(residual, relax_joints());
 }
 
 btScalar Solver::solveGroupCacheFriendlyFinish(btCollisionObject **bodies, int body_count,
                                                const btContactSolverInfo &settings) {
     for_each_row(
         [](const btSolverConstraint &row, float &impulse) { impulse = row.m_appliedImpulse; });
+    store_joints();
     int pressing = 0, rubbing = 0;
     for (const Meeting &meeting : meetings) {
         Contact &contact = *meeting.contact;

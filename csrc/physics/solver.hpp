@@ -23,11 +23,18 @@ struct Meeting {
     float friction;
 };
 
+// A collider that has a joint, and the body that stands for its parent.
+struct Link {
+    rw_collider *child;
+    btRigidBody *parent;
+};
+
 class Solver final : public btSequentialImpulseConstraintSolver {
 public:
     // What the next solveGroup solves in place of manifolds. It starts from their impulses, and
     // leaves its own there. Every constraint that it is given must be a Rows.
     std::vector<Meeting> meetings;
+    std::vector<Link> links;
 
     void prefetch() const;
 
@@ -53,8 +60,13 @@ private:
         size_t size;
     };
     std::array<Used, 4> used{};
+    btConstraintArray joint_rows; // RW_JOINT_ROWS for each link
 
     void add_meeting(const Meeting &meeting, const btContactSolverInfo &settings);
+    // These three are in solver_joints.cpp.
+    void add_link(const Link &link, float dt);
+    float relax_joints();
+    void store_joints();
     template <typename Visit> void for_each_row(const Visit &visit);
 };
 

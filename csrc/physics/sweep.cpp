@@ -99,8 +99,11 @@ float free_fraction_past(const rw_collider &collider, const rw_collider &other) 
         for (size_t j = 0; j < other.shapes.size(); j++) {
             if (path.overlaps(other.shape_bounds[j])) {
                 const rw_shape &obstacle = other.shapes[j];
-                fraction =
-                    rw_min(fraction, free_fraction_of_shape(collider.shapes[i], shift, obstacle));
+                // A leaf's straight sweep would catch on the jamb that it turns beside.
+                if (collider.joint == nullptr || collider.joint->def.kind != RW_JOINT_REVOLUTE) {
+                    fraction = rw_min(fraction,
+                                      free_fraction_of_shape(collider.shapes[i], shift, obstacle));
+                }
                 fraction = halve_until_shallow(collider, i, obstacle, other_shift, fraction);
             }
         }
@@ -125,6 +128,9 @@ void shorten_moves(rw_physics &physics) {
         rw_collider &collider = *scratch.fast[i];
         if (scratch.fractions[i] < 1) {
             collider.destination = pose_along(collider, scratch.fractions[i]);
+            if (collider.joint != nullptr) {
+                collider.joint->travel *= scratch.fractions[i];
+            }
         }
     }
 }

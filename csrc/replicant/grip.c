@@ -2,6 +2,7 @@
 
 #include "replicant/stops.h"
 #include "scene/contents.h"
+#include "scene/joints.h"
 
 // A load is held no further than this from the wrist, beyond its own radius.
 #define LONGEST_GRIP 0.45f
@@ -40,7 +41,7 @@ static bool is_too_heavy(const rw_replicant *replicant, const rw_body *body) {
 
 rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
                                        const rw_body *body) {
-    if (body->motion != RW_MOTION_DYNAMIC) {
+    if (body->motion != RW_MOTION_DYNAMIC || rw_joint_of(body) != NULL) {
         return RW_GRASP_IMMOVABLE;
     }
     if (!rw_can_use_arm(replicant, side)) {

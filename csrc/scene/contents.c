@@ -1,5 +1,7 @@
 #include "scene/contents.h"
 
+#include "scene/joints.h"
+
 // The cosine of the tilt at which a container pours.
 #define POURING 0.5f
 
@@ -101,7 +103,8 @@ void rw_find_contents(const rw_scene *scene, const rw_body *container, rw_conten
         known = contents->count;
         for (int i = 0; i < found.near.count && contents->count < RW_MAX_CONTENTS; i++) {
             rw_body *body = found.near.items[i];
-            if (!is_among(contents, body->id) && rests_in(scene, body, container, contents)) {
+            if (rw_joint_of(body) == NULL && !is_among(contents, body->id) &&
+                rests_in(scene, body, container, contents)) {
                 contents->items[contents->count++] = body;
             }
         }

@@ -75,6 +75,7 @@ static const rw_layout body_model =
 const rw_table_description rw_tables[RW_TABLE_COUNT] = {
     [RW_TABLE_WORLD] = {"world", &world},
     [RW_TABLE_BODIES] = {"bodies", &body},
+    [RW_TABLE_JOINTS] = {"joints", &rw_joint_record_layout},
     [RW_TABLE_CARRIED] = {"carried", &rw_carried_layout},
     [RW_TABLE_REPLICANTS] = {"replicants", &replicant},
     [RW_TABLE_CONTACTS] = {"contacts", &rw_contact_layout},

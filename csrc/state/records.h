@@ -4,6 +4,7 @@
 
 #include "actions/driver.h"
 #include "base/layout.h"
+#include "physics/joint.h"
 #include "physics/saving.h"
 
 // A 64-bit number, as stored structs hold one.
@@ -23,6 +24,7 @@ typedef enum rw_table {
     // Simulation state, which the state hash covers.
     RW_TABLE_WORLD,
     RW_TABLE_BODIES,
+    RW_TABLE_JOINTS,
     RW_TABLE_CARRIED,
     RW_TABLE_REPLICANTS,
     RW_TABLE_CONTACTS,
@@ -63,6 +65,11 @@ typedef struct rw_body_record {
     rw_identity identity;
     rw_collider_state collider;
 } rw_body_record;
+
+typedef struct rw_joint_record {
+    rw_id body;
+    rw_joint joint;
+} rw_joint_record;
 
 // Each container's contents come together, in the order of its list.
 typedef struct rw_carried_record {
@@ -147,6 +154,7 @@ uint64_t rw_tables_digest(void);
 
 // Layouts that more than one file uses.
 extern const rw_layout rw_collider_layout, rw_rows_layout, rw_contact_layout, rw_material_layout;
+extern const rw_layout rw_joint_def_layout, rw_joint_settings_layout, rw_joint_record_layout;
 extern const rw_layout rw_chair_layout, rw_gait_layout, rw_poise_layout, rw_control_layout;
 extern const rw_layout rw_byte_layout, rw_carried_layout, rw_physique_layout, rw_piece_layout,
     rw_operator_layout;

@@ -26,6 +26,23 @@ static bool add_replicant(rw_world *world, rw_id id, const rw_physique_def *phys
         world, &(rw_replicant_def){.physique = *physique, .anywhere = true}, name, error);
 }
 
+// The restore that follows gives them their positions.
+static bool add_joints(rw_world *world, const rw_block *block, rw_error *error) {
+    const rw_joint_record *records = block->records[RW_TABLE_JOINTS];
+    for (size_t i = 0; i < block->counts[RW_TABLE_JOINTS]; i++) {
+        rw_body *body = rw_scene_find(&world->scene, records[i].body);
+        const rw_joint *joint = &records[i].joint;
+        if (body == NULL) {
+            return rw_fail_inconsistent(error, "a joint has no body");
+        }
+        if (!rw_scene_join(&world->scene, body, joint->def, joint->settings,
+                           rw_clamp(0.0f, joint->settings.low, joint->settings.high), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool copy_things(rw_world *world, const rw_world *original, const rw_block *block,
                         rw_error *error) {
     const rw_body_record *records = block->records[RW_TABLE_BODIES];
@@ -43,7 +60,7 @@ static bool copy_things(rw_world *world, const rw_world *original, const rw_bloc
     for (int i = 0; i < original->scene.clip_count && whole; i++) {
         whole = rw_scene_share_clip(&world->scene, original->scene.clips[i], error) != 0;
     }
-    return whole;
+    return whole && add_joints(world, block, error);
 }
 
 rw_world *rw_world_clone(const rw_world *original, rw_error *error) {
@@ -121,7 +138,7 @@ static bool make_things(rw_world *world, const rw_block *block, rw_error *error)
         whole =
             add_replicant(world, replicants[i].identity.id, &physiques[i], take_text(&text), error);
     }
-    return whole;
+    return whole && add_joints(world, block, error);
 }
 
 static rw_world *build(rw_assets *assets, const rw_block *block, rw_error *error) {

@@ -165,7 +165,11 @@ static bool move_body(const rw_scene *scene, rw_body *body, const rw_edit *edit,
     switch (edit->kind) {
     case RW_EDIT_SET_POSITION:
     case RW_EDIT_SET_ROTATION:
-        return set_pose(body, edit, error);
+        return rw_joint_of(body) == NULL
+                   ? set_pose(body, edit, error)
+                   : RW_FAIL(error, RW_ERROR_INVALID,
+                             "%s hangs on a joint; set the joint's position, or move its parent",
+                             rw_scene_label(scene, body->id, label));
     case RW_EDIT_SET_VELOCITY:
     case RW_EDIT_SET_ANGULAR_VELOCITY:
         return body->motion != RW_MOTION_STATIC
@@ -192,6 +196,8 @@ static bool edit_body(rw_world *world, const rw_edit *edit, rw_error *error) {
         remove_body(world, body);
     } else if (edit->kind == RW_EDIT_SET_COLOR) {
         body->paint = (rw_paint){edit->color, true};
+    } else if (rw_edit_is_of_joint(edit)) {
+        return rw_edit_joint(&world->scene, body, edit, error);
     } else {
         return move_body(&world->scene, body, edit, error);
     }

@@ -5,6 +5,7 @@
 #ifndef RW_WORLD_EDIT_H
 #define RW_WORLD_EDIT_H
 
+#include "scene/joints.h"
 #include "world/world.h"
 
 typedef enum rw_edit_kind {
@@ -18,7 +19,13 @@ typedef enum rw_edit_kind {
     RW_EDIT_SET_COLOR,
     RW_EDIT_PUSH,
     RW_EDIT_TELEPORT,
-    RW_EDIT_ADD_CLIP
+    RW_EDIT_ADD_CLIP,
+    // The target of these is the joint's body.
+    RW_EDIT_ADD_JOINT,
+    RW_EDIT_REMOVE_JOINT,
+    RW_EDIT_SET_JOINT_SETTINGS,
+    RW_EDIT_SET_JOINT_POSITION,
+    RW_EDIT_SET_JOINT_VELOCITY
 } rw_edit_kind;
 
 // A force and a torque that last for the next step, in the world's axes.
@@ -32,6 +39,12 @@ typedef struct rw_place {
     rw_vec3 position;
     float heading;
 } rw_place;
+
+typedef struct rw_joint_edit {
+    rw_joint_def def;
+    rw_joint_settings settings;
+    float value; // a position or a velocity
+} rw_joint_edit;
 
 // An edit that adds something has a payload: `piece_count` rw_pieces, then `byte_count` bytes that
 // hold its name and its category, each ended by a zero, or else a clip's block. Other edits
@@ -49,6 +62,7 @@ typedef struct rw_edit {
     uint8_t spare; // zero: a stored struct has no padding
     rw_push push;
     rw_place place;
+    rw_joint_edit joint;
 } rw_edit;
 
 static inline size_t rw_edit_payload_size(const rw_edit *edit) {
@@ -58,11 +72,19 @@ static inline size_t rw_edit_payload_size(const rw_edit *edit) {
 // Whether it adds or removes something.
 static inline bool rw_edit_reshapes(const rw_edit *edit) {
     return edit->kind == RW_EDIT_ADD_BODY || edit->kind == RW_EDIT_ADD_REPLICANT ||
-           edit->kind == RW_EDIT_ADD_CLIP || edit->kind == RW_EDIT_REMOVE;
+           edit->kind == RW_EDIT_ADD_CLIP || edit->kind == RW_EDIT_REMOVE ||
+           edit->kind == RW_EDIT_ADD_JOINT || edit->kind == RW_EDIT_REMOVE_JOINT;
+}
+
+static inline bool rw_edit_is_of_joint(const rw_edit *edit) {
+    return edit->kind >= RW_EDIT_ADD_JOINT && edit->kind <= RW_EDIT_SET_JOINT_VELOCITY;
 }
 
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error);
+
+// The part of that which is in edit_joint.c.
+bool rw_edit_joint(rw_scene *scene, rw_body *body, const rw_edit *edit, rw_error *error);
 
 // What the edit that adds a replicant does, for a world that is being copied.
 bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,

@@ -47,12 +47,18 @@ static const rw_layout push =
 static const rw_layout place = RW_LAYOUT(RW_UNTESTED(position), RW_UNTESTED(heading));
 #undef RW_STORED
 
+#define RW_STORED rw_joint_edit
+static const rw_layout joint_edit =
+    RW_LAYOUT(RW_RECORDS(def, rw_joint_def_layout), RW_RECORDS(settings, rw_joint_settings_layout),
+              RW_UNTESTED(value));
+#undef RW_STORED
+
 #define RW_STORED rw_edit
 static const rw_layout edit =
     RW_LAYOUT(RW_INTEGERS(kind), RW_INTEGERS(target), RW_COUNTS(piece_count), RW_COUNTS(byte_count),
               RW_RECORDS(body, body_def), RW_RECORDS(replicant, replicant_def), RW_UNTESTED(vector),
               RW_UNTESTED(rotation), RW_BYTES(color), RW_BYTES(spare), RW_RECORDS(push, push),
-              RW_RECORDS(place, place));
+              RW_RECORDS(place, place), RW_RECORDS(joint, joint_edit));
 #undef RW_STORED
 
 const rw_message_description rw_messages[RW_TOPIC_COUNT] = {

@@ -2,6 +2,7 @@
 
 #include "replicant/grip.h"
 #include "scene/contents.h"
+#include "scene/joints.h"
 #include "state/block.h"
 
 static bool take_commands(rw_world *world, const rw_command_record *commands, size_t count,
@@ -37,6 +38,12 @@ static bool show_bodies(rw_world *world, const rw_scene_moment *moment, rw_error
             rw_collider_set_velocity(body->collider, record->velocity);
         }
     }
+    for (size_t i = 0; i < moment->body_count; i++) {
+        const rw_body *body = rw_scene_find(&world->scene, moment->bodies[i].id);
+        if (rw_joint_of(body) != NULL) {
+            rw_joint_measure(body->collider);
+        }
+    }
     return true;
 }
 
@@ -64,10 +71,13 @@ static void show_figure(rw_replicant *replicant, const rw_figure_record *record)
     rw_replicant_refresh(replicant);
 }
 
-// NULL unless it is a dynamic body that nothing holds.
+// NULL unless it is a dynamic body that no hand or joint holds.
 static rw_body *find_free(const rw_scene *scene, rw_id id) {
     rw_body *body = rw_scene_find(scene, id);
-    return body != NULL && body->motion == RW_MOTION_DYNAMIC && body->holder == 0 ? body : NULL;
+    return body != NULL && body->motion == RW_MOTION_DYNAMIC && body->holder == 0 &&
+                   rw_joint_of(body) == NULL
+               ? body
+               : NULL;
 }
 
 static bool show_load(rw_replicant *replicant, int side, rw_id id) {
@@ -137,6 +147,7 @@ bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error
 
 bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload, rw_error *error) {
     edit.replicant.anywhere = true;
-    return !(rw_edit_reshapes(&edit) || edit.kind == RW_EDIT_SET_COLOR) ||
+    return !(rw_edit_reshapes(&edit) || rw_edit_is_of_joint(&edit) ||
+             edit.kind == RW_EDIT_SET_COLOR) ||
            rw_world_apply(world, &edit, payload, error) != 0;
 }

@@ -104,6 +104,13 @@ static void restore_bodies(rw_world *world, const rw_block *block) {
     }
 }
 
+static void restore_joints(const rw_scene *scene, const rw_block *block) {
+    const rw_joint_record *records = block->records[RW_TABLE_JOINTS];
+    for (size_t i = 0; i < block->counts[RW_TABLE_JOINTS]; i++) {
+        rw_joint_load(rw_scene_find(scene, records[i].body)->collider, &records[i].joint);
+    }
+}
+
 static void restore_replicant(rw_replicant *replicant, const rw_replicant_record *record) {
     replicant->base = record->base;
     replicant->heading = record->heading;
@@ -185,6 +192,7 @@ bool rw_world_restore(rw_world *world, const rw_block *block, rw_error *error) {
     world->scene.next_id = record->next_id;
     world->health = RW_HEALTHY;
     restore_bodies(world, block);
+    restore_joints(&world->scene, block);
     for (int i = 0; i < world->crowd.count; i++) {
         restore_replicant(world->crowd.items[i], &replicants[i]);
         restore_driver(&world->drivers[i], &drivers[i], block, &next);

@@ -11,6 +11,17 @@ static void write_bodies(const rw_scene *scene, rw_block_writer *writer) {
     }
 }
 
+static void write_joints(const rw_scene *scene, rw_block_writer *writer) {
+    for (int i = 0; i < scene->body_count; i++) {
+        const rw_body *body = scene->bodies[i];
+        const rw_joint *joint =
+            body->motion == RW_MOTION_DYNAMIC ? rw_collider_joint(body->collider) : NULL;
+        if (joint != NULL) {
+            rw_block_add(writer, RW_TABLE_JOINTS, &(rw_joint_record){body->id, *joint}, 1);
+        }
+    }
+}
+
 void rw_visit_carried(const rw_crowd *crowd, rw_carried_visitor *visit, void *context) {
     for (int hand = 0; hand < RW_SIDE_COUNT * crowd->count; hand++) {
         const rw_body *load = crowd->items[hand / RW_SIDE_COUNT]->grips[hand % RW_SIDE_COUNT].load;
@@ -57,6 +68,7 @@ static void write_simulation(const rw_world *world, rw_block_writer *writer) {
                               world->scene.next_id};
     rw_block_add(writer, RW_TABLE_WORLD, &record, 1);
     write_bodies(&world->scene, writer);
+    write_joints(&world->scene, writer);
     rw_visit_carried(crowd, write_carried, writer);
     for (int i = 0; i < crowd->count; i++) {
         write_replicant(crowd->items[i], writer);

@@ -1,5 +1,8 @@
 // Whether a block is of a given world, and agrees with itself. A restore relies on all of this.
+#include <string.h>
+
 #include "scene/contents.h"
+#include "scene/joints.h"
 #include "world/snapshot.h"
 
 #define DIFFERENT "the snapshot is of a different world: "
@@ -44,6 +47,38 @@ static bool check_bodies(const rw_world *world, const rw_block *block, rw_error 
     return true;
 }
 
+static bool is_same_joint(const rw_joint *own, const rw_joint *stored) {
+    return own != NULL && stored != NULL
+               // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+               ? memcmp(&own->def, &stored->def, sizeof own->def) == 0
+               : own == stored;
+}
+
+static bool is_joint_sound(const rw_joint *joint) {
+    rw_error ignored;
+    return rw_check_joint_settings(joint->def.kind, joint->settings, &ignored) &&
+           joint->position >= joint->settings.low && joint->position <= joint->settings.high;
+}
+
+static bool check_joints(const rw_scene *scene, const rw_block *block, rw_error *error) {
+    const rw_joint_record *records = block->records[RW_TABLE_JOINTS];
+    size_t next = 0, count = block->counts[RW_TABLE_JOINTS];
+    for (int i = 0; i < scene->body_count; i++) {
+        const rw_body *body = scene->bodies[i];
+        const rw_joint *stored =
+            next < count && records[next].body == body->id ? &records[next++].joint : NULL;
+        char label[RW_LABEL_SIZE];
+        if (!is_same_joint(rw_joint_of(body), stored)) {
+            return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "its %s is jointed otherwise" REMEDY,
+                           rw_scene_label(scene, body->id, label));
+        }
+        if (stored != NULL && !is_joint_sound(stored)) {
+            return rw_fail_inconsistent(error, "a joint's limits or friction are impossible");
+        }
+    }
+    return next == count || rw_fail_inconsistent(error, "a joint has no body");
+}
+
 static bool check_replicants(const rw_world *world, const rw_block *block, rw_error *error) {
     const rw_replicant_record *records = block->records[RW_TABLE_REPLICANTS];
     size_t stored = block->counts[RW_TABLE_REPLICANTS], own = (size_t)world->crowd.count;
@@ -64,7 +99,8 @@ static bool check_world(const rw_world *world, const rw_block *block, rw_error *
         return RW_FAIL(error, RW_ERROR_STATE, DIFFERENT "its dt is %g s, and this one's %g s",
                        record->dt, scene->dt);
     }
-    if (!check_bodies(world, block, error) || !check_replicants(world, block, error)) {
+    if (!check_bodies(world, block, error) || !check_replicants(world, block, error) ||
+        !check_joints(scene, block, error)) {
         return false;
     }
     bool fresh =
@@ -84,7 +120,7 @@ static int hands_holding(const rw_block *block, rw_id id) {
     return count;
 }
 
-// It must be dynamic, and in just one hand or container.
+// It must be dynamic and on no joint, and in just one hand or container.
 static bool is_held_once(const rw_world *world, const rw_block *block, rw_id id) {
     const rw_carried_record *carried = block->records[RW_TABLE_CARRIED];
     const rw_body *body = rw_scene_find(&world->scene, id);
@@ -92,7 +128,8 @@ static bool is_held_once(const rw_world *world, const rw_block *block, rw_id id)
     for (size_t i = 0; i < block->counts[RW_TABLE_CARRIED]; i++) {
         count += carried[i].id == id;
     }
-    return count == 1 && body != NULL && body->motion == RW_MOTION_DYNAMIC;
+    return count == 1 && body != NULL && body->motion == RW_MOTION_DYNAMIC &&
+           rw_joint_of(body) == NULL;
 }
 
 static bool are_loads_sound(const rw_world *world, const rw_block *block) {

@@ -17,6 +17,7 @@ from rollwalk.demos import DivergenceError, Recorder, Recording
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError, StateError
 from rollwalk.frame import Frame
+from rollwalk.joints import Joint
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
@@ -45,6 +46,7 @@ __all__ = [
     "Error",
     "Frame",
     "IkPlanType",
+    "Joint",
     "Limb",
     "LimbMode",
     "RayHit",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast, get_a
 from rollwalk import _core
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.errors import RemovedError
+from rollwalk.joints import Joint
 from rollwalk.meaning import sightings
 from rollwalk.meaning.places import Atlas
 
@@ -196,6 +197,11 @@ class Body(Thing):
     def holder(self) -> int | None:
         """The id of the replicant that holds it, or holds what it travels in."""
         return int(self._describe("holder")) or None
+
+    @property
+    def joint(self) -> Joint | None:
+        """The joint that it hangs on, if any."""
+        return None if self._core.joint(self._id) is None else Joint(self)
 
     @property
     def room(self) -> str | None:

@@ -18,6 +18,7 @@ from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
+from rollwalk.joints import Jointing
 from rollwalk.meaning import sightings
 from rollwalk.meaning.world_methods import Meaning
 from rollwalk.replicant import BaseReplicant, handle_for
@@ -63,7 +64,7 @@ class BodyOptions(TypedDict, total=False):
     asleep: bool
 
 
-class World(Meaning):
+class World(Meaning, Jointing):
     """An empty space, without even a floor, in which gravity pulls along -Z at 9.81 m/s².
 
     Use a world from one thread at a time; separate worlds step in parallel.

@@ -21,6 +21,8 @@ def sample_world():
     table.color = (0.2, 0.4, 0.6)
     basket = add_basket(world, np.array([0.6, -0.1, 0.75]))
     world.add_box((0.05,) * 3, (0.6, -0.1, 0.79), name="cube")
+    door = world.add_box((0.04, 0.8, 2.0), (2.0, -1.5, 1.01), mass=15.0, name="door")
+    world.add_joint(door, "revolute", anchor=(0, 0.4, 0), limits=(-1.5, 0), friction=0.5)
     walker = rw.Replicant(world, height=1.68, name="Ana\u00efs")
     chair = rw.WheelchairReplicant(world, (-1, 1.5, 0), max_lift=4.5)
     chair.camera.size = (32, 24)
@@ -46,6 +48,7 @@ def sample_episode(path):
             hand = rw.teleop.Hand((0.3, 0.2, 1, 0, 0, 0, 1), squeeze=0.0, stick=(0, 1))
             operator.apply(rw.teleop.Tracked(0.01 * step, (0, 0, 1.2, 0, 0, 0, 1), left=hand))
             world.step()
+        world.joints[0].velocity = -0.5
         world.add_sphere(0.125, (-1.2, -1.5, 2.2), name="ball")
         world.step(400)
         recorder.outcome = "success"
