@@ -66,6 +66,7 @@ static void note_gap(void *least, const rw_contact *contact) {
 }
 
 static rw_shape part_shape(const rw_replicant *replicant, const rw_posture *posture, int part) {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it takes a side to be any integer
     return rw_shape_placed(posture->bones[rw_part_bone(part)], replicant->physique.shapes[part]);
 }
 

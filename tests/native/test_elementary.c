@@ -24,7 +24,8 @@ static void test_ranges(void) {
         }
         float x = rw_cos(3.2f * share) * (1e-3f + fabsf(small)), y = rw_sin(3.2f * share) * 0.3f;
         REQUIRE(is_within(rw_atan2(y, x), atan2((double)y, (double)x), 1));
-        REQUIRE(is_within(rw_hypot(1e30f * x, 1e30f * y), hypot(1e30f * x, 1e30f * y), 1));
+        REQUIRE(is_within(rw_hypot(1e30f * x, 1e30f * y),
+                          hypot((double)(1e30f * x), (double)(1e30f * y)), 1));
         REQUIRE(is_within(rw_acos(share), acos((double)share), 1));
         REQUIRE(is_within(rw_asin(small), asin((double)small), 1));
         REQUIRE(is_within(rw_exp(88.0f * small), exp((double)(88.0f * small)), 1));
