@@ -99,7 +99,7 @@ class Survey:
         """The movable bodies that are up on something, and the height of each one's middle."""
         for body in self.world.bodies:
             level = self.level_at(body.position)
-            if body.motion == "dynamic" and body.bounds[0, 2] > level + 0.05:
+            if body.motion == "dynamic" and not body.joint and body.bounds[0, 2] > level + 0.05:
                 yield body, body.position[2] - level
 
     def has_knee_room(self, body):

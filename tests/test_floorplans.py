@@ -58,7 +58,7 @@ def test_rooms_of_any_shape_and_bearing_are_furnished_accessibly(seed):
 def test_doors_and_windows_are_where_they_were_drawn():
     doors = [Door((4, 1), (4, 1.7), threshold=0.03), [(1, 0), (2, 0)]]
     world = from_floorplan(PAIR, doors, [[(5, 4), (7, 4)]], furnish=False, height=3)
-    assert {body.motion for body in world.bodies} == {"static"}
+    assert {body.motion for body in world.bodies if not body.joint} == {"static"}
     middle, _, width = Survey(world).doorway(named(world, "b_doorway"))
     assert (*middle, width) == pytest.approx((4, 1.35, 0.7), abs=1e-3)
     assert world.get(world.raycast((1.5, 1, 1), (0, -1, 0)).id).name == "front_door"

@@ -34,7 +34,9 @@ def measured_barriers(survey):
         if survey.doorway(frame)[2] < 0.815:
             found.add(("narrow_door", frame.name))
     for door in survey.of("door"):
-        if np.ptp(door.bounds[:, :2], axis=0).max() - 0.12 < 0.815:  # less its frame
+        if (
+            not door.joint and np.ptp(door.bounds[:, :2], axis=0).max() - 0.12 < 0.815
+        ):  # less its frame
             found.add(("narrow_door", door.name))
     for strip in survey.of("threshold"):
         if np.ptp(strip.bounds[:, 2]) > 0.0064:
@@ -195,7 +197,7 @@ def test_no_ramp_or_step_stands_before_another_door():
         world = rw.scenes.home(seed, 4, seed % 2)
         for body in world.find("ramp") + world.find("step"):
             count += 1
-            for door in world.find("door_frame") + world.find("door"):
+            for door in world.find("door_frame") + world.find("door", name="front_door"):
                 middle = shapely.Point(door.bounds.mean(axis=0)[:2])
                 if not body.name.startswith(door.name):
                     assert shapely.box(*body.bounds[:, :2].flat).distance(middle) > 0.4
@@ -229,7 +231,7 @@ def test_a_seed_gives_the_same_home_under_any_python_and_numpy():
     """Only a change to the generator may change this digest."""
     worlds = [rw.scenes.home(seed, 8 - seed, seed % 2) for seed in range(4)]
     places = [(body.name, body.position.tolist()) for world in worlds for body in world.bodies]
-    assert zlib.crc32(repr(places).encode()) == 1709605923
+    assert zlib.crc32(repr(places).encode()) == 3563027455
 
 
 def test_copies_keep_the_barriers(tmp_path):

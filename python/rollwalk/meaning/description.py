@@ -71,7 +71,7 @@ def _body(world: World, atlas: Atlas, record: np.void) -> Json:
         "room": atlas.room_of(body.category, bounds),
         **_placed(record),
         "bounds": _rounded(bounds),
-        "movable": body.motion == "dynamic",
+        "movable": body.motion == "dynamic" and body.joint is None,
         "mass": _rounded(body.mass),
         **{key: _mention(world, int(record[key])) for key in ("on", "inside", "holder")},
     }

@@ -45,7 +45,7 @@ class Mover:
             (depth / 1000, width / 1000, piece.height / 1000),
             fixed=piece.stance != "loose",
             color=piece.color or self.dice.pick(KINDS[piece.category].colors),
-            variant=piece.variant,
+            variant="working" if piece.category == "dresser" else piece.variant,
             children=tuple(things) if shelved else (),
         )
         return [item] if shelved else [item, *things]

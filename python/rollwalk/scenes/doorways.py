@@ -6,11 +6,13 @@ from dataclasses import KW_ONLY, dataclass
 
 from rollwalk import barriers, rotations
 from rollwalk.barriers import Barrier
+from rollwalk.scenes.leaves import Leaf
 from rollwalk.scenes.materials import OAK, STEEL, WALNUT, Color
 from rollwalk.scenes.plan import Point, RoomPlan
 from rollwalk.shapes import Box
 from rollwalk.world import World
 
+DOOR_HEIGHT = 2.05
 _HIGHEST_RISER = 0.185
 _TREAD = 0.28
 _NOSING = 0.07
@@ -29,6 +31,8 @@ class Door:
         threshold: The height in metres of a strip across it.
         ramp: If the floors on its two sides differ in level, the rise over the run of a ramp in
             the lower room. None gives steps.
+        leaf: Whether a door hangs in it. By default one does if it is level, from 0.5 to 1.05 m
+            wide, and leads to a room that people do not just pass through, with space to swing.
     """
 
     start: Point
@@ -36,6 +40,7 @@ class Door:
     _: KW_ONLY
     threshold: float = 0.0
     ramp: float | None = None
+    leaf: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Doorway:
     width: float
     lower: RoomPlan
     upper: RoomPlan | None
+    leaves: tuple[Leaf, ...] = ()
+    swings_into: RoomPlan | None = None
 
     @property
     def rise(self) -> float:
@@ -72,15 +79,16 @@ class Doorway:
             self.rise / self.door.ramp if self.door.ramp else _NOSING + (self.risers - 1) * _TREAD
         )
 
+    def point(self, out: float, side: float) -> Point:
+        """Returns the point so far from its middle into the lower room, and to the left of that."""
+        (x, y), cosine, sine = self.middle, math.cos(self.heading), math.sin(self.heading)
+        return (x + out * cosine - side * sine, y + out * sine + side * cosine)
+
     def apron(self) -> list[Point]:
         """Returns the corners of the floor that its ramp or steps cover, outside the wall."""
-        cosine, sine, half = math.cos(self.heading), math.sin(self.heading), self.width / 2
+        half = self.width / 2
         corners = [(_NOSING, -half), (self.run, -half), (self.run, half), (_NOSING, half)]
-        x, y = self.middle
-        return [
-            (x + out * cosine - side * sine, y + out * sine + side * cosine)
-            for out, side in corners
-        ]
+        return [self.point(*corner) for corner in corners]
 
 
 def add_underfoot(world: World, way: Doorway) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -12,11 +12,13 @@ from rollwalk.scenes import interiors, materials
 from rollwalk.scenes.belongings import Mover
 from rollwalk.scenes.building import add_building
 from rollwalk.scenes.dice import Dice
-from rollwalk.scenes.doorways import Door, Doorway, add_underfoot, barriers_at
+from rollwalk.scenes.doorways import DOOR_HEIGHT, Door, Doorway, add_underfoot, barriers_at
 from rollwalk.scenes.floor_space import TURNING_SQUARE
 from rollwalk.scenes.furnishing import add_item
 from rollwalk.scenes.groups import Decorator
+from rollwalk.scenes.home_leaves import hung
 from rollwalk.scenes.interiors import Interior
+from rollwalk.scenes.leaves import OPEN, Setting, add_leaf
 from rollwalk.scenes.materials import Color, Flooring
 from rollwalk.scenes.plan import Opening, Plan, Point, RoomPlan, faces_around
 from rollwalk.scenes.room_barriers import barriers_in
@@ -26,7 +28,7 @@ from rollwalk.world import World
 
 # The width of the ways between furniture, in millimetres: for a walker, and for a wheelchair.
 _ROUTES = (660, 1000)
-_DOOR_WIDTH, _DOOR_HEIGHT = 0.95, 2.05
+_DOOR_WIDTH = 0.95
 _NARROWEST_HOLE = 0.2
 _PAINTS: tuple[Color, ...] = (
     (0.94, 0.9, 0.82),
@@ -144,7 +146,7 @@ class Dwelling:
         lower, *others = self._rooms_at(wall)
         upper = others[0] if others else None
         name = self._name(f"{upper.name}_doorway" if upper else "front_door")
-        top = (upper or lower).level + _DOOR_HEIGHT
+        top = (upper or lower).level + DOOR_HEIGHT
         ends = wall.point_at(near), wall.point_at(far)
         opening = Opening(
             name, "doorway" if upper else "door", *ends, 0 if upper else lower.level, top
@@ -159,6 +161,16 @@ class Dwelling:
                 f", which {lower.name!r} lacks"
             )
         self.ways.append(way)
+
+    def hang_leaves(self) -> None:
+        """Once every doorway is cut. Raises ValueError if a leaf that was asked for has no room."""
+        uses = {room.key: it.use for room, it in zip(self._plan.rooms, self._drafts, strict=True)}
+        self.ways = [hung(self.ways, way, uses) for way in self.ways]
+        for index, way in enumerate(self.ways):
+            if way.door.leaf and way.upper and not way.leaves:
+                raise ValueError(
+                    f"the leaf of doors[{index}] has no room to swing clear of walls and doors"
+                )
 
     def door_between(self, first: str, second: str, what: str) -> Door:
         """Returns a door in the middle of the longest wall that two rooms share."""
@@ -182,7 +194,7 @@ class Dwelling:
         sill = 1.35 if use == "bathroom" else 1.1 if use in _TILED or "kitchen" in use else 0.95
         name, level = self._name(f"{rooms[0].name}_window"), rooms[-1].level
         ends = wall.point_at(near), wall.point_at(far)
-        opening = Opening(name, "window", *ends, level + sill, level + _DOOR_HEIGHT)
+        opening = Opening(name, "window", *ends, level + sill, level + DOOR_HEIGHT)
         wall.holes.append(Hole(opening, near, far))
         for room in rooms:
             self._windows[room.key].append(opening)
@@ -217,12 +229,16 @@ class Dwelling:
         dice, self._accessible = self._dice, accessible
         units = dice.pick((materials.SAGE, materials.NAVY, materials.OAK, materials.CREAM))
         decorator = Decorator(dice, accessible, _ROUTES[accessible], self._wood, units)
-        for index, (room, draft) in enumerate(zip(self._plan.rooms, self._drafts, strict=True)):
-            frame = RoomFrame(room)
-            ways = [way for way in self.ways if way.lower is room or way.upper is room]
-            space = frame.empty_space(decorator.route, ways, self._windows[room.key])
-            if strict and space.is_cramped:
-                return False
+        frames = [RoomFrame(room) for room in self._plan.rooms]
+        spaces = [
+            it.empty_space(decorator.route, self._ways_of(it.room), self._windows[it.room.key])
+            for it in frames
+        ]
+        if strict and any(space.is_cramped for space in spaces):
+            return False
+        for index, (frame, space, draft) in enumerate(
+            zip(frames, spaces, self._drafts, strict=True)
+        ):
             interior = interiors.furnish(space, draft.use, decorator, index == self._start)
             if interior is None and strict:
                 return False
@@ -232,16 +248,25 @@ class Dwelling:
             self._interiors.append((frame, interior))
         return True
 
+    def _ways_of(self, room: RoomPlan) -> list[Doorway]:
+        return [way for way in self.ways if way.lower is room or way.upper is room]
+
     def leave_bare(self) -> None:
         """Takes the place of `furnish`."""
         for index, room in enumerate(self._plan.rooms):
             frame = RoomFrame(room)
-            ways = [way for way in self.ways if way.lower is room or way.upper is room]
-            space = frame.empty_space(_ROUTES[False], ways, [])
+            space = frame.empty_space(_ROUTES[False], self._ways_of(room), [])
             space.join_up(TURNING_SQUARE, index == self._start)
             self._interiors.append((frame, Interior(space, [])))
 
-    def build(self, world: World) -> bool:
+    def _add_leaves(self, world: World, setting: Setting) -> None:
+        """They come last, so that nothing else in the home depends on the setting."""
+        for way in self.ways if setting != "none" else ():
+            is_open = self._dice.chance(0.5) if setting == "mixed" else setting == "open"
+            for leaf in way.leaves:
+                add_leaf(world, replace(leaf, name=self._name(leaf.name)), OPEN * is_open)
+
+    def build(self, world: World, doors: Setting) -> bool:
         """Adds it all to an empty world, and says whether that has a free start."""
         add_building(world, self._plan, self._walls)
         for way in self.ways:
@@ -253,6 +278,7 @@ class Dwelling:
             for item in items:
                 add_item(world, item)
             world.barriers += barriers_in(frame, interior.space, items)
+        self._add_leaves(world, doors)
         frame, interior = self._interiors[self._start]
         if interior.space.start is None:
             return False

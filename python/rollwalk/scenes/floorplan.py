@@ -15,6 +15,7 @@ from rollwalk.scenes.catalogue import words_of
 from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.doorways import Door
 from rollwalk.scenes.dwelling import Draft, Dwelling
+from rollwalk.scenes.leaves import SETTINGS, Setting
 from rollwalk.scenes.plan import Point
 from rollwalk.scenes.procthor import SceneWarning
 from rollwalk.scenes.start import choose_start
@@ -43,6 +44,7 @@ def from_floorplan(
     windows: Iterable[ArrayLike] | None = None,
     *,
     levels: Mapping[str, float] | None = None,
+    leaves: Setting = "open",
     furnish: bool = True,
     accessible: bool = True,
     seed: int = 0,
@@ -57,6 +59,7 @@ def from_floorplan(
         doors: Each is a `Door`, its two ends (2, 2), or the names of two rooms to join.
         windows: The two ends (2, 2) of each. None puts some in the outside walls.
         levels: The height of a room's floor, from 0 to 1, by its name. Others are at 0.
+        leaves: Whether the inside doors start "open", "closed" or "mixed", or there are "none".
         furnish: False leaves the rooms empty.
         accessible: Whether the furniture suits a wheelchair user and leaves them room.
         seed: Chooses the finishes, windows and furniture.
@@ -67,11 +70,13 @@ def from_floorplan(
     """
     dice, world = Dice(seed), World(dt=dt)
     furnish, accessible = _checks.flag(furnish, "furnish"), _checks.flag(accessible, "accessible")
+    _checks.choice(leaves, "leaves", SETTINGS)
     drafts = _drafts(_outlines(rooms), {} if levels is None else levels)
     first = min(drafts, key=_unfitness_for_start)
     dwelling = Dwelling(dice, drafts, _number(height, "height", 2.2, 10), drafts.index(first))
     for index, door in enumerate(_listed(doors, "doors")):
         dwelling.add_door(_door(door, f"doors[{index}]", dwelling), f"doors[{index}]")
+    dwelling.hang_leaves()
     if windows is None:
         dwelling.choose_windows()
     for index, window in enumerate(_listed(() if windows is None else windows, "windows")):
@@ -81,7 +86,7 @@ def from_floorplan(
     else:
         dwelling.leave_bare()
     doubts = []
-    if not dwelling.build(world):
+    if not dwelling.build(world, leaves):
         middle = shapely.Polygon(first.outline).point_on_surface()
         if not choose_start(world, (middle.x, middle.y), 0.0):
             doubts.append("world.start may be blocked, as no room has space to set off in")
@@ -208,7 +213,8 @@ def _door(value: Any, name: str, dwelling: Dwelling) -> Door:
         return Door(*_ends(value, name))
     threshold = _number(value.threshold, f"the threshold of {name}", 0, 0.3)
     ramp = None if value.ramp is None else _number(value.ramp, f"the ramp of {name}", 0.02, 1)
-    return Door(*_ends((value.start, value.end), name), threshold=threshold, ramp=ramp)
+    leaf = None if value.leaf is None else _checks.flag(value.leaf, f"the leaf of {name}")
+    return Door(*_ends((value.start, value.end), name), threshold=threshold, ramp=ramp, leaf=leaf)
 
 
 def _cut_off(dwelling: Dwelling, drafts: Sequence[Draft], first: Draft) -> list[str]:

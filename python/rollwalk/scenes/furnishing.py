@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rollwalk.rotations import rotate
 from rollwalk.scenes.catalogue import kind_of
+from rollwalk.scenes.drawers import add_drawers
 from rollwalk.scenes.materials import Color
 from rollwalk.scenes.sketch import Load, Sketch, Vector
 from rollwalk.world import World
@@ -54,7 +55,7 @@ def add_item(world: World, item: Item) -> None:
     gaps = {index: load.bottom - sketch.bear(load) for index, load in loads.items()}
     shapes = sketch.shapes()
     movable = not item.fixed and any(shape.solid for shape in shapes)
-    world.add_compound(
+    body = world.add_compound(
         shapes,
         position=item.position,
         rotation=item.rotation,
@@ -64,6 +65,7 @@ def add_item(world: World, item: Item) -> None:
         category=item.category,
         asleep=movable,
     )
+    add_drawers(body, sketch)
     for index, child in enumerate(item.children):
         add_item(world, _standing(child, gaps.get(index, 0.0) * sketch.height))
 

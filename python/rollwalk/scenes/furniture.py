@@ -140,9 +140,17 @@ def _books(sketch: Sketch, level: float, headroom: float, shelf: int) -> None:
 
 
 def dresser(sketch: Sketch) -> None:
-    """A chest of drawers."""
+    """A chest of drawers. They slide in the variant "working", if it is large enough."""
+    drawers = divide((0.06, 0.97), round(sketch.height / 0.27), sketch.high(0.007, 0.01))
+    if sketch.variant == "working" and min(sketch.size) >= 0.25:
+        _carcass(sketch)
+        back, side = sketch.deep(_BOARD + 0.01), sketch.wide(_BOARD)
+        sketch.box((back, 1), (side, 1 - side), (0, 0.06), shade(sketch.color, 0.8))
+        side += sketch.wide(0.005)
+        sketch.drawers += [((back, 1.0), (side, 1 - side), drawer) for drawer in drawers]
+        return
     cabinet(sketch)
-    for drawer in divide((0.06, 0.97), round(sketch.height / 0.27), sketch.high(0.007, 0.01)):
+    for drawer in drawers:
         front(sketch, (0.03, 0.97), drawer, shade(sketch.color, 1.1))
         middle = sum(drawer) / 2
         handle(sketch, (0.4, 0.6), (middle, middle + sketch.high(0.018)), CHARCOAL)

@@ -8,6 +8,7 @@ from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.dwelling import Draft, Dwelling, Names
 from rollwalk.scenes.home_doors import connect
 from rollwalk.scenes.home_layout import Cell, Surveyor, choose_uses
+from rollwalk.scenes.leaves import SETTINGS, Setting
 from rollwalk.world import World
 
 MOST_ROOMS = 8
@@ -29,7 +30,12 @@ _GROWTH = 0.05
 
 
 def home(
-    seed: int = 0, rooms: int | None = None, accessible: bool = True, *, dt: float = 0.01
+    seed: int = 0,
+    rooms: int | None = None,
+    accessible: bool = True,
+    *,
+    doors: Setting = "open",
+    dt: float = 0.01,
 ) -> World:
     """Returns a world holding a furnished home of one storey. The same arguments give the same one.
 
@@ -38,9 +44,12 @@ def home(
         rooms: How many, from 1 to 8, counting any hall. None lets the seed choose from 3 to 7.
         accessible: Whether it meets the accessibility figures for a wheelchair user. If not, it
             has barriers, which `world.barriers` lists, but a walker can still enter every room.
+        doors: Whether the inside doors start "open", "closed" or some of each ("mixed"), or there
+            are "none". Nothing else depends on it, and the front door never opens.
         dt: The length of a step, in seconds.
     """
     dice, accessible = Dice(seed), _checks.flag(accessible, "accessible")
+    _checks.choice(doors, "doors", SETTINGS)
     usual = dice.between(3, 7)
     rooms = usual if rooms is None else _checks.whole_number(rooms, "rooms")
     if not 1 <= rooms <= MOST_ROOMS:
@@ -53,7 +62,7 @@ def home(
         )
         if dwelling.furnish(accessible, strict=True):
             break
-    dwelling.build(world)
+    dwelling.build(world, doors)
     return world
 
 
@@ -67,6 +76,7 @@ def _draw(dice: Dice, surveyor: Surveyor, accessible: bool) -> Dwelling:
     dwelling = Dwelling(dice, _drafts(cells, levels), dice.between(245, 270, 5) / 100)
     for door in doors:
         dwelling.add_door(door)
+    dwelling.hang_leaves()
     dwelling.choose_windows()
     return dwelling
 

@@ -10,6 +10,7 @@ from rollwalk._types import Vector
 from rollwalk.body import Body, Motion, Thing
 from rollwalk.scenes.catalogue import FIXED, KINDS, spelt
 from rollwalk.scenes.dice import Dice
+from rollwalk.scenes.drawers import add_drawers
 from rollwalk.scenes.dwelling import Names
 from rollwalk.scenes.sketch import Sketch
 from rollwalk.scenes.surfaces import find_place
@@ -40,7 +41,9 @@ def add_object(
     depth, width, height = kind.size if size is None else _checked_size(size)
     usual = kind.colors[0] if dice is None else dice.pick(kind.colors)
     red, green, blue = usual if color is None else _core.vector(color, "color").tolist()
-    sketch = Sketch((depth, width, height), (red, green, blue))
+    sketch = Sketch(
+        (depth, width, height), (red, green, blue), "working" if category == "dresser" else ""
+    )
     kind.model(sketch)
     shapes, support = sketch.shapes(), _support(world, on, inside)
     if heading is None:
@@ -61,7 +64,7 @@ def add_object(
     if motion is None:
         motion = "kinematic" if category in FIXED else "dynamic"
     is_still = support is not None and not (support.velocity.any() or support.holder)
-    return world.add_compound(
+    body = world.add_compound(
         shapes,
         (0, 0, height / 2) if position is None else position,
         rotation,
@@ -71,6 +74,8 @@ def add_object(
         category=category,
         asleep=is_still and motion == "dynamic",
     )
+    add_drawers(body, sketch)
+    return body
 
 
 def _known(category: str) -> str:

@@ -9,11 +9,14 @@ import shapely
 from rollwalk.scenes.doorways import Doorway
 from rollwalk.scenes.floor_space import FloorSpace, Rect, Run
 from rollwalk.scenes.floors import cover, main_direction
+from rollwalk.scenes.leaves import THICKNESS
 from rollwalk.scenes.plan import Opening, Point, RoomPlan
 
 # From the middle of a wall to the back of the furniture, in millimetres.
 INSET = 52
 _LANDING = 1550
+# Beside the handle, on the side that a door is pulled from: for a walker, and for a chair.
+_LATCH_SIDE = (80, 460)
 _SLANT_STEP = 0.15
 
 
@@ -41,14 +44,29 @@ class RoomFrame:
         if len(corners) != 4 or len(space.runs) != 4:
             space.solids += _outside(corners, bounds)
         for window in windows:
-            west, south, east, north = _around(map(self._from_world, (window.start, window.end)))
+            west, south, east, north = self._box((window.start, window.end))
             space.hung.append((west - 200, south - 200, east + 200, north + 200))
         for way in ways:
             if way.lower is self.room and way.run > 0.1:
                 space.solids.append(self._before(way, 0, round(way.run * 1000) + 20, 50))
+            if way.swings_into is self.room:
+                self._stand_leaves(space, way)
         for way in ways:
             self._keep_clear(space, way)
         return space
+
+    def _stand_leaves(self, space: FloorSpace, way: Doorway) -> None:
+        """Routes go round an open leaf. In a slanted wall, the floor kept clear for it must do."""
+        for leaf in way.leaves:
+            swing = self._box(leaf.area((-0.15, leaf.width + 0.05), (0, leaf.reach + 0.05)))
+            space.hung.append(swing)
+            space.clear.append(_clipped(swing, space.bounds))
+            west, south, east, north = self._box(leaf.area((-THICKNESS, -0.002), (0, leaf.reach)))
+            if min(east - west, north - south) < 50:
+                space.solids.append((west, south, east, north))
+
+    def _box(self, corners: Iterable[Point]) -> Rect:
+        return _around(map(self._from_world, corners))
 
     def _keep_clear(self, space: FloorSpace, way: Doorway) -> None:
         """Leaves a landing at each end of a ramp, and elsewhere room for a door to swing."""
@@ -58,6 +76,13 @@ class RoomFrame:
         beside = max((depth if roomy else space.route) - width + 1, 160) // 2
         space.hung.append(self._before(way, 0, 200, 100))
         place = _clipped(self._before(way, near, near + depth, beside), space.bounds)
+        if way.swings_into is self.room:
+            # It is pulled open from beside its handle.
+            latch = _LATCH_SIDE[roomy] if len(way.leaves) == 1 else -2
+            along = (0.001, max(width + latch, space.route + 2) / 1000)
+            place = self._box(
+                way.leaves[0].area(along, (0.003, (_LANDING if roomy else depth) / 1000))
+            )
         space.clear.append(place)
         space.is_cramped |= not space.is_free(place)
         # By a slanted wall or an inside corner, the route begins at the nearest free square.

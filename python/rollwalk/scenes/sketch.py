@@ -63,6 +63,7 @@ class Sketch:
         self.color = color
         self.variant = variant
         self.loads = loads
+        self.drawers: list[Region] = []  # each becomes a body of its own
         self._blocks: list[_Block] = []
         self._rounds: list[Shape] = []
 
