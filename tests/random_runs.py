@@ -6,9 +6,12 @@ A feature that adds state adds a way to change it to `act`.
 import numpy as np
 
 import rollwalk as rw
+from meshes import cup, revolved
 from scenery import add_basket, add_table
 
 CLIP = rw.Clip.builtin("wave")
+CUP = cup(0.03, 0.06).mesh()
+MOUND = revolved([(0.35, 0), (0.2, 0.012), (0, 0.015)]).mesh()
 TABLE = len(rw.scenes.room(4, 4).bodies) + 1
 
 
@@ -24,6 +27,8 @@ def crowded_room():
     world.add_joint(flap, "revolute", drawer, anchor=(0, 0, 0.1), axis=(0, 1, 0), damping=0.01)
     for level in range(4):
         world.add_box((0.2, 0.2, 0.1), (0.01 * level, -1.6, 0.05 + 0.1 * level))
+    world.add_mesh(MOUND, (0, -0.4, 0), motion="static")
+    world.add_mesh(CUP, (0.1, -0.5, 0.3), (0.3, 0, 0, 1), mass=0.2)
     world.add_sphere(0.1, (0, -0.2, 0.8), bounce=0.6)
     world.add_cylinder(0.05, 0.3, (0.2, 0, 0.3), (0.6, 0, 0, 0.8))
     for x in (-0.7, 0.7):
@@ -91,6 +96,7 @@ def act(worlds, random):
         lambda: actor.control["displacement"].fill(0.2 * ahead[1]),
         lambda: rw.teleop.Operator(actor, locomotion="stick").apply(tracked),
         lambda: edit(lambda each: setattr(each.get(TABLE), "velocity", (0.01 * heading, 0, 0))),
+        lambda: edit(lambda each: each.add_mesh(CUP, place, mass=2.0)),
         lambda: actor.drive(ahead[0], ahead[1]),
         lambda: setattr(actor.collision_detection, "avoid", in_basket),
         lambda: actor.collision_detection.exclude_objects.append(body),

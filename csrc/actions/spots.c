@@ -16,6 +16,9 @@
 #define OVERHANG_COST 0.3f
 #define CROWDED_COST 1.0f
 
+#define MOST_LAYERS 32
+#define THICKEST_TOP 1.2f
+
 #define SHALLOWEST 0.005f
 #define DEEPEST_REACH_IN 0.25f
 
@@ -109,15 +112,52 @@ static bool lower_onto(const rw_shape *shape, rw_vec3 *point) {
     return normal.z > LEVEL;
 }
 
-static bool bears_corners(const rw_shape *shape, rw_vec3 above, float radius) {
+// A ray that passes a mesh's edge goes on to some other part of it, so its height must match.
+static bool bears_corners(const rw_shape *shape, rw_vec3 above, float height, float radius) {
+    float slack = shape->kind == RW_SHAPE_MESH ? 0.005f + 0.1f * radius : INFINITY;
     for (int corner = 0; corner < 4; corner++) {
         rw_vec3 point = {above.x + (corner < 2 ? radius : -radius),
                          above.y + (corner % 2 == 0 ? radius : -radius), above.z};
-        if (!lower_onto(shape, &point)) {
+        if (!lower_onto(shape, &point) || fabsf(point.z - height) > slack) {
             return false;
         }
     }
     return true;
+}
+
+static void survey_below(survey *found, const rw_shape *shape, rw_vec3 above, bool is_middle) {
+    float radius = rw_max(found->half.x, found->half.y);
+    rw_vec3 point = above;
+    if (!lower_onto(shape, &point)) {
+        return;
+    }
+    float cost = rw_distance(point, found->preferred);
+    if (bears_corners(shape, above, point.z, radius + EDGE_MARGIN)) {
+        offer(found, point, cost);
+    } else if (bears_corners(shape, above, point.z,
+                             is_middle ? 0.3f * radius : 0.4f * radius + EDGE_MARGIN)) {
+        offer(found, point, cost + OVERHANG_COST);
+    }
+}
+
+// One mesh may be a set of shelves, or a whole room. Any level surface of it that has room for the
+// load above it will do, as near to the hand's height as may be.
+static void survey_layers(survey *found, const rw_shape *mesh, rw_vec3 above, bool is_middle) {
+    float ceiling = INFINITY, distance = 0.0f;
+    rw_vec3 normal;
+    bool is_inside = false;
+    for (int layer = 0; layer < MOST_LAYERS &&
+                        rw_shape_raycast(mesh, (rw_ray){above, down, INFINITY}, &distance, &normal);
+         layer++) {
+        float height = above.z - distance, room = ceiling - height;
+        // What follows a top is the underside of the same thing, unless that top was a ceiling.
+        is_inside = !is_inside && room < THICKEST_TOP;
+        if (!is_inside && room > 2.0f * found->half.z + EDGE_MARGIN) {
+            survey_below(found, mesh, rw_v3(above.x, above.y, height + 0.01f), is_middle);
+        }
+        ceiling = height;
+        above.z = height - 0.001f;
+    }
 }
 
 // The grid has a line through the shape's middle, which is the one spot on a small thing.
@@ -126,24 +166,13 @@ static void survey_top(survey *found, const rw_shape *shape) {
     rw_vec3 middle = rw_bounds_centre(bounds), around = {FURTHEST, FURTHEST, 0.0f};
     rw_vec3 low = rw_sub(rw_max_each(bounds.low, rw_sub(found->preferred, around)), middle);
     rw_vec3 high = rw_sub(rw_min_each(bounds.high, rw_add(found->preferred, around)), middle);
-    float radius = rw_max(found->half.x, found->half.y);
     for (int row = (int)ceilf(low.x / SPACING); (float)row * SPACING <= high.x; row++) {
         for (int column = (int)ceilf(low.y / SPACING); (float)column * SPACING <= high.y;
              column++) {
             rw_vec3 above = {middle.x + (float)row * SPACING, middle.y + (float)column * SPACING,
                              bounds.high.z + 0.01f};
-            rw_vec3 point = above;
-            if (!lower_onto(shape, &point)) {
-                continue;
-            }
-            float cost = rw_distance(point, found->preferred);
-            if (bears_corners(shape, above, radius + EDGE_MARGIN)) {
-                offer(found, point, cost);
-            } else if (bears_corners(shape, above,
-                                     row == 0 && column == 0 ? 0.3f * radius
-                                                             : 0.4f * radius + EDGE_MARGIN)) {
-                offer(found, point, cost + OVERHANG_COST);
-            }
+            (shape->kind == RW_SHAPE_MESH ? survey_layers : survey_below)(found, shape, above,
+                                                                          row == 0 && column == 0);
         }
     }
 }

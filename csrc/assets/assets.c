@@ -26,9 +26,9 @@ static rw_mesh make_mesh(const rw_vec3 *vertices, int vertex_count, const uint32
                          int triangle_count) {
     rw_bounds bounds = rw_bounds_empty();
     for (int i = 0; i < vertex_count; i++) {
-        bounds = rw_bounds_union(bounds, (rw_bounds){vertices[i], vertices[i]});
+        bounds = rw_bounds_with(bounds, vertices[i]);
     }
-    return (rw_mesh){vertices, indices, vertex_count, triangle_count, bounds};
+    return (rw_mesh){vertices, indices, vertex_count, triangle_count, .bounds = bounds};
 }
 
 // Writes two triangles and returns the place after them.

@@ -1,4 +1,4 @@
-// The mesh store. Meshes never change once made, so any number of worlds and threads share one.
+// The built-in meshes. They never change once made, so any number of worlds and threads share them.
 #ifndef RW_ASSETS_ASSETS_H
 #define RW_ASSETS_ASSETS_H
 
@@ -6,14 +6,6 @@
 #include "base/shape.h"
 
 typedef struct rw_assets rw_assets;
-
-// Triangles wind anticlockwise seen from outside. Every built-in mesh fits the cube from -1 to 1.
-typedef struct rw_mesh {
-    const rw_vec3 *vertices;
-    const uint32_t *indices; // three a triangle
-    int vertex_count, triangle_count;
-    rw_bounds bounds;
-} rw_mesh;
 
 typedef enum rw_builtin_mesh {
     RW_MESH_BOX,

@@ -1,19 +1,18 @@
 #include "base/shape.h"
 
 rw_shape rw_box(rw_vec3 centre, rw_vec3 half) {
-    return (rw_shape){RW_SHAPE_BOX, half, rw_pose_at(centre)};
+    return rw_primitive(RW_SHAPE_BOX, half, rw_pose_at(centre));
 }
 
 rw_shape rw_sphere(rw_vec3 centre, float radius) {
-    return (rw_shape){RW_SHAPE_SPHERE, {radius, radius, radius}, rw_pose_at(centre)};
+    return rw_primitive(RW_SHAPE_SPHERE, rw_v3(radius, radius, radius), rw_pose_at(centre));
 }
 
 rw_shape rw_cylinder(rw_vec3 from, rw_vec3 to, float radius) {
     rw_vec3 up = rw_unit_axis(2);
     rw_quat rotation = rw_quat_between(up, rw_normalize_or(rw_sub(to, from), up));
-    return (rw_shape){RW_SHAPE_CYLINDER,
-                      {radius, radius, 0.5f * rw_distance(from, to)},
-                      {rw_lerp(from, to, 0.5f), rotation}};
+    return rw_primitive(RW_SHAPE_CYLINDER, rw_v3(radius, radius, 0.5f * rw_distance(from, to)),
+                        rw_make_pose(rw_lerp(from, to, 0.5f), rotation));
 }
 
 rw_shape rw_capsule(rw_vec3 from, rw_vec3 to, float radius) {
@@ -25,6 +24,11 @@ rw_shape rw_capsule(rw_vec3 from, rw_vec3 to, float radius) {
 
 rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction) {
     rw_vec3 local = rw_unrotate(shape->pose.rotation, direction), half = shape->half, point;
+    if (!rw_is_primitive(shape->kind)) {
+        return rw_transform(shape->pose, shape->kind == RW_SHAPE_HULL
+                                             ? rw_hull_extreme(shape->hull, local)
+                                             : rw_mesh_extreme(shape->mesh->solid, local));
+    }
     if (shape->kind == RW_SHAPE_BOX) {
         point = rw_v3(copysignf(half.x, local.x), copysignf(half.y, local.y), 0.0f);
     } else if (shape->kind == RW_SHAPE_CYLINDER) {
@@ -37,8 +41,23 @@ rw_vec3 rw_shape_extreme(const rw_shape *shape, rw_vec3 direction) {
     return rw_transform(shape->pose, point);
 }
 
+rw_bounds rw_shape_bounds(const rw_shape *shape) {
+    if (rw_is_primitive(shape->kind)) {
+        return rw_bounds_around(shape->pose.position, rw_shape_half_extents(shape));
+    }
+    rw_bounds bounds = rw_bounds_empty();
+    for (int side = 0; side < 6; side++) {
+        rw_vec3 direction = rw_scale(rw_unit_axis(side / 2), side % 2 == 0 ? 1.0f : -1.0f);
+        bounds = rw_bounds_with(bounds, rw_shape_extreme(shape, direction));
+    }
+    return bounds;
+}
+
 float rw_shape_volume(const rw_shape *shape) {
     rw_vec3 half = shape->half;
+    if (shape->kind == RW_SHAPE_HULL) {
+        return shape->hull->volume;
+    }
     if (shape->kind == RW_SHAPE_BOX) {
         return 8.0f * half.x * half.y * half.z;
     }

@@ -151,6 +151,7 @@ PyObject *rw_py_make_type(PyObject *module, const char *name, int size, newfunc 
 // Each adds its types and functions to the module.
 bool rw_py_add_solver(PyObject *module);
 bool rw_py_add_tracker(PyObject *module);
+bool rw_py_add_assets(PyObject *module);
 bool rw_py_add_clips(PyObject *module);
 bool rw_py_add_state(PyObject *module);
 bool rw_py_add_batch(PyObject *module);

@@ -1,24 +1,47 @@
 // The methods that change a world. Each fills in an rw_edit, and nothing else.
-#include "bindings/convert.h"
+#include "bindings/assets.h"
 
 #include "world/edit.h"
 
-static PyObject *apply(rw_py_world *self, const rw_edit *edit, const void *payload) {
+static PyObject *apply_with(rw_py_world *self, const rw_edit *edit, const void *payload,
+                            const rw_library *library) {
     rw_error error;
-    rw_id id = rw_world_apply(self->world, edit, payload, &error);
+    rw_id id = rw_world_apply_with(self->world, edit, payload, library, &error);
     return id != 0 ? PyLong_FromLong(id) : rw_raise(self->module, &error);
 }
 
-// Each is (shape, color, flags).
-static bool read_pieces(PyObject *tuple, rw_piece *pieces) {
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
-        PyObject *shape = NULL, *color = NULL;
-        if (!PyArg_Parse(PyTuple_GET_ITEM(tuple, i), "(OOb)", &shape, &color, &pieces[i].flags) ||
-            !rw_read_shape(shape, &pieces[i].shape) || !rw_read_color(color, &pieces[i].color)) {
-            return false;
-        }
+static PyObject *apply(rw_py_world *self, const rw_edit *edit, const void *payload) {
+    return apply_with(self, edit, payload, NULL);
+}
+
+// It is (shape, color, flags), and perhaps an asset, which then has only its pose from the shape.
+static bool read_piece(PyObject *object, rw_piece *piece, rw_library *library) {
+    PyObject *fields = NULL, *color = NULL, *capsule = NULL;
+    rw_shape shape = {0};
+    if (!PyArg_ParseTuple(object, "OOb|O", &fields, &color, &piece->flags, &capsule) ||
+        !rw_read_shape(fields, &shape) || !rw_read_color(color, &piece->color)) {
+        return false;
     }
-    return true;
+    piece->shape = rw_shape_plain(shape);
+    const rw_asset *asset = capsule != NULL ? rw_read_asset(capsule, library) : NULL;
+    if (asset != NULL) {
+        piece->shape = rw_shape_plain(rw_asset_shape(asset));
+        piece->shape.pose = shape.pose;
+        piece->asset[0] = (uint32_t)rw_asset_digest(asset);
+        piece->asset[1] = (uint32_t)(rw_asset_digest(asset) >> 32U);
+    }
+    return capsule == NULL || asset != NULL;
+}
+
+// It is None, or (centre of mass, principal axes, moments).
+static bool read_inertial(PyObject *object, rw_inertial *inertial) {
+    PyObject *centre = NULL, *axes = NULL, *moments = NULL;
+    inertial->is_given = object != Py_None;
+    return object == Py_None ||
+           (PyArg_Parse(object, "(OOO)", &centre, &axes, &moments) &&
+            rw_read_vec3(centre, "the centre of mass", &inertial->frame.position) &&
+            rw_read_quat(axes, "the principal axes", &inertial->frame.rotation) &&
+            rw_read_vec3(moments, "the moments of inertia", &inertial->moments));
 }
 
 // `pieces` may be NULL.
@@ -38,8 +61,13 @@ static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *piec
     char *text = (char *)(payload + count);
     memcpy(text, name, name_size);
     memcpy(text + name_size, category, category_size);
-    PyObject *id =
-        pieces == NULL || read_pieces(pieces, payload) ? apply(self, edit, payload) : NULL;
+    rw_library library = {0};
+    bool is_read = true;
+    for (Py_ssize_t i = 0; i < count && is_read; i++) {
+        is_read = read_piece(PyTuple_GET_ITEM(pieces, i), &payload[i], &library);
+    }
+    PyObject *id = is_read ? apply_with(self, edit, payload, &library) : NULL;
+    rw_library_free(&library);
     PyMem_Free(payload);
     return id;
 }
@@ -47,10 +75,13 @@ static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *piec
 PyObject *rw_py_add_body(rw_py_world *self, PyObject *args) {
     rw_edit edit = {.kind = RW_EDIT_ADD_BODY};
     rw_body_def *def = &edit.body;
-    PyObject *pieces = NULL, *position = NULL, *rotation = NULL, *numbers = NULL;
+    PyObject *pieces = NULL, *position = NULL, *rotation = NULL, *numbers = NULL,
+             *inertial = Py_None;
     const char *name = NULL, *category = NULL;
-    if (!PyArg_ParseTuple(args, "O!OOipssO!", &PyTuple_Type, &pieces, &position, &rotation,
-                          &def->motion, &def->asleep, &name, &category, &PyDict_Type, &numbers) ||
+    if (!PyArg_ParseTuple(args, "O!OOipssO!|O", &PyTuple_Type, &pieces, &position, &rotation,
+                          &def->motion, &def->asleep, &name, &category, &PyDict_Type, &numbers,
+                          &inertial) ||
+        !read_inertial(inertial, &def->inertial) ||
         !rw_read_vec3(position, "position", &def->pose.position) ||
         !rw_read_quat(rotation, "rotation", &def->pose.rotation) ||
         !rw_read_float_entry(numbers, "mass", &def->mass) ||

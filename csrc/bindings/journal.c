@@ -1,5 +1,5 @@
 // Recording a world, and playing a recording back.
-#include "bindings/convert.h"
+#include "bindings/assets.h"
 
 #include "world/journal.h"
 #include "world/playback.h"
@@ -124,9 +124,9 @@ PyObject *rw_py_show_step(rw_py_world *self, PyObject *args) {
 }
 
 PyObject *rw_py_replay_edit(rw_py_world *self, PyObject *args) {
-    PyObject *record = NULL, *payload = NULL;
+    PyObject *record = NULL, *payload = NULL, *assets = NULL;
     int only_show = 0;
-    if (!PyArg_ParseTuple(args, "SSp", &record, &payload, &only_show)) {
+    if (!PyArg_ParseTuple(args, "SSp|O!", &record, &payload, &only_show, &PyTuple_Type, &assets)) {
         return NULL;
     }
     const rw_edit *edit = (const rw_edit *)PyBytes_AS_STRING(record);
@@ -134,10 +134,16 @@ PyObject *rw_py_replay_edit(rw_py_world *self, PyObject *args) {
         edit->byte_count < 0 || (size_t)PyBytes_GET_SIZE(payload) != rw_edit_payload_size(edit)) {
         return PyErr_Format(self->module->state_error, "an edit is not as long as it says");
     }
+    rw_library library = {0};
+    if (edit->kind == RW_EDIT_ADD_BODY && !rw_read_library(assets, &library)) {
+        rw_library_free(&library);
+        return NULL;
+    }
     rw_error error;
     const char *bytes = PyBytes_AS_STRING(payload);
-    bool applied = only_show ? rw_world_show_edit(self->world, *edit, bytes, &error)
-                             : rw_world_apply(self->world, edit, bytes, &error) != 0;
+    bool applied = only_show ? rw_world_show_edit(self->world, *edit, bytes, &library, &error)
+                             : rw_world_apply_with(self->world, edit, bytes, &library, &error) != 0;
+    rw_library_free(&library);
     return rw_none_or_raise(self, applied, &error);
 }
 

@@ -1,5 +1,5 @@
 // Snapshots, copies and stored worlds.
-#include "bindings/convert.h"
+#include "bindings/assets.h"
 
 #include "world/snapshot.h"
 
@@ -60,14 +60,18 @@ PyObject *rw_py_clone(rw_py_world *self, PyObject *args) {
 
 static PyObject *load_world(PyObject *module, PyObject *args) {
     rw_module *state = PyModule_GetState(module);
-    PyObject *bytes = NULL;
-    if (!PyArg_ParseTuple(args, "S", &bytes)) {
+    PyObject *bytes = NULL, *assets = NULL;
+    rw_library library = {0};
+    if (!PyArg_ParseTuple(args, "S|O!", &bytes, &PyTuple_Type, &assets) ||
+        !rw_read_library(assets, &library)) {
+        rw_library_free(&library);
         return NULL;
     }
     rw_error error;
     unsigned mode = rw_use_standard_floats();
     rw_world *world = rw_world_load(state->assets, PyBytes_AS_STRING(bytes),
-                                    (size_t)PyBytes_GET_SIZE(bytes), &error);
+                                    (size_t)PyBytes_GET_SIZE(bytes), &library, &error);
+    rw_library_free(&library);
     rw_put_back_floats(mode);
     return rw_py_wrap_world(state, world, &error);
 }
@@ -124,5 +128,5 @@ bool rw_py_add_state(PyObject *module) {
                                       {"table_layouts", table_layouts, METH_NOARGS, NULL},
                                       {"message_layouts", rw_py_message_layouts, METH_NOARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
-    return PyModule_AddFunctions(module, functions) == 0;
+    return PyModule_AddFunctions(module, functions) == 0 && rw_py_add_assets(module);
 }

@@ -312,8 +312,7 @@ float rw_map_level(rw_map *map, rw_vec3 from, rw_point point) {
     for (int i = tile->obstacle_count; i < tile->count; i++) {
         const rw_feature *tread = tile->neighbours[i].feature;
         float height = rw_tread_height(tread, point);
-        if (height > level && fabsf(height - from.z) <= change &&
-            rw_outline_distance(&tread->outline, point) <= 0.0f) {
+        if (height > level && fabsf(height - from.z) <= change && rw_tread_covers(tread, point)) {
             level = height;
         }
     }

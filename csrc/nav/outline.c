@@ -3,6 +3,8 @@
 // The sine of a tilt so slight that a cylinder still looks round from above.
 #define UPRIGHT 0.05f
 
+#define HULL_TURNS 4
+
 rw_point rw_outline_nearest(const rw_outline *outline, rw_point point) {
     rw_point own = rw_point_into(outline->centre, outline->axis, point);
     own.x = rw_clamp(own.x, -outline->half.x, outline->half.x);
@@ -64,7 +66,26 @@ static void fit_box(const rw_shape *box, rw_axes axes, rw_outline *outline) {
     }
 }
 
+// The smallest of some rectangles round it, which are turned by equal angles from its own X.
+static rw_outline fit_hull(const rw_shape *hull) {
+    rw_outline best = {.half = {INFINITY, INFINITY}};
+    for (int i = 0; i < HULL_TURNS; i++) {
+        float heading = rw_quat_heading(hull->pose.rotation) + 0.5f * RW_PI * (float)i / HULL_TURNS;
+        rw_pose frame = {rw_horizontal(hull->pose.position), rw_quat_from_heading(heading)};
+        rw_shape turned = *hull;
+        turned.pose = rw_relative(frame, hull->pose);
+        rw_outline outline = rw_outline_of_bounds(rw_shape_bounds(&turned));
+        outline.axis = direction_of(rw_quat_axes(frame.rotation).x);
+        outline.centre = rw_point_from(rw_point_of(frame.position), outline.axis, outline.centre);
+        best = outline.half.x * outline.half.y < best.half.x * best.half.y ? outline : best;
+    }
+    return best;
+}
+
 rw_outline rw_outline_of(const rw_shape *shape) {
+    if (!rw_is_primitive(shape->kind)) {
+        return fit_hull(shape);
+    }
     rw_axes axes = rw_quat_axes(shape->pose.rotation);
     float height = rw_shape_half_extents(shape).z, radius = shape->half.x;
     float lean = rw_length(rw_horizontal(axes.z));

@@ -58,7 +58,7 @@ rw_point rw_outline_nearest(const rw_outline *outline, rw_point point);
 // more says only that they are at least that far apart.
 float rw_outline_gap(const rw_outline *a, const rw_outline *b, float limit);
 
-// It is exact for a shape that stands upright or lies flat, and otherwise a little too large.
+// It is exact for a primitive that stands upright or lies flat, and otherwise a little too large.
 rw_outline rw_outline_of(const rw_shape *shape);
 
 rw_outline rw_outline_of_bounds(rw_bounds bounds);

@@ -1,14 +1,11 @@
 #include "nav/terrain.h"
 
+#include "nav/terrain_mesh.h"
 #include "replicant/stops.h"
 
-// An edge is probed at these intervals, and this far outside it, which steps over cracks.
+// An edge is probed at these intervals.
 #define PROBE_SPACING 0.25f
-#define PROBE_OFFSET 0.02f
 #define PROBE_HALVINGS 5
-
-// So that a step of exactly the body's limit is ground.
-#define STEP_TOLERANCE 0.001f
 
 // How far down the ground is looked for, and how deep a target may be buried in it.
 #define DEEPEST 3.0f
@@ -18,14 +15,6 @@
 
 // Around another replicant's hull, for its arms and feet.
 #define ELBOW_ROOM 0.06f
-
-typedef struct viewer {
-    const rw_traveller *traveller;
-    rw_point centre;
-    float radius, level;
-    rw_feature_visitor *visit;
-    void *context;
-} viewer;
 
 bool rw_find_level(const rw_traveller *traveller, rw_vec3 point, float depth, unsigned layers,
                    float *level) {
@@ -53,7 +42,7 @@ static bool is_buried(const rw_traveller *traveller, rw_vec3 point, unsigned lay
 }
 
 bool rw_find_level_under(const rw_traveller *traveller, rw_vec3 point, float *level) {
-    rw_vec3 above = rw_v3(point.x, point.y, point.z + traveller->step + STEP_TOLERANCE);
+    rw_vec3 above = rw_v3(point.x, point.y, point.z + traveller->step + RW_STEP_TOLERANCE);
     bool found = rw_find_level(traveller, above, DEEPEST, RW_LAYERS_FIXED, level);
     // Under a ramp's slab there is floor, but no room to stand.
     float headroom = rw_max(traveller->rise, 0.5f);
@@ -69,7 +58,7 @@ bool rw_find_level_under(const rw_traveller *traveller, rw_vec3 point, float *le
 }
 
 typedef struct edge {
-    const viewer *view;
+    const rw_viewer *view;
     const rw_feature *tread;
     rw_point from, along; // anticlockwise, so the outside is on the right
 } edge;
@@ -81,13 +70,17 @@ static rw_point point_on(const edge *side, float distance, float outwards) {
 // How far the ground falls away there; 0 if the traveller can go on, or something else stops it.
 static float drop_at(const edge *side, float distance) {
     const rw_traveller *traveller = side->view->traveller;
-    rw_point outside = point_on(side, distance, PROBE_OFFSET);
-    float height = rw_tread_height(side->tread, outside), step = traveller->step + STEP_TOLERANCE;
+    rw_point outside = point_on(side, distance, RW_PROBE_OFFSET);
+    float height = rw_tread_height(side->tread, outside),
+          step = traveller->step + RW_STEP_TOLERANCE;
     rw_vec3 probe = rw_point_at(outside, height + step);
     float level = -INFINITY;
     rw_find_level(traveller, probe, DEEPEST, RW_LAYERS_FIXED, &level);
     float drop = height - level;
-    return drop <= step || is_buried(traveller, probe, RW_LAYERS_FIXED) ? 0.0f : drop;
+    rw_vec3 inside = rw_point_at(point_on(side, distance, -0.25f * RW_PROBE_OFFSET), probe.z);
+    bool is_ledge = drop > step && !is_buried(traveller, probe, RW_LAYERS_FIXED) &&
+                    !(side->tread->is_triangle && rw_is_shut_in(traveller, inside, outside));
+    return is_ledge ? drop : 0.0f;
 }
 
 // Where a ledge ends, between a place that has it and one that has not.
@@ -110,7 +103,7 @@ static void report_ledge(const edge *side, float start, float end, float drop) {
 }
 
 // The probes lie at the same places whoever looks, so that all find the same ledges.
-static void trace_edge(const viewer *view, const rw_feature *tread, rw_point from, rw_point to) {
+void rw_trace_edge(const rw_viewer *view, const rw_feature *tread, rw_point from, rw_point to) {
     float length = rw_apart(from, to);
     if (length < 1e-4f) {
         return;
@@ -122,7 +115,7 @@ static void trace_edge(const viewer *view, const rw_feature *tread, rw_point fro
         return;
     }
     float span = sqrtf(view->radius * view->radius - centre.y * centre.y);
-    float inset = rw_min(PROBE_OFFSET, 0.25f * length), count = ceilf(length / PROBE_SPACING);
+    float inset = rw_min(RW_PROBE_OFFSET, 0.25f * length), count = ceilf(length / PROBE_SPACING);
     float spacing = (length - 2.0f * inset) / count, start = 0.0f, drop = 0.0f;
     int first = (int)rw_clamp((centre.x - span - inset) / spacing, 0.0f, count);
     int last = (int)rw_clamp((centre.x + span) / spacing + 1.0f, 0.0f, count);
@@ -152,11 +145,12 @@ static rw_point corner_of(const rw_outline *outline, int index) {
     return rw_point_from(outline->centre, outline->axis, own);
 }
 
-static void visit_tread(const viewer *view, const rw_feature *tread) {
+static void visit_tread(const rw_viewer *view, const rw_feature *tread) {
     view->visit(view->context, tread);
     int count = tread->outline.radius > 0.0f ? ROUND_TREAD_EDGES : 4;
     for (int i = 0; i < count; i++) {
-        trace_edge(view, tread, corner_of(&tread->outline, i), corner_of(&tread->outline, i + 1));
+        rw_trace_edge(view, tread, corner_of(&tread->outline, i),
+                      corner_of(&tread->outline, i + 1));
     }
 }
 
@@ -176,10 +170,14 @@ static bool find_top(const rw_shape *shape, rw_shape *face, rw_vec3 *normal) {
     return shape->kind == RW_SHAPE_BOX || (shape->kind == RW_SHAPE_CYLINDER && normal->z > 0.999f);
 }
 
-static void visit_shape(const viewer *view, const rw_shape *shape, rw_id id, bool is_fixed) {
+static void visit_shape(const rw_viewer *view, const rw_shape *shape, rw_id id, bool is_fixed) {
     const rw_traveller *traveller = view->traveller;
     if (rw_apart(rw_point_of(shape->pose.position), view->centre) >
         view->radius + rw_length(shape->half)) {
+        return;
+    }
+    if (shape->kind == RW_SHAPE_MESH) {
+        rw_visit_mesh(view, shape, id);
         return;
     }
     rw_feature feature = {.outline = rw_outline_of(shape), .id = id};
@@ -193,11 +191,8 @@ static void visit_shape(const viewer *view, const rw_shape *shape, rw_id id, boo
         rw_shape_bounds(&face).low.z < highest) {
         float gradient = rw_length(rw_horizontal(normal)) / normal.z;
         if (gradient <= traveller->gradient) {
-            rw_feature tread = {rw_outline_of(&face),
-                                RW_FEATURE_TREAD,
-                                id,
-                                face.pose.position.z,
-                                {-normal.x / normal.z, -normal.y / normal.z}};
+            rw_feature tread = {rw_outline_of(&face), RW_FEATURE_TREAD, id, face.pose.position.z,
+                                .incline = {-normal.x / normal.z, -normal.y / normal.z}};
             tread.outline.low = feature.outline.low;
             visit_tread(view, &tread);
             return;
@@ -224,7 +219,7 @@ bool rw_is_in_way(const rw_traveller *traveller, const rw_body *body) {
     return true;
 }
 
-static void visit_person(const viewer *view, const rw_replicant *other) {
+static void visit_person(const rw_viewer *view, const rw_replicant *other) {
     const rw_traveller *traveller = view->traveller;
     bool is_passing = !rw_is_standing(other) &&
                       rw_distance(other->base.position, traveller->replicant->base.position) >
@@ -253,7 +248,7 @@ static void visit_person(const viewer *view, const rw_replicant *other) {
 
 void rw_visit_features(const rw_traveller *traveller, rw_point centre, float radius, float level,
                        rw_feature_visitor *visit, void *context) {
-    const viewer view = {traveller, centre, radius, level, visit, context};
+    const rw_viewer view = {traveller, centre, radius, level, visit, context};
     const rw_scene *scene = traveller->replicant->scene;
     for (int i = 0; i < scene->body_count; i++) {
         const rw_body *body = scene->bodies[i];

@@ -24,7 +24,23 @@ typedef struct rw_feature {
     // A tread's height at its centre, a slope's gradient, or a ledge's drop, which may be infinite.
     float measure;
     rw_point incline; // of a tread: its rise for a metre along X and Y
+    // A tread may be the triangle from its outline's right side to a point on its left, which is
+    // `apex` along it.
+    bool is_triangle;
+    float apex;
 } rw_feature;
+
+static inline bool rw_tread_covers(const rw_feature *tread, rw_point point) {
+    const rw_outline *outline = &tread->outline;
+    if (!tread->is_triangle) {
+        return rw_outline_distance(outline, point) <= 0.0f;
+    }
+    const float seam = 1e-4f;
+    rw_point own = rw_point_into(outline->centre, outline->axis, point);
+    float share = 0.5f + 0.5f * own.y / rw_max(outline->half.y, 1e-9f);
+    return fabsf(own.y) <= outline->half.y + seam &&
+           fabsf(own.x - share * tread->apex) <= (1.0f - share) * outline->half.x + seam;
+}
 
 static inline float rw_tread_height(const rw_feature *tread, rw_point point) {
     return tread->measure + tread->incline.x * (point.x - tread->outline.centre.x) +

@@ -37,19 +37,37 @@ struct Bounds {
     }
 };
 
-// The tightest box about a shape of this kind and size, were it at `frame`.
+// Kept out of line, so that bounds_of stays short for primitives.
+[[gnu::noinline]] inline Bounds bounds_of_asset(const rw_shape &shape, Quad position,
+                                                Quad rotation) {
+    const Matrix axes = axes_of(rotation);
+    if (shape.kind == RW_SHAPE_MESH) {
+        const Quad extents = axes.magnitudes() * to_quad(shape.half);
+        return {position - extents, position + extents};
+    }
+    Bounds bounds = Bounds::empty();
+    for (int i = 0; i < shape.hull->vertex_count; i++) {
+        const Quad vertex = axes * to_quad(shape.hull->vertices[i]);
+        bounds = bounds.with({vertex, vertex});
+    }
+    return {position + bounds.low, position + bounds.high};
+}
+
+// The tightest box about a shape, were it at `frame`. A mesh's is that of its own box.
 inline Bounds bounds_of(const rw_shape &shape, const Frame &frame) {
     const Quad half = load_quad(&shape.half);
     const Matrix axes = axes_of(frame.rotation);
     Quad extents;
     if (shape.kind == RW_SHAPE_BOX) {
-        extents = Matrix{abs_each(axes.x), abs_each(axes.y), abs_each(axes.z)} * half;
+        extents = axes.magnitudes() * half;
     } else if (shape.kind == RW_SHAPE_CYLINDER) {
         const Quad squares = axes.x * axes.x + axes.y * axes.y;
         const Quad disc = {sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), 0};
         extents = abs_each(axes.z) * spread<2>(half) + disc * spread<0>(half);
-    } else {
+    } else if (rw_is_primitive(shape.kind)) {
         extents = spread<0>(half) + abs_each(axes.z) * (spread<2>(half) - spread<0>(half));
+    } else {
+        return bounds_of_asset(shape, frame.position, frame.rotation);
     }
     return {frame.position - extents, frame.position + extents};
 }

@@ -78,7 +78,7 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
     collider->shapes = collider->local_shapes;
     collider->shape_bounds.resize(collider->local_shapes.size());
     collider->bounds = pose_shapes(*collider, Frame(def.pose));
-    weigh(*collider, def.upright);
+    weigh(*collider, def);
     collider->set_pose(Frame(def.pose));
     if (def.layer == RW_LAYER_STATIC) {
         return collider;

@@ -126,7 +126,7 @@ inline bool meet(const rw_collider &a, const rw_collider &b) {
 }
 
 // Works out the mass frame, inertia, radius and thinness from the shapes.
-void weigh(rw_collider &collider, const rw_upright *upright);
+void weigh(rw_collider &collider, const rw_collider_def &def);
 
 std::unique_ptr<btRigidBody> make_rigid_body();
 void wake(rw_collider &collider);

@@ -1,6 +1,8 @@
 // The first stage of a step: which shapes touch, or are about to.
+#include <bitset>
 #include <utility>
 
+#include "physics/mesh_search.hpp"
 #include "physics/state.hpp"
 
 namespace rw {
@@ -39,38 +41,33 @@ void level_wedge(Manifold &manifold, const rw_collider &upright, float side) {
 }
 
 float rolling_radius(const rw_collider &roller, const rw_shape &shape, const rw_collider &under) {
-    const bool rolls = roller.layer == RW_LAYER_DYNAMIC && shape.kind != RW_SHAPE_BOX;
+    const bool rolls = roller.layer == RW_LAYER_DYNAMIC && shape.kind != RW_SHAPE_BOX &&
+                       rw_is_primitive(shape.kind);
     return rolls ? shape.half.x * under.material.rolling_resistance : 0;
 }
 
 // The shape that ranks higher goes second, as find_manifold asks.
 auto rank(const rw_collider &collider, size_t shape) {
     const rw_shape &it = collider.shapes[shape];
-    return std::make_tuple(it.kind == RW_SHAPE_BOX, !collider.is_dynamic(),
-                           rw_dot(it.half, it.half), collider.key);
+    return std::make_tuple(it.kind == RW_SHAPE_MESH ? 2 : int{it.kind == RW_SHAPE_BOX},
+                           !collider.is_dynamic(), rw_dot(it.half, it.half), collider.key);
 }
 
-// Returns whether the shapes will touch during this step.
-bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, size_t second_shape,
-                 float margin) {
-    if (rank(*first, first_shape) > rank(*second, second_shape)) {
-        std::swap(first, second);
-        std::swap(first_shape, second_shape);
-    }
+rw_vec3 relative_velocity(const rw_collider *first, const rw_collider *second, rw_vec3 point) {
+    return rw_sub(first->velocity_at(point), second->velocity_at(point));
+}
+
+// Returns whether the shapes will touch during this step. `name` is the second's part of the key.
+[[gnu::always_inline]] inline bool add_manifold(rw_collider *first, size_t first_shape,
+                                                rw_collider *second, const rw_shape &b, size_t name,
+                                                Manifold &manifold) {
     const float dt = first->physics->dt;
-    const rw_shape &a = first->shapes[first_shape], &b = second->shapes[second_shape];
-    const auto relative_velocity = [&](rw_vec3 point) {
-        return rw_sub(first->velocity_at(point), second->velocity_at(point));
-    };
-    Manifold manifold;
-    if (!find_manifold(a, b, rw_scale(relative_velocity(a.pose.position), dt), margin, manifold)) {
-        return false;
-    }
+    const rw_shape &a = first->shapes[first_shape];
     if (first->rows != nullptr || second->rows != nullptr) {
         level_wedge(manifold, first->rows ? *first : *second, first->rows ? 1.0f : -1.0f);
     }
     Contact &contact = first->physics->contacts.emplace_back();
-    contact.key = {first->key, second->key, first_shape, second_shape};
+    contact.key = {first->key, second->key, first_shape, name};
     contact.first = first;
     contact.second = second;
     contact.manifold = manifold;
@@ -82,10 +79,56 @@ bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, si
     for (size_t i = 0; i < manifold.count; i++) {
         const ManifoldPoint &point = manifold.points[i];
         contact.anchors[i] = rw_untransform(first->pose, point.position);
-        contact.closing[i] = -rw_dot(relative_velocity(point.position), manifold.normal);
+        contact.closing[i] =
+            -rw_dot(relative_velocity(first, second, point.position), manifold.normal);
         touching = touching || point.distance < touch_distance + rw_max(contact.closing[i], 0) * dt;
     }
     return touching;
+}
+
+// The contacts with a mesh are told apart by which way they face, so that each finds its own
+// impulses in the next step.
+bool add_mesh_contacts(rw_collider *first, size_t first_shape, rw_collider *second,
+                       size_t second_shape, rw_vec3 shift, float margin) {
+    constexpr size_t names_for_a_mesh = 64, shapes_in_a_collider = 1U << 16U;
+    const rw_shape &mesh = second->shapes[second_shape];
+    std::array<Manifold, MeshSearch::most_planes> manifolds;
+    const size_t count =
+        find_mesh_manifolds(first->shapes[first_shape], mesh, shift, margin, manifolds);
+    std::bitset<names_for_a_mesh> taken;
+    bool touching = false;
+    for (size_t i = 0; i < count; i++) {
+        size_t way = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const float along = rw_component(manifolds[i].normal, axis);
+            way = 3 * way + (along > 0.4f ? 2 : along > -0.4f ? 1 : 0);
+        }
+        for (way *= 2; taken[way];) {
+            way = (way + 1) % names_for_a_mesh;
+        }
+        taken[way] = true;
+        touching = add_manifold(first, first_shape, second, mesh,
+                                second_shape + way * shapes_in_a_collider, manifolds[i]) ||
+                   touching;
+    }
+    return touching;
+}
+
+bool add_contact(rw_collider *first, size_t first_shape, rw_collider *second, size_t second_shape,
+                 float margin) {
+    if (rank(*first, first_shape) > rank(*second, second_shape)) {
+        std::swap(first, second);
+        std::swap(first_shape, second_shape);
+    }
+    const rw_shape &a = first->shapes[first_shape], &b = second->shapes[second_shape];
+    const rw_vec3 shift =
+        rw_scale(relative_velocity(first, second, a.pose.position), first->physics->dt);
+    if (b.kind == RW_SHAPE_MESH) {
+        return add_mesh_contacts(first, first_shape, second, second_shape, shift, margin);
+    }
+    Manifold manifold;
+    return find_manifold(a, b, shift, margin, manifold) &&
+           add_manifold(first, first_shape, second, b, second_shape, manifold);
 }
 
 bool add_contacts(rw_collider &collider, rw_collider &other) {

@@ -14,7 +14,7 @@
 
 #include "physics/bounds.hpp"
 #include "physics/convert.hpp"
-#include "physics/geometry.h"
+#include "physics/mesh_search.hpp"
 
 namespace rw {
 namespace {
@@ -24,42 +24,9 @@ float rounding_of(rw_vec3 half) {
     return rw_min(0.001f, 0.25f * rw_min(half.x, rw_min(half.y, half.z)));
 }
 
-bool is_round(const rw_shape &shape) {
-    return shape.kind == RW_SHAPE_SPHERE || shape.kind == RW_SHAPE_CAPSULE;
-}
-
-// An edge, or the line that a sphere or capsule is inflated from.
-struct Segment {
-    rw_vec3 start, along;
-
-    Segment(rw_vec3 middle, rw_vec3 half) : start(rw_sub(middle, half)), along(rw_scale(half, 2)) {}
-
-    explicit Segment(const rw_shape &shape)
-        : start{},
-          along(rw_rotate(shape.pose.rotation, {0, 0, 2 * (shape.half.z - shape.half.x)})) {
-        start = rw_add_scaled(shape.pose.position, along, -0.5f);
-    }
-
-    [[nodiscard]] rw_vec3 at(float fraction) const {
-        return rw_add_scaled(start, along, fraction);
-    }
-
-    [[nodiscard]] float nearest_fraction(rw_vec3 point) const {
-        const float squared = rw_dot(along, along);
-        return squared > 1e-12f ? rw_clamp(rw_dot(rw_sub(point, start), along) / squared, 0, 1) : 0;
-    }
-};
-
 rw_gap round_to_round(const rw_shape &first, const rw_shape &second) {
     const Segment a(first), b(second);
-    const rw_vec3 across = rw_cross(a.along, b.along);
-    const float squared = rw_dot(across, across);
-    float fraction = 0.5f;
-    if (squared > 1e-14f) {
-        const rw_vec3 offset = rw_sub(b.start, a.start);
-        fraction = rw_clamp(rw_dot(rw_cross(offset, b.along), across) / squared, 0, 1);
-    }
-    const rw_vec3 on_second = b.at(b.nearest_fraction(a.at(fraction)));
+    const rw_vec3 across = rw_cross(a.along, b.along), on_second = b.nearest_to(a);
     const rw_vec3 between = rw_sub(a.at(a.nearest_fraction(on_second)), on_second);
     const rw_vec3 sideways = rw_quat_axes(second.pose.rotation).x;
     const rw_vec3 normal = rw_length(between) > 1e-6f ? rw_normalize_or(between, sideways)
@@ -192,18 +159,14 @@ rw_gap reversed(rw_gap gap) {
             rw_add_scaled(gap.point, gap.normal, gap.distance)};
 }
 
-rw_gap placed(const rw_pose &frame, rw_gap gap) {
-    return {gap.distance, rw_rotate(frame.rotation, gap.normal), rw_transform(frame, gap.point)};
-}
-
 // Of two boxes, either may have the edge.
 bool edge_between(const rw_shape &shape, const rw_shape &box, float limit, rw_gap &gap) {
     if (edge_to_box(shape, box.half, limit, gap)) {
         return true;
     }
     if (shape.kind != RW_SHAPE_BOX ||
-        !edge_to_box({box.kind, box.half, rw_relative(shape.pose, box.pose)}, shape.half, limit,
-                     gap)) {
+        !edge_to_box(rw_primitive(box.kind, box.half, rw_relative(shape.pose, box.pose)),
+                     shape.half, limit, gap)) {
         return false;
     }
     gap = reversed(placed(shape.pose, gap));
@@ -223,6 +186,39 @@ rw_shape box_near(rw_vec3 half, const rw_shape &other, float limit) {
     return rw_box(rw_lerp(low, high, 0.5f), rw_scale(size, 0.5f));
 }
 
+// Lends GJK a hull's vertices. It has no margin, so that it is no larger than they are.
+class BulletHull : public btConvexInternalShape {
+public:
+    explicit BulletHull(const rw_hull &lent) : hull(lent) {
+        m_shapeType = CUSTOM_CONVEX_SHAPE_TYPE;
+        m_collisionMargin = 0;
+    }
+
+    [[nodiscard]] btVector3
+    localGetSupportingVertexWithoutMargin(const btVector3 &direction) const override {
+        return to_bullet(rw_hull_extreme(&hull, from_bullet(direction)));
+    }
+
+    void batchedUnitVectorGetSupportingVertexWithoutMargin(const btVector3 *directions,
+                                                           btVector3 *vertices,
+                                                           int count) const override {
+        for (int i = 0; i < count; i++) {
+            vertices[i] = localGetSupportingVertexWithoutMargin(directions[i]);
+        }
+    }
+
+    void calculateLocalInertia(btScalar /*mass*/, btVector3 &inertia) const override {
+        inertia.setZero(); // GJK never asks
+    }
+
+    [[nodiscard]] const char *getName() const override {
+        return "hull";
+    }
+
+private:
+    const rw_hull &hull;
+};
+
 template <typename Use> void with_bullet_shape(const rw_shape &shape, const Use &use) {
     const rw_vec3 half = shape.half;
     const float margin = rounding_of(half);
@@ -232,6 +228,8 @@ template <typename Use> void with_bullet_shape(const rw_shape &shape, const Use 
         btBoxShape box(to_bullet(half));
         box.setMargin(margin);
         use(box);
+    } else if (shape.kind == RW_SHAPE_HULL) {
+        use(BulletHull(*shape.hull));
     } else {
         btCylinderShapeZ cylinder(to_bullet(half));
         cylinder.setMargin(margin);
@@ -280,9 +278,9 @@ bool gap_in_second_frame(const rw_shape &a, const rw_shape &b, float limit, rw_g
     if (gap_across_faces(a, relative, b.half) > limit) {
         return false;
     }
-    rw_shape first{a.kind, a.half, {}};
+    rw_shape first = a, second = b;
     relative.store(first.pose);
-    const rw_shape second{b.kind, b.half, rw_pose_at({})};
+    second.pose = rw_pose_at({});
     if (is_round(second)) {
         gap = round_to_round(first, second);
         return true;
@@ -294,7 +292,7 @@ bool gap_in_second_frame(const rw_shape &a, const rw_shape &b, float limit, rw_g
         gap = round_to_box(first, second.half);
         return true;
     }
-    return edge_between(first, second, limit, gap) ||
+    return (first.kind != RW_SHAPE_HULL && edge_between(first, second, limit, gap)) ||
            convex_to_convex(first, box_near(second.half, first, limit), gap);
 }
 
@@ -303,21 +301,29 @@ float rank(const rw_shape &shape) {
     if (shape.kind == RW_SHAPE_BOX) {
         return 2 + rw_dot(shape.half, shape.half);
     }
-    return is_round(shape) ? 0.0f : 1.0f;
+    return is_round(shape) ? 0.0f : shape.kind == RW_SHAPE_MESH ? INFINITY : 1.0f;
 }
 
 } // namespace
+
+bool gap_by_search(const rw_shape &first, const rw_shape &second, rw_gap &gap) {
+    return convex_to_convex(first, second, gap);
+}
+
 } // namespace rw
 
 bool rw_shape_gap(const rw_shape *first, const rw_shape *second, float limit, rw_gap *gap) {
     const bool swapped = rw::rank(*first) > rw::rank(*second);
     const rw_shape &a = swapped ? *second : *first;
     const rw_shape &b = swapped ? *first : *second;
+    const bool is_mesh = b.kind == RW_SHAPE_MESH;
     rw_gap local{};
-    if (!rw::gap_in_second_frame(a, b, limit, local) || local.distance > limit) {
+    if (!(is_mesh ? rw::gap_to_mesh(a, b, limit, local)
+                  : rw::gap_in_second_frame(a, b, limit, local)) ||
+        local.distance > limit) {
         return false;
     }
-    const rw_gap found = rw::placed(b.pose, local);
+    const rw_gap found = rw::placed(is_mesh ? a.pose : b.pose, local);
     *gap = swapped ? rw::reversed(found) : found;
     return true;
 }

@@ -25,11 +25,14 @@ typedef struct rw_ray {
 void rw_place_poses(const rw_pose *frame, const rw_pose *poses, int count, rw_pose *placed);
 void rw_place_shapes(const rw_pose *frame, const rw_shape *shapes, int count, rw_shape *placed);
 
-// False if the shapes are more than `limit` apart.
+// False if the shapes are more than `limit` apart. Of two meshes, the first counts as its box.
 bool rw_shape_gap(const rw_shape *first, const rw_shape *second, float limit, rw_gap *gap);
 
 // Where the ray enters the shape. A ray that starts inside it does not hit it.
 bool rw_shape_raycast(const rw_shape *shape, rw_ray ray, float *distance, rw_vec3 *normal);
+
+// The same for a mesh, which is hit from either side. The normal faces the ray.
+bool rw_mesh_raycast(const rw_shape *mesh, rw_ray ray, float *distance, rw_vec3 *normal);
 
 #ifdef __cplusplus
 }

@@ -9,9 +9,6 @@
 namespace rw {
 namespace {
 
-// A shape that sinks no deeper than this into the plane of a face is sliding on that plane.
-constexpr float graze_depth = 0.002f;
-
 // A face, an edge or a point. Clipping an octagon by an octagon leaves at most 16 corners.
 struct Feature {
     std::array<Quad, 20> corners;
@@ -74,6 +71,32 @@ void add_cylinder_feature(Feature &feature, const Placed &cylinder, rw_vec3 dire
     }
 }
 
+// Of the faces at the furthest vertex, it is the one that looks most nearly that way.
+void add_hull_face(Feature &feature, const Placed &placed, rw_vec3 direction) {
+    const rw_hull &hull = *placed.shape.hull;
+    const rw_vec3 furthest = rw_hull_extreme(&hull, direction);
+    const rw_hull_face *const best = std::max_element(
+        hull.faces, hull.faces + hull.face_count, [&](const auto &a, const auto &b) {
+            const auto score = [&](const rw_hull_face &face) {
+                const bool is_there = rw_dot(furthest, face.normal) > face.offset - 2e-4f;
+                return rw_dot(face.normal, direction) + (is_there ? 2.0f : 0.0f);
+            };
+            return score(a) < score(b);
+        });
+    float reach = -INFINITY;
+    for (int i = 0; i < best->corner_count; i++) {
+        const rw_vec3 corner = hull.vertices[best->corners[i]];
+        reach = rw_max(reach, rw_dot(corner, direction));
+        feature.add(placed.position + placed.axes * to_quad(corner));
+    }
+    // A face of many corners keeps few. Once it tips, it stands on one that it may have left out.
+    if (reach < rw_dot(furthest, direction) - 3e-4f) {
+        feature.count = 0;
+        feature.add(placed.position + placed.axes * to_quad(furthest));
+    }
+    feature.normal = feature.count > 2 ? placed.axes * to_quad(best->normal) : Quad{};
+}
+
 // The part of the shape that lies furthest along a direction.
 Feature feature_towards(const Placed &placed, Quad direction) {
     const Matrix &axes = placed.axes;
@@ -87,6 +110,8 @@ Feature feature_towards(const Placed &placed, Quad direction) {
         add_box_face(feature, placed, axis, copysignf(1, rw_component(local, axis)));
     } else if (placed.shape.kind == RW_SHAPE_CYLINDER) {
         add_cylinder_feature(feature, placed, local);
+    } else if (placed.shape.kind == RW_SHAPE_HULL) {
+        add_hull_face(feature, placed, local);
     } else {
         const Quad surface = direction * half.x, shaft = axes.z * (half.z - half.x);
         feature.add(placed.position + (surface + shaft));
@@ -126,7 +151,7 @@ void clip(Feature &feature, Quad origin, Quad inward) {
 }
 
 struct Candidates {
-    std::array<ManifoldPoint, 21> points;
+    std::array<ManifoldPoint, 21 + Manifold::capacity> points;
     size_t count = 0;
 
     // Earlier points win near ties, so that noise does not swap the chosen ones between steps.
@@ -209,9 +234,7 @@ ClearFace find_clear_face(const rw_shape &shape, const rw_shape &box, rw_vec3 sh
     float clearest = -INFINITY;
     for (int axis = 0; axis < 3; axis++) {
         const float side = copysignf(1, local.position[axis]);
-        // A face that is being approached loses a near tie.
-        const float parting = side * rw_component(local_shift, axis);
-        const float later = gaps[axis] + parting + rw_clamp(parting, -graze_depth, 0);
+        const float later = later_gap(gaps[axis], side * rw_component(local_shift, axis));
         const bool centre_outside = fabsf(local.position[axis]) > half[axis];
         if (gaps[axis] > -graze_depth && centre_outside && later > clearest) {
             clearest = later;
@@ -234,13 +257,11 @@ rw_vec3 add_patch_on(const ClearFace &clear, const rw_shape &shape, const rw_sha
     return to_vec3(face.normal);
 }
 
-// Widens the nearest point to a patch where one of the shapes meets the other face on.
-void add_patch(const rw_shape &first, const rw_shape &second, const rw_gap &gap, float margin,
+// Adds the patch where a shape meets the second's feature, if either is face on.
+void add_patch(const rw_shape &first, Feature &of_second, Quad normal, float margin,
                Candidates &candidates) {
-    const Quad normal = to_quad(gap.normal);
     const Placed placed_first(first);
     const Feature of_first = feature_towards(placed_first, -normal);
-    Feature of_second = feature_towards(Placed(second), normal);
     const float first_facing = -sum(of_first.normal * normal);
     const float second_facing = sum(of_second.normal * normal);
     if (rw_max(first_facing, second_facing) > 0.99f) {
@@ -253,6 +274,9 @@ void add_patch(const rw_shape &first, const rw_shape &second, const rw_gap &gap,
             add_corners(of_second, of_first, false, margin, candidates);
         }
     }
+}
+
+void add_unless_as_deep(const rw_gap &gap, Candidates &candidates) {
     const auto as_deep = [&](const ManifoldPoint &point) {
         return point.distance < gap.distance + 0.001f;
     };
@@ -262,7 +286,65 @@ void add_patch(const rw_shape &first, const rw_shape &second, const rw_gap &gap,
     }
 }
 
+Candidates candidates_in(const Manifold &manifold) {
+    Candidates candidates;
+    candidates.count = manifold.count;
+    std::copy_n(manifold.points.begin(), manifold.count, candidates.points.begin());
+    return candidates;
+}
+
+// Whether a point is on the line between two others, and no deeper than they make it.
+bool is_between(const ManifoldPoint &point, const ManifoldPoint &from, const ManifoldPoint &to) {
+    const rw_vec3 along = rw_sub(to.position, from.position);
+    const float share = rw_clamp(rw_dot(rw_sub(point.position, from.position), along) /
+                                     (rw_dot(along, along) + 1e-12f),
+                                 0, 1);
+    const rw_vec3 apart = rw_sub(rw_add_scaled(from.position, along, share), point.position);
+    return rw_dot(apart, apart) < 4e-8f &&
+           point.distance > from.distance + share * (to.distance - from.distance) - 1e-4f;
+}
+
+// The edges between triangles give points that a whole face would not. What rolls must have only
+// the two ends of its line.
+void drop_seams(Candidates &candidates) {
+    auto &points = candidates.points;
+    for (size_t i = candidates.count; i-- > 0;) {
+        bool is_spare = false;
+        for (size_t from = 0; from < candidates.count && !is_spare; from++) {
+            for (size_t to = from; to < candidates.count && !is_spare; to++) {
+                is_spare = from != i && to != i && is_between(points[i], points[from], points[to]);
+            }
+        }
+        if (is_spare) {
+            std::copy(&points[i] + 1, points.data() + candidates.count--, &points[i]);
+        }
+    }
+}
+
 } // namespace
+
+void add_triangle_patch(const rw_shape &shape, const rw_triangle &triangle, float margin,
+                        Manifold &manifold) {
+    const rw_vec3 normal = rw_normalize_or(rw_triangle_cross(&triangle), {});
+    const bool is_reversed = rw_dot(normal, manifold.normal) < 0;
+    Feature face;
+    face.normal = to_quad(is_reversed ? rw_negate(normal) : normal);
+    for (int i = 0; i < 3; i++) {
+        face.add(to_quad(triangle.corners[is_reversed ? 2 - i : i]));
+    }
+    Candidates candidates = candidates_in(manifold);
+    add_patch(shape, face, to_quad(manifold.normal), margin, candidates);
+    if (candidates.count > manifold.count) {
+        drop_seams(candidates);
+        keep_widest(candidates, manifold);
+    }
+}
+
+void add_nearest_point(const rw_gap &gap, Manifold &manifold) {
+    Candidates candidates = candidates_in(manifold);
+    add_unless_as_deep(gap, candidates);
+    keep_widest(candidates, manifold);
+}
 
 bool find_manifold(const rw_shape &first, const rw_shape &second, rw_vec3 shift, float margin,
                    Manifold &manifold) {
@@ -277,7 +359,9 @@ bool find_manifold(const rw_shape &first, const rw_shape &second, rw_vec3 shift,
         manifold.normal = add_patch_on(clear, first, second, margin, candidates);
     } else if (rw_shape_gap(&first, &second, margin, &gap)) {
         manifold.normal = gap.normal;
-        add_patch(first, second, gap, margin, candidates);
+        Feature of_second = feature_towards(Placed(second), to_quad(gap.normal));
+        add_patch(first, of_second, to_quad(gap.normal), margin, candidates);
+        add_unless_as_deep(gap, candidates);
     }
     keep_widest(candidates, manifold);
     return manifold.count > 0;

@@ -8,6 +8,15 @@
 
 namespace rw {
 
+// A shape that sinks no deeper than this into the plane of a face is sliding on that plane.
+constexpr float graze_depth = 0.002f;
+
+// How clear of a face's plane a shape will be, if it moves away from it by `parting`. A face that
+// is being approached loses a near tie.
+inline float later_gap(float gap, float parting) {
+    return gap + parting + rw_clamp(parting, -graze_depth, 0);
+}
+
 struct ManifoldPoint {
     rw_vec3 position; // on the second shape
     float distance;
@@ -25,6 +34,13 @@ struct Manifold {
 // second, and of two boxes the one that is fixed or larger.
 bool find_manifold(const rw_shape &first, const rw_shape &second, rw_vec3 shift, float margin,
                    Manifold &manifold);
+
+// Adds to a manifold, whose normal is set, the points at which a shape presses on a triangle.
+void add_triangle_patch(const rw_shape &shape, const rw_triangle &triangle, float margin,
+                        Manifold &manifold);
+
+// Adds the nearest point, unless the manifold has one that is about as deep.
+void add_nearest_point(const rw_gap &gap, Manifold &manifold);
 
 } // namespace rw
 

@@ -42,6 +42,13 @@ typedef struct rw_upright {
     float inertia;
 } rw_upright;
 
+// How a mass is spread, where that is not evenly through the shapes.
+typedef struct rw_inertial {
+    int32_t is_given;
+    rw_pose frame;   // the centre of mass and the principal axes
+    rw_vec3 moments; // about those
+} rw_inertial;
+
 typedef struct rw_collider_def {
     rw_id id;
     int member; // tells apart the colliders of one id
@@ -53,6 +60,7 @@ typedef struct rw_collider_def {
     float mass;                // spread evenly through the shapes, unless upright
     const rw_upright *upright; // or NULL
     bool asleep;
+    rw_inertial inertial;
 } rw_collider_def;
 
 // A velocity constraint on one body: push along `direction` at `point`, with a force between the
@@ -110,7 +118,8 @@ bool rw_physics_step(rw_physics *physics, rw_error *error);
 void rw_physics_prefetch(const rw_physics *physics);
 
 // Visits each pair of one of `shapes` and a collider's shape that are within `margin`, in order
-// of id. Queries never change what a later step does.
+// of id. A mesh comes once for each way in which it faces the shape. Queries never change what a
+// later step does.
 void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count, float margin,
                          rw_filter filter, rw_contact_visitor *visit, void *context);
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit);

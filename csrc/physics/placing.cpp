@@ -14,6 +14,7 @@ void rw_place_shapes(const rw_pose *frame, const rw_shape *shapes, int count, rw
     for (int i = 0; i < count; i++) {
         placed[i].kind = shapes[i].kind;
         placed[i].half = shapes[i].half;
+        placed[i].hull = shapes[i].hull;
         parent.compose(rw::Frame(shapes[i].pose)).store(placed[i].pose);
     }
 }

@@ -80,6 +80,10 @@ struct Matrix {
     Quad operator*(Quad vector) const {
         return x * spread<0>(vector) + y * spread<1>(vector) + z * spread<2>(vector);
     }
+
+    [[nodiscard]] Matrix magnitudes() const {
+        return {abs_each(x), abs_each(y), abs_each(z)};
+    }
 };
 
 // As rw_quat_axes.

@@ -1,4 +1,6 @@
 // Overlap and ray queries.
+#include "physics/mesh_search.hpp"
+#include "physics/on_ray.hpp"
 #include "physics/state.hpp"
 
 namespace rw {
@@ -6,9 +8,6 @@ namespace {
 
 // Shapes are taken this many at a time, to share one search of the tree.
 constexpr int batch_size = 32;
-
-// Boxes are grown by this, so that rounding cannot lose a ray that runs along a face.
-constexpr float ray_slack = 1e-3f;
 
 rw_surface surface_of(const rw_collider &collider, size_t shape) {
     return {collider.id, collider.owner, collider.layer, collider.material,
@@ -27,6 +26,23 @@ struct Batch {
     std::array<Bounds, batch_size> regions;
     Bounds whole;
 
+    // Each shape has a contact for each way in which the mesh faces it.
+    void visit_mesh(const rw_collider &collider, size_t other, float ground_height,
+                    rw_contact_visitor *visit, void *context) const {
+        const rw_shape &mesh = collider.shapes[other];
+        if (!may_meet_mesh(whole, mesh, ground_height)) {
+            return;
+        }
+        for (int i = first; i < first + count; i++) {
+            MeshSearch search(shapes[i], mesh, margin, ground_height);
+            for (Nearest nearest; search.find_nearest(nearest); search.pass(nearest.gap)) {
+                const rw_contact contact = {i, &shapes[i], placed(shapes[i].pose, nearest.gap),
+                                            surface_of(collider, other)};
+                visit(context, &contact);
+            }
+        }
+    }
+
     void visit_near(const rw_collider &collider, size_t other, rw_contact_visitor *visit,
                     void *context) const {
         const Bounds bounds = collider.shape_bounds[other];
@@ -40,32 +56,6 @@ struct Batch {
                 visit(context, &contact);
             }
         }
-    }
-};
-
-// The test of a ray against boxes.
-struct OnRay {
-    Quad origin, inverse;
-    Bounds region;
-    float length;
-
-    explicit OnRay(const rw_ray &ray) : origin(to_quad(ray.origin)), length(ray.length) {
-        const Quad direction = to_quad(ray.direction);
-        inverse = 1 / (abs_each(direction) > 1e-20f ? direction : Quad{} + 1e-20f);
-        // An endless ray would make its region's other sides not numbers.
-        const rw_vec3 along = rw_scale(ray.direction, rw_min(length, 1e30f));
-        region = Bounds{origin, origin}.swept(along).grown(ray_slack);
-    }
-
-    bool operator()(const Bounds &bounds) const {
-        if (!region.overlaps(bounds)) {
-            return false;
-        }
-        const Bounds grown = bounds.grown(ray_slack);
-        const Quad a = (grown.low - origin) * inverse, b = (grown.high - origin) * inverse;
-        const Quad enter = min_each(a, b), leave = max_each(a, b);
-        return rw_max(rw_max(enter[0], enter[1]), rw_max(enter[2], 0)) <=
-               rw_min(rw_min(leave[0], leave[1]), rw_min(leave[2], length));
     }
 };
 
@@ -110,7 +100,12 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
              physics->broadphase.within(batch.whole, filter.layers, filter.owner)) {
             for (size_t other = 0; other < collider->shapes.size(); other++) {
                 const rw::Bounds &bounds = collider->shape_bounds[other];
-                if (batch.whole.overlaps(bounds) && rw::passes(filter, *collider, bounds)) {
+                if (!batch.whole.overlaps(bounds) || !rw::passes(filter, *collider, bounds)) {
+                    continue;
+                }
+                if (collider->shapes[other].kind == RW_SHAPE_MESH) {
+                    batch.visit_mesh(*collider, other, filter.ground_height, visit, context);
+                } else {
                     batch.visit_near(*collider, other, visit, context);
                 }
             }

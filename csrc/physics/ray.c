@@ -55,6 +55,22 @@ static span through_cylinder(rw_vec3 origin, rw_vec3 direction, float radius, fl
                      through_slab(origin, direction, 2, half));
 }
 
+static span through_hull(const rw_hull *hull, rw_vec3 origin, rw_vec3 direction) {
+    span inside = whole_line();
+    for (int i = 0; i < hull->face_count && inside.enter <= inside.leave; i++) {
+        const rw_hull_face *face = &hull->faces[i];
+        float depth = face->offset - rw_dot(origin, face->normal);
+        float rate = rw_dot(direction, face->normal);
+        span behind = depth >= 0.0f ? whole_line() : nowhere();
+        if (fabsf(rate) > 1e-12f) {
+            behind = rate < 0.0f ? (span){depth / rate, INFINITY, face->normal}
+                                 : (span){-INFINITY, depth / rate, face->normal};
+        }
+        inside = intersect(inside, behind);
+    }
+    return inside;
+}
+
 static span through_shape(const rw_shape *shape, rw_vec3 origin, rw_vec3 direction) {
     rw_vec3 half = shape->half;
     if (shape->kind == RW_SHAPE_BOX) {
@@ -68,6 +84,9 @@ static span through_shape(const rw_shape *shape, rw_vec3 origin, rw_vec3 directi
     if (shape->kind == RW_SHAPE_CYLINDER) {
         return through_cylinder(origin, direction, half.x, half.z);
     }
+    if (shape->kind == RW_SHAPE_HULL) {
+        return through_hull(shape->hull, origin, direction);
+    }
     float shaft = half.z - half.x;
     span first = shaft > 0.0f ? through_cylinder(origin, direction, half.x, shaft) : nowhere();
     for (int end = -1; end <= 1; end += 2) {
@@ -79,6 +98,9 @@ static span through_shape(const rw_shape *shape, rw_vec3 origin, rw_vec3 directi
 }
 
 bool rw_shape_raycast(const rw_shape *shape, rw_ray ray, float *distance, rw_vec3 *normal) {
+    if (shape->kind == RW_SHAPE_MESH) {
+        return rw_mesh_raycast(shape, ray, distance, normal);
+    }
     span inside = through_shape(shape, rw_untransform(shape->pose, ray.origin),
                                 rw_unrotate(shape->pose.rotation, ray.direction));
     if (inside.enter < 0.0f || inside.enter > ray.length || inside.enter > inside.leave) {

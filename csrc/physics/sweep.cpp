@@ -1,5 +1,6 @@
 // Continuous collision: a body that outruns its contacts stops at the first thing in its path,
 // keeping its velocity, and meets that thing in the next step.
+#include "physics/mesh_search.hpp"
 #include "physics/state.hpp"
 
 namespace rw {
@@ -16,15 +17,37 @@ rw_vec3 planned_shift(const rw_collider &collider) {
                                  : rw_scale(collider.velocity.linear, collider.physics->dt);
 }
 
-// The fraction of `shift` that the shape can travel. Both shapes are convex, so advancing to the
-// plane through their nearest points never overshoots.
-float free_fraction(rw_shape shape, rw_vec3 shift, const rw_shape &other) {
+// The gap whose plane the shape would meet first. It is taken to be `inset` smaller all round.
+bool find_first_gap(const rw_shape &shape, float inset, rw_vec3 shift, const rw_shape &other,
+                    rw_gap &gap) {
+    if (other.kind != RW_SHAPE_MESH) {
+        const bool found = rw_shape_gap(&shape, &other, rw_length(shift), &gap);
+        gap.distance += inset;
+        return found;
+    }
+    MeshSearch search(shape, other, rw_length(shift));
+    float soonest = INFINITY;
+    for (Nearest nearest{}; search.find_nearest(nearest); search.pass(nearest.gap)) {
+        rw_gap each = placed(shape.pose, nearest.gap);
+        each.distance += inset;
+        const float closing = -rw_dot(shift, each.normal), room = rw_max(each.distance, 0);
+        if (closing > room && room / closing < soonest) {
+            soonest = room / closing;
+            gap = each;
+        }
+    }
+    return soonest < INFINITY;
+}
+
+// The fraction of `shift` that the shape can travel. The other lies behind its gaps' planes, so
+// advancing to the first of them never overshoots.
+float free_fraction(rw_shape shape, float inset, rw_vec3 shift, const rw_shape &other) {
     const rw_vec3 start = shape.pose.position;
     float fraction = 0;
     for (int attempt = 0; attempt < 24; attempt++) {
         rw_gap gap{};
         shape.pose.position = rw_add_scaled(start, shift, fraction);
-        if (!rw_shape_gap(&shape, &other, rw_length(shift), &gap)) {
+        if (!find_first_gap(shape, inset, shift, other, gap)) {
             return 1;
         }
         const float closing = -rw_dot(shift, gap.normal);
@@ -41,18 +64,20 @@ float free_fraction(rw_shape shape, rw_vec3 shift, const rw_shape &other) {
 
 float free_fraction_of_shape(const rw_shape &shape, rw_vec3 shift, const rw_shape &other) {
     // Slightly shrunk, the shape clears the floor that it slides on, seams included.
-    const float thinness = rw_min(shape.half.x, rw_min(shape.half.y, shape.half.z));
+    const float thinness = rw_shape_thinness(&shape);
     const float inset = rw_min(0.003f, 0.25f * thinness);
     rw_shape shrunk = shape;
-    shrunk.half = rw_sub(shape.half, {inset, inset, inset});
-    const float fraction = free_fraction(shrunk, shift, other);
+    const bool is_hull = shape.kind == RW_SHAPE_HULL; // whose half extents are not its size
+    shrunk.half = is_hull ? shape.half : rw_sub(shape.half, {inset, inset, inset});
+    const float fraction = free_fraction(shrunk, is_hull ? inset : 0, shift, other);
     if (fraction > 0) {
         return fraction;
     }
     // It touches already, and may be pivoting. It is enough that its middle stays on this side.
     const rw_shape core = rw_sphere(shape.pose.position, 0.25f * thinness);
     rw_gap gap{};
-    return rw_shape_gap(&core, &other, -core.half.x, &gap) ? 1 : free_fraction(core, shift, other);
+    return rw_shape_gap(&core, &other, -core.half.x, &gap) ? 1
+                                                           : free_fraction(core, 0, shift, other);
 }
 
 // The collider's mass frame after a fraction of its move.

@@ -72,6 +72,8 @@ typedef struct rw_canvas {
     rw_candidate *candidates; // room for every item
     int *order;               // likewise
     rw_paint *paints;         // by the item's part of a tag
+    // After those of the items come those of meshes' triangles, as they are drawn.
+    int item_count, paint_count, paint_capacity;
 } rw_canvas;
 
 // The kernels, compiled once for each path.

@@ -11,12 +11,16 @@ typedef struct rw_draw_item {
     const rw_mesh *mesh;
     rw_id id;
     rw_color color;
+    // These are for a user's mesh, whose shape is of RW_SHAPE_MESH, with half extents of 1.
+    bool is_painted : 1; // `color` hides its own
+    bool is_cut : 1;     // it is not drawn above the list's `cutaway`
 } rw_draw_item;
 
 // Start it zeroed. It keeps its memory from frame to frame.
 typedef struct rw_draw_list {
     rw_draw_item *items;
     int count, capacity;
+    float cutaway;
 } rw_draw_list;
 
 // Makes room for `extra` more items, so that adding them cannot fail.

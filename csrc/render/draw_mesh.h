@@ -8,8 +8,7 @@
 #ifndef RW_RENDER_DRAW_MESH_H
 #define RW_RENDER_DRAW_MESH_H
 
-#include "render/lighting.h"
-#include "render/tiles.h"
+#include "render/resolve.h"
 
 #define EDGE_SLACK 4e-7f    // radians
 #define EDGE_ON_ANGLE 2e-6f // a triangle seen at less than this has no reliable depth
@@ -26,7 +25,17 @@ typedef struct triangles {
     float nearest[RW_LANES], farthest[RW_LANES];
     int32_t lights[RW_LANES];
     rectangles bounds;
+    bool is_cut;
+    gradients uncut; // if it is cut: not negative where a triangle is below the cutaway
 } triangles;
+
+typedef struct mesh_job {
+    const rw_mesh *mesh;
+    camera_transform transform;
+    int32_t tag;
+    const rw_color *colors; // or NULL
+    float cutaway;          // above the camera; may be infinite
+} mesh_job;
 
 LANE_FUNCTION gradient gradient_in_lane(const gradients *all, int lane) {
     return (gradient){all->across[lane], all->down[lane], all->centre[lane]};
@@ -51,10 +60,10 @@ LANE_FUNCTION void store_edges(const rw_canvas *canvas, vectors from, vectors to
 // One corner of the triangles from `first` on, in the camera's frame. The last triangle fills any
 // lanes that are left.
 LANE_FUNCTION vectors load_corners(const rw_mesh *mesh, const camera_transform *transform,
-                                   int first, int corner) {
+                                   int first, int end, int corner) {
     const rw_vec3 *points[RW_LANES];
     for (int i = 0; i < RW_LANES; i++) {
-        int triangle = first + i < mesh->triangle_count ? first + i : mesh->triangle_count - 1;
+        int triangle = first + i < end ? first + i : end - 1;
         points[i] = &mesh->vertices[mesh->indices[3 * (size_t)triangle + (size_t)corner]];
     }
     return add_vectors(along_axes(&transform->axes, load_vectors(points)),
@@ -89,25 +98,44 @@ LANE_FUNCTION unsigned bound_triangles(const rw_canvas *canvas, vectors a, vecto
 }
 
 // Returns the lanes that are worth drawing.
-static unsigned prepare_triangles(const rw_canvas *canvas, const rw_mesh *mesh,
-                                  const camera_transform *transform, int first, triangles *batch) {
-    vectors a = load_corners(mesh, transform, first, 0);
-    vectors b = load_corners(mesh, transform, first, 1);
-    vectors c = load_corners(mesh, transform, first, 2);
+static unsigned prepare_triangles(const rw_canvas *canvas, const mesh_job *job, int first, int end,
+                                  triangles *batch) {
+    vectors a = load_corners(job->mesh, &job->transform, first, end, 0);
+    vectors b = load_corners(job->mesh, &job->transform, first, end, 1);
+    vectors c = load_corners(job->mesh, &job->transform, first, end, 2);
     vectors normal = cross(subtract_vectors(b, a), subtract_vectors(c, a));
     floats level = dot(normal, a);
+    if (job->mesh->nodes != NULL) { // it has two sides, so those that face away are turned over
+        ints is_away = is_less(zeros(), level);
+        vectors second = b;
+        b = (vectors){choose(is_away, c.x, b.x), choose(is_away, c.y, b.y),
+                      choose(is_away, c.z, b.z)};
+        c = (vectors){choose(is_away, second.x, c.x), choose(is_away, second.y, c.y),
+                      choose(is_away, second.z, c.z)};
+        normal = scale_vectors(normal, choose(is_away, repeat(-1.0f), repeat(1.0f)));
+        level = negate(magnitude(level));
+    }
     floats edge_on = multiply(sum_of_parts(magnitudes(normal)), sum_of_parts(magnitudes(a)));
-    unsigned kept = mask_bits(is_less(level, scale(edge_on, -EDGE_ON_ANGLE))) &
-                    leading_lanes(mesh->triangle_count - first);
+    unsigned kept =
+        mask_bits(is_less(level, scale(edge_on, -EDGE_ON_ANGLE))) & leading_lanes(end - first);
     if (kept != 0) {
         kept &= bound_triangles(canvas, a, b, c, batch);
     }
-    if (kept != 0) {
-        store_edges(canvas, a, b, &batch->edges[0]);
-        store_edges(canvas, b, c, &batch->edges[1]);
-        store_edges(canvas, c, a, &batch->edges[2]);
-        store_gradients(canvas, scale_vectors(normal, reciprocal(level)), &batch->nearness);
-        store_ints(batch->lights, flat_light(along_axes(&canvas->camera_axes, normal)));
+    if (kept == 0) {
+        return 0;
+    }
+    vectors plane = scale_vectors(normal, reciprocal(level));
+    store_edges(canvas, a, b, &batch->edges[0]);
+    store_edges(canvas, b, c, &batch->edges[1]);
+    store_edges(canvas, c, a, &batch->edges[2]);
+    store_gradients(canvas, plane, &batch->nearness);
+    store_ints(batch->lights, flat_light(along_axes(&canvas->camera_axes, normal)));
+    batch->is_cut = job->cutaway < INFINITY;
+    if (batch->is_cut) {
+        const rw_axes *axes = &canvas->camera_axes;
+        vectors up = repeat_vector(rw_v3(axes->x.z, axes->y.z, axes->z.z));
+        store_gradients(canvas, subtract_vectors(scale_vectors(plane, repeat(job->cutaway)), up),
+                        &batch->uncut);
     }
     return kept;
 }
@@ -122,6 +150,9 @@ LANE_FUNCTION void draw_triangle_patch(const triangles *batch, int lane, patch a
         float y = area.y + (float)row;
         floats inside = least_of_three(evaluate(first, area.x, y), evaluate(second, area.x, y),
                                        evaluate(third, area.x, y));
+        if (batch->is_cut) {
+            inside = minimum(inside, evaluate(gradient_in_lane(&batch->uncut, lane), area.x, y));
+        }
         // Seen almost edge on, a plane's depth is sensitive to rounding; its corners' are not.
         floats nearness =
             clamp(evaluate(plane, area.x, y), batch->farthest[lane], batch->nearest[lane]);
@@ -148,12 +179,18 @@ static void draw_large_triangle(rw_canvas *canvas, const triangles *batch, int l
     }
 }
 
-LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int lane, int32_t tag) {
+// Widens `stale` to the pixels whose backdrops it has not brought up to date.
+LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int lane, int32_t tag,
+                                 rw_rectangle *stale) {
     rw_rectangle bounds = rectangle_in_lane(&batch->bounds, lane), tiles = tiles_under(bounds);
     if ((tiles.right - tiles.left) * (tiles.bottom - tiles.top) > SMALL_TRIANGLE_TILES) {
         draw_large_triangle(canvas, batch, lane, tag);
         return;
     }
+    stale->left = bounds.left < stale->left ? bounds.left : stale->left;
+    stale->top = bounds.top < stale->top ? bounds.top : stale->top;
+    stale->right = bounds.right > stale->right ? bounds.right : stale->right;
+    stale->bottom = bounds.bottom > stale->bottom ? bounds.bottom : stale->bottom;
     for (int row = tiles.top; row < tiles.bottom; row++) {
         for (int column = tiles.left; column < tiles.right; column++) {
             patch area = open_patch(canvas, (rw_tile_place){(int16_t)column, (int16_t)row}, bounds);
@@ -162,20 +199,49 @@ LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int 
     }
 }
 
-static void draw_mesh(rw_canvas *canvas, const rw_draw_item *item, const placement *placed,
-                      const outline *bound, int32_t tag) {
-    if (find_tiles(canvas, bound) == 0) {
-        return;
+// Triangles of one colour that come together share a paint. When no more can be told apart, a
+// triangle has its item's.
+LANE_FUNCTION int32_t tag_of_color(rw_canvas *canvas, int32_t item_tag, rw_color color) {
+    rw_paint paint = make_paint(color, canvas->paints[item_tag >> RW_LIGHT_BITS].id);
+    int number = canvas->paint_count - 1;
+    const rw_paint *last = &canvas->paints[number];
+    if (number <= canvas->item_count || last->color != paint.color || last->id != paint.id) {
+        if (number == RW_MAX_DRAW_ITEMS) {
+            return item_tag;
+        }
+        canvas->paints[++number] = paint;
+        canvas->paint_count++;
     }
-    const double stretch[] = {item->shape.half.x, item->shape.half.y, item->shape.half.z};
-    camera_transform transform = transform_to_camera(placed, stretch);
-    for (int first = 0; first < item->mesh->triangle_count; first += RW_LANES) {
+    return number << RW_LIGHT_BITS;
+}
+
+// Returns the pixels whose backdrops may be out of date.
+static rw_rectangle draw_triangles(rw_canvas *canvas, const mesh_job *job, int first, int end) {
+    rw_rectangle stale = {canvas->view.width, canvas->view.height, 0, 0};
+    for (; first < end; first += RW_LANES) {
         triangles batch;
-        unsigned kept = prepare_triangles(canvas, item->mesh, &transform, first, &batch);
-        for (; kept != 0; kept &= kept - 1) {
-            draw_triangle(canvas, &batch, first_lane(kept), tag);
+        for (unsigned kept = prepare_triangles(canvas, job, first, end, &batch); kept != 0;
+             kept &= kept - 1) {
+            int lane = first_lane(kept);
+            int32_t tag = job->colors != NULL
+                              ? tag_of_color(canvas, job->tag, job->colors[first + lane])
+                              : job->tag;
+            draw_triangle(canvas, &batch, lane, tag, &stale);
         }
     }
+    return stale;
+}
+
+static mesh_job begin_mesh(const rw_canvas *canvas, const rw_draw_item *item,
+                           const placement *placed, float cutaway, int32_t tag) {
+    const double stretch[] = {item->shape.half.x, item->shape.half.y, item->shape.half.z};
+    return (mesh_job){item->mesh, transform_to_camera(placed, stretch), tag,
+                      item->is_painted ? NULL : item->mesh->colors,
+                      item->is_cut ? cutaway - canvas->view.pose.position.z : INFINITY};
+}
+
+static void draw_mesh(rw_canvas *canvas, const mesh_job *job) {
+    draw_triangles(canvas, job, 0, job->mesh->triangle_count);
 }
 
 #endif

@@ -5,11 +5,12 @@
 
 #include "render/cull.h"
 #include "render/draw_box.h"
-#include "render/draw_mesh.h"
 #include "render/draw_round.h"
+#include "render/draw_tree.h"
 #include "render/resolve.h"
 
-static void draw_item(rw_canvas *canvas, const rw_draw_item *item, const rw_candidate *candidate) {
+static void draw_item(rw_canvas *canvas, const rw_draw_list *list, const rw_candidate *candidate) {
+    const rw_draw_item *item = &list->items[candidate->index];
     placement placed;
     hull box;
     place_item(canvas, item, &placed);
@@ -20,7 +21,10 @@ static void draw_item(rw_canvas *canvas, const rw_draw_item *item, const rw_cand
     int32_t tag = number << RW_LIGHT_BITS;
     canvas->paints[number] = make_paint(item->color, item->id);
     if (item->mesh != NULL) {
-        draw_mesh(canvas, item, &placed, &box.outline, tag);
+        if (find_tiles(canvas, &box.outline) > 0) {
+            mesh_job job = begin_mesh(canvas, item, &placed, list->cutaway, tag);
+            (item->mesh->nodes != NULL ? draw_tree : draw_mesh)(canvas, &job);
+        }
     } else if (item->shape.kind == RW_SHAPE_BOX) {
         draw_box(canvas, item, &placed, &box, tag);
     } else {
@@ -36,7 +40,7 @@ static void draw_frame(rw_canvas *canvas, const rw_draw_list *list, rw_frame fra
     for (int i = 0; i < count; i++) {
         const rw_candidate *candidate = &canvas->candidates[canvas->order[i]];
         if (!is_hidden(canvas, candidate->bounds, candidate->nearest)) {
-            draw_item(canvas, &list->items[candidate->index], candidate);
+            draw_item(canvas, list, candidate);
         }
     }
     resolve(canvas, frame);

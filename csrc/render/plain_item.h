@@ -7,15 +7,17 @@
 #define RW_NO_MESH (-1)
 
 typedef struct rw_plain_item {
-    rw_shape shape;
-    int32_t mesh; // an rw_builtin_mesh, or RW_NO_MESH
+    rw_plain_shape shape;
+    // An rw_builtin_mesh, or RW_NO_MESH; or for RW_SHAPE_MESH, a place in a list that goes with it.
+    int32_t mesh;
     rw_id id;
     rw_color color;
-    uint8_t unused;
+    uint8_t is_painted;
 } rw_plain_item;
 
 static inline rw_plain_item rw_plain_item_of(const rw_draw_item *item, const rw_assets *assets) {
-    rw_plain_item plain = {item->shape, RW_NO_MESH, item->id, item->color, 0};
+    rw_plain_item plain = {rw_shape_plain(item->shape), RW_NO_MESH, item->id, item->color,
+                           item->is_painted};
     for (int mesh = 0; item->mesh != NULL && mesh < RW_MESH_BUILTIN_COUNT; mesh++) {
         if (item->mesh == rw_assets_builtin(assets, (rw_builtin_mesh)mesh)) {
             plain.mesh = mesh;

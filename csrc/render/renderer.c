@@ -46,7 +46,6 @@ static void free_tiles(rw_canvas *canvas) {
 static void free_items(rw_canvas *canvas) {
     free(canvas->candidates);
     free(canvas->order);
-    free(canvas->paints);
 }
 
 void rw_renderer_destroy(rw_renderer *renderer) {
@@ -55,6 +54,7 @@ void rw_renderer_destroy(rw_renderer *renderer) {
     }
     free_tiles(&renderer->canvas);
     free_items(&renderer->canvas);
+    free(renderer->canvas.paints);
     rw_assets_release(renderer->assets);
     free(renderer);
 }
@@ -82,10 +82,24 @@ static bool reserve_items(rw_renderer *renderer, int count, rw_error *error) {
     free_items(canvas);
     canvas->candidates = malloc((size_t)capacity * sizeof *canvas->candidates);
     canvas->order = malloc((size_t)capacity * sizeof *canvas->order);
-    canvas->paints = malloc((size_t)capacity * sizeof *canvas->paints);
-    bool allocated = canvas->candidates != NULL && canvas->order != NULL && canvas->paints != NULL;
+    bool allocated = canvas->candidates != NULL && canvas->order != NULL;
     renderer->item_capacity = allocated ? capacity : 0;
     return allocated || rw_fail_memory(error);
+}
+
+// The sky takes one. Only those that are used are ever touched.
+static bool reserve_paints(rw_canvas *canvas, const rw_draw_list *list, rw_error *error) {
+    canvas->item_count = list->count;
+    int64_t count = canvas->paint_count = list->count + 1;
+    for (int i = 0; i < list->count; i++) {
+        const rw_mesh *mesh = list->items[i].mesh;
+        count += mesh != NULL && mesh->colors != NULL ? mesh->triangle_count : 0;
+    }
+    count = count < RW_MAX_DRAW_ITEMS + 1 ? count : RW_MAX_DRAW_ITEMS + 1;
+    rw_paint *paints =
+        rw_reserve(canvas->paints, &canvas->paint_capacity, (int)count, sizeof *paints, error);
+    canvas->paints = paints != NULL ? paints : canvas->paints;
+    return paints != NULL;
 }
 
 static rw_sides find_sides(int pixels, double pixel_size) {
@@ -129,9 +143,8 @@ bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *l
     }
     rw_canvas *canvas = &renderer->canvas;
     aim(canvas, view);
-    // The sky takes one paint.
     if (!reserve_tiles(renderer, canvas->columns * canvas->rows, error) ||
-        !reserve_items(renderer, list->count + 1, error)) {
+        !reserve_items(renderer, list->count + 1, error) || !reserve_paints(canvas, list, error)) {
         return false;
     }
 #ifdef RW_HAS_AVX2_PATH

@@ -37,7 +37,10 @@ bool rw_is_ground(const rw_replicant *replicant, const rw_contact *contact, floa
     point.z = level;
     float distance = 0.0f;
     rw_vec3 normal;
-    return rw_shape_raycast(contact->other.shape, ray_down(replicant, point, 1.0f), &distance,
-                            &normal) &&
-           rw_is_gentle(replicant, normal);
+    rw_ray ray = ray_down(replicant, point, 1.0f);
+    // A mesh has no inside, so there the ray goes on to the floor behind a wall.
+    return rw_shape_raycast(contact->other.shape, ray, &distance, &normal) &&
+           rw_is_gentle(replicant, normal) &&
+           (contact->other.shape->kind != RW_SHAPE_MESH ||
+            ray.origin.z - distance > contact->gap.point.z - 0.002f);
 }

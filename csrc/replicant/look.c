@@ -28,8 +28,9 @@ typedef struct canvas {
 } canvas;
 
 static void draw(const canvas *on, rw_pose frame, rw_shape shape, paint colour) {
-    rw_draw_list_add(on->list, (rw_draw_item){rw_shape_placed(frame, shape), NULL,
-                                              on->replicant->id, on->palette[colour]});
+    rw_draw_list_add(on->list,
+                     (rw_draw_item){rw_shape_placed(frame, shape), .id = on->replicant->id,
+                                    .color = on->palette[colour]});
 }
 
 // An ellipsoid or capsule on a bone, in the T-pose at the reference height. A capsule runs from
@@ -49,7 +50,7 @@ static void draw_feature(const canvas *on, feature it, int bone, float mirror) {
     rw_vec3 second = rw_scale(rw_v3(it.second.x, it.second.y * mirror, it.second.z), scale);
     rw_shape shape = it.radius > 0.0f
                          ? rw_capsule(first, second, it.radius * scale)
-                         : (rw_shape){RW_SHAPE_SPHERE, rw_abs_each(second), rw_pose_at(first)};
+                         : rw_primitive(RW_SHAPE_SPHERE, rw_abs_each(second), rw_pose_at(first));
     draw(on, rw_compose(replicant->base, replicant->posture.bones[bone]), shape, it.colour);
 }
 

@@ -25,7 +25,7 @@ typedef struct sketch {
 } sketch;
 
 static void add(const sketch *hand, rw_shape shape, rw_color color) {
-    rw_draw_list_add(hand->list, (rw_draw_item){shape, NULL, hand->id, color});
+    rw_draw_list_add(hand->list, (rw_draw_item){shape, .id = hand->id, .color = color});
 }
 
 // A capsule from a joint to a point along its Z. The radius is at the reference height.
@@ -33,7 +33,7 @@ static void add_rod(const sketch *hand, rw_pose start, rw_vec3 end, float radius
     radius *= hand->scale;
     rw_vec3 half = {radius, radius, 0.5f * rw_distance(start.position, end) + radius};
     rw_pose middle = {rw_lerp(start.position, end, 0.5f), start.rotation};
-    add(hand, (rw_shape){RW_SHAPE_CAPSULE, half, middle}, hand->skin);
+    add(hand, rw_primitive(RW_SHAPE_CAPSULE, half, middle), hand->skin);
 }
 
 static void add_bone(const sketch *hand, int joint, float radius) {
@@ -48,7 +48,7 @@ static void add_metacarpal(const sketch *hand, int finger) {
 static void add_ellipsoid(const sketch *hand, int joint, rw_vec3 centre, rw_vec3 half,
                           rw_color color) {
     rw_shape shape = {RW_SHAPE_SPHERE, rw_scale(half, hand->scale),
-                      rw_pose_at(rw_scale(centre, hand->scale))};
+                      .pose = rw_pose_at(rw_scale(centre, hand->scale))};
     add(hand, rw_shape_placed(hand->joints[joint], shape), color);
 }
 

@@ -49,7 +49,7 @@ void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, fl
         rw_pose pose = rw_carried_pose(body, rw_compose(wrist, grip->offset));
         for (int i = 0; i < body->piece_count; i++) {
             if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
-                shapes[count++] = rw_shape_placed(pose, body->pieces[i].shape);
+                shapes[count++] = rw_shape_placed(pose, body->shapes[i]);
             }
             if (count == LOAD_BATCH || (i + 1 == body->piece_count && body->next_carried == NULL)) {
                 rw_physics_contacts(replicant->scene->physics, shapes, count, margin,

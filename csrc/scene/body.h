@@ -2,6 +2,7 @@
 #ifndef RW_SCENE_BODY_H
 #define RW_SCENE_BODY_H
 
+#include "assets/library.h"
 #include "physics/physics.h"
 
 #define RW_MAX_PIECES 4096
@@ -21,9 +22,10 @@ typedef enum rw_piece_flag {
 
 // One shape of a body, in the body's frame.
 typedef struct rw_piece {
-    rw_shape shape;
-    rw_color color;
+    rw_plain_shape shape;
+    rw_color color; // unless it is a mesh that has its own
     uint8_t flags;
+    uint32_t asset[2]; // the digest of a hull or a mesh, low word first; or zeros
 } rw_piece;
 
 // A colour for every piece of a body, in place of their own.
@@ -38,6 +40,7 @@ typedef struct rw_body_def {
     float mass;
     rw_material material;
     int32_t asleep;
+    rw_inertial inertial;
 } rw_body_def;
 
 typedef struct rw_body {
@@ -45,9 +48,12 @@ typedef struct rw_body {
     rw_motion motion;
     float mass;
     rw_material material;
+    rw_inertial inertial;
     char *name, *category;
     rw_piece *pieces;
+    rw_shape *shapes; // those of the pieces, with their assets
     int piece_count;
+    rw_library assets;
     float radius;         // of a ball about its origin that holds every piece
     uint64_t fingerprint; // of all that it was made with, but for its colours and its place
     rw_collider *collider;
@@ -69,12 +75,14 @@ static inline rw_color rw_piece_color(const rw_body *body, const rw_piece *piece
     return body->paint.applied ? body->paint.color : piece->color;
 }
 
+// Only a primitive passes.
 bool rw_check_shape(const rw_shape *shape, rw_error *error);
 
-// Checks its input, and copies it.
+// Checks its input, and copies it. The library has the pieces' assets, and may be NULL if none has
+// one.
 rw_body *rw_body_create(rw_physics *physics, rw_id id, const rw_body_def *def,
-                        const rw_piece *pieces, int piece_count, const char *name,
-                        const char *category, rw_error *error);
+                        const rw_piece *pieces, int piece_count, const rw_library *library,
+                        const char *name, const char *category, rw_error *error);
 
 // Frees all but the collider, which belongs to the physics.
 void rw_body_free(rw_body *body);

@@ -10,6 +10,8 @@
 // The cosine of the steepest slope that counts as underneath.
 #define UNDERNEATH 0.5f
 
+#define NARROWEST_ROOM 1.5f
+
 typedef struct search {
     const rw_scene *scene;
     rw_vec3 middle;
@@ -77,9 +79,16 @@ static bool meets(const rw_body *body, rw_ray ray) {
     return false;
 }
 
+// A whole room may be one mesh, which is no container.
+static bool is_building(const rw_body *body) {
+    const rw_shape *shape = body->shapes;
+    return body->motion == RW_MOTION_STATIC && shape->kind == RW_SHAPE_MESH &&
+           rw_min(shape->half.x, shape->half.y) > NARROWEST_ROOM / 2.0f;
+}
+
 static bool surrounds(const rw_body *body, rw_vec3 point) {
     rw_pose pose = rw_collider_pose(body->collider);
-    if (rw_distance(pose.position, point) > body->radius) {
+    if (rw_distance(pose.position, point) > body->radius || is_building(body)) {
         return false;
     }
     rw_axes axes = rw_quat_axes(pose.rotation);

@@ -28,20 +28,29 @@ void rw_scene_free(rw_scene *scene) {
 }
 
 rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *pieces,
-                      int piece_count, const char *name, const char *category, rw_error *error) {
+                      int piece_count, const rw_library *library, const char *name,
+                      const char *category, rw_error *error) {
     void *bodies = rw_reserve((void *)scene->bodies, &scene->body_capacity, scene->body_count + 1,
                               sizeof(rw_body *), error);
     if (bodies == NULL) {
         return NULL;
     }
     scene->bodies = (rw_body **)bodies;
-    rw_body *body = rw_body_create(scene->physics, scene->next_id, def, pieces, piece_count, name,
-                                   category, error);
+    rw_body *body = rw_body_create(scene->physics, scene->next_id, def, pieces, piece_count,
+                                   library, name, category, error);
     if (body != NULL) {
         scene->bodies[scene->body_count++] = body;
         scene->next_id++;
     }
     return body;
+}
+
+bool rw_scene_gather_assets(const rw_scene *scene, rw_library *library, rw_error *error) {
+    bool whole = true;
+    for (int i = 0; i < scene->body_count && whole; i++) {
+        whole = rw_library_add_all(library, &scene->bodies[i]->assets, error);
+    }
+    return whole;
 }
 
 int rw_scene_find_clip(const rw_scene *scene, uint64_t digest) {

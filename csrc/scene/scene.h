@@ -19,8 +19,12 @@ bool rw_scene_init(rw_scene *scene, float dt, rw_error *error);
 void rw_scene_free(rw_scene *scene);
 
 rw_body *rw_scene_add(rw_scene *scene, const rw_body_def *def, const rw_piece *pieces,
-                      int piece_count, const char *name, const char *category, rw_error *error);
+                      int piece_count, const rw_library *library, const char *name,
+                      const char *category, rw_error *error);
 void rw_scene_remove(rw_scene *scene, rw_body *body);
+
+// Adds to the library each asset that a body uses.
+bool rw_scene_gather_assets(const rw_scene *scene, rw_library *library, rw_error *error);
 
 // Each of these returns a clip's id, or 0. Adding checks and copies a block, unless the scene has
 // that clip already.

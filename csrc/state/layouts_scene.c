@@ -23,12 +23,18 @@ const rw_layout rw_material_layout =
     RW_LAYOUT(RW_FLOATS(friction), RW_FLOATS(bounce), RW_FLOATS(rolling_resistance));
 #undef RW_STORED
 
-#define RW_STORED rw_shape
+// Making a body checks it.
+#define RW_STORED rw_inertial
+const rw_layout rw_inertial_layout =
+    RW_LAYOUT(RW_FLAGS(is_given), RW_UNTESTED(frame), RW_UNTESTED(moments));
+#undef RW_STORED
+
+#define RW_STORED rw_plain_shape
 static const rw_layout shape =
     RW_LAYOUT(RW_RANGE(kind, 0, RW_SHAPE_KIND_COUNT - 1), RW_FLOATS(half), RW_POSES(pose));
 #undef RW_STORED
 
 #define RW_STORED rw_piece
 const rw_layout rw_piece_layout =
-    RW_LAYOUT(RW_RECORDS(shape, shape), RW_BYTES(color), RW_BYTES(flags));
+    RW_LAYOUT(RW_RECORDS(shape, shape), RW_BYTES(color), RW_BYTES(flags), RW_INTEGERS(asset));
 #undef RW_STORED

@@ -60,6 +60,10 @@ const rw_layout rw_byte_layout = RW_LAYOUT(RW_BYTES(byte));
 static const rw_layout clip = RW_LAYOUT(RW_COUNTS(id), RW_COUNTS(size), RW_INTEGERS(digest));
 #undef RW_STORED
 
+#define RW_STORED rw_asset_record
+static const rw_layout asset = RW_LAYOUT(RW_COUNTS(size), RW_INTEGERS(digest));
+#undef RW_STORED
+
 #define RW_STORED rw_sighting
 static const rw_layout sighting = RW_LAYOUT(
     RW_COUNTS(observer), RW_COUNTS(id), RW_INTEGERS(step), RW_POSES(pose), RW_FLOATS(bounds),
@@ -69,7 +73,8 @@ static const rw_layout sighting = RW_LAYOUT(
 #define RW_STORED rw_body_model
 static const rw_layout body_model =
     RW_LAYOUT(RW_RANGE(motion, 0, RW_MOTION_COUNT - 1), RW_FLOATS(mass),
-              RW_RECORDS(material, rw_material_layout), RW_RANGE(piece_count, 1, RW_MAX_PIECES));
+              RW_RECORDS(material, rw_material_layout), RW_RANGE(piece_count, 1, RW_MAX_PIECES),
+              RW_RECORDS(inertial, rw_inertial_layout));
 #undef RW_STORED
 
 const rw_table_description rw_tables[RW_TABLE_COUNT] = {
@@ -90,6 +95,8 @@ const rw_table_description rw_tables[RW_TABLE_COUNT] = {
     [RW_TABLE_SIGHTINGS] = {"sightings", &sighting},
     [RW_TABLE_BODY_MODELS] = {"body_models", &body_model},
     [RW_TABLE_PIECES] = {"pieces", &rw_piece_layout},
+    [RW_TABLE_ASSETS] = {"assets", &asset},
+    [RW_TABLE_ASSET_BYTES] = {"asset_bytes", &rw_byte_layout},
     [RW_TABLE_REPLICANT_MODELS] = {"replicant_models", &rw_physique_layout},
     [RW_TABLE_TEXT] = {"text", &rw_byte_layout}};
 

@@ -41,6 +41,8 @@ typedef enum rw_table {
     // What things are made of. Only a whole world has these.
     RW_TABLE_BODY_MODELS,
     RW_TABLE_PIECES,
+    RW_TABLE_ASSETS,
+    RW_TABLE_ASSET_BYTES,
     RW_TABLE_REPLICANT_MODELS,
     RW_TABLE_TEXT, // each body's name and category and then each replicant's name, ended by zeros
     RW_TABLE_COUNT
@@ -124,6 +126,11 @@ typedef struct rw_clip_record {
     rw_wide digest;
 } rw_clip_record;
 
+typedef struct rw_asset_record {
+    int32_t size;
+    rw_wide digest;
+} rw_asset_record;
+
 // A body or replicant as a replicant last saw it. An id is 0 where there is none.
 typedef struct rw_sighting {
     rw_id observer, id;
@@ -140,6 +147,7 @@ typedef struct rw_body_model {
     float mass;
     rw_material material;
     int32_t piece_count;
+    rw_inertial inertial;
 } rw_body_model;
 
 typedef struct rw_table_description {
@@ -157,7 +165,7 @@ extern const rw_layout rw_collider_layout, rw_rows_layout, rw_contact_layout, rw
 extern const rw_layout rw_joint_def_layout, rw_joint_settings_layout, rw_joint_record_layout;
 extern const rw_layout rw_chair_layout, rw_gait_layout, rw_poise_layout, rw_control_layout;
 extern const rw_layout rw_byte_layout, rw_carried_layout, rw_physique_layout, rw_piece_layout,
-    rw_operator_layout;
+    rw_operator_layout, rw_inertial_layout;
 extern const rw_layout rw_action_def_layout, rw_action_layout, rw_outcome_layout, rw_ledger_layout;
 
 #endif

@@ -76,13 +76,21 @@ void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cut
     bool cut = body->holder == 0 && isfinite(cutaway);
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
-        rw_shape shape = rw_shape_placed(pose, piece->shape);
+        rw_shape shape = rw_shape_placed(pose, body->shapes[i]);
         unsigned side = eye_height > shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
                                                            : RW_PIECE_SEEN_FROM_BELOW;
-        if ((piece->flags & side) != 0 && (!cut || cut_off_above(&shape, cutaway))) {
-            rw_draw_list_add(list,
-                             (rw_draw_item){shape, NULL, body->id, rw_piece_color(body, piece)});
+        if ((piece->flags & side) == 0 || shape.kind == RW_SHAPE_HULL ||
+            (cut && !cut_off_above(&shape, cutaway))) {
+            continue;
         }
+        rw_draw_item item = {shape, .id = body->id, .color = rw_piece_color(body, piece)};
+        if (shape.kind == RW_SHAPE_MESH) {
+            item.mesh = shape.mesh;
+            item.shape.half = rw_v3(1.0f, 1.0f, 1.0f);
+            item.is_painted = body->paint.applied != 0;
+            item.is_cut = cut;
+        }
+        rw_draw_list_add(list, item);
     }
 }
 
@@ -90,6 +98,7 @@ bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view
                    rw_draw_list *list, rw_error *error) {
     frustum sight = frustum_of(view);
     list->count = 0;
+    list->cutaway = camera->cutaway;
     for (int i = 0; i < world->crowd.count; i++) {
         const rw_replicant *replicant = world->crowd.items[i];
         bool headless = replicant->id == camera->parent && camera->part == RW_PART_HEAD;

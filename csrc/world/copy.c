@@ -5,18 +5,19 @@
 #include "base/check.h"
 #include "world/edit.h"
 #include "world/snapshot.h"
+#include "world/stored_assets.h"
 
 // Making it near its place keeps the tree of boxes good, and spares most bodies a move.
 static bool add_body(rw_world *world, const rw_body_record *record, rw_body_model model,
-                     const rw_piece *pieces, const char *name, const char *category,
-                     rw_error *error) {
+                     const rw_piece *pieces, const rw_library *library, const char *name,
+                     const char *category, rw_error *error) {
     rw_pose pose = record->collider.pose;
     rw_vec3 furthest = rw_v3(RW_MAX_COORDINATE, RW_MAX_COORDINATE, RW_MAX_COORDINATE);
     pose.position = rw_max_each(rw_min_each(pose.position, furthest), rw_negate(furthest));
-    rw_body_def def = {model.motion, pose, model.mass, model.material, true};
+    rw_body_def def = {model.motion, pose, model.mass, model.material, true, model.inertial};
     world->scene.next_id = record->identity.id;
-    return rw_scene_add(&world->scene, &def, pieces, model.piece_count, name, category, error) !=
-           NULL;
+    return rw_scene_add(&world->scene, &def, pieces, model.piece_count, library, name, category,
+                        error) != NULL;
 }
 
 static bool add_replicant(rw_world *world, rw_id id, const rw_physique_def *physique,
@@ -54,8 +55,8 @@ static bool copy_things(rw_world *world, const rw_world *original, const rw_bloc
     }
     for (int i = 0; i < original->scene.body_count && whole; i++) {
         const rw_body *body = original->scene.bodies[i];
-        whole = add_body(world, &records[i], rw_model_of(body), body->pieces, body->name,
-                         body->category, error);
+        whole = add_body(world, &records[i], rw_model_of(body), body->pieces, &body->assets,
+                         body->name, body->category, error);
     }
     for (int i = 0; i < original->scene.clip_count && whole; i++) {
         whole = rw_scene_share_clip(&world->scene, original->scene.clips[i], error) != 0;
@@ -121,7 +122,8 @@ static bool are_ids_in_order(const rw_block *block) {
     return true;
 }
 
-static bool make_things(rw_world *world, const rw_block *block, rw_error *error) {
+static bool make_things(rw_world *world, const rw_block *block, const rw_library *library,
+                        rw_error *error) {
     const rw_body_record *bodies = block->records[RW_TABLE_BODIES];
     const rw_body_model *models = block->records[RW_TABLE_BODY_MODELS];
     const rw_piece *pieces = block->records[RW_TABLE_PIECES];
@@ -131,7 +133,7 @@ static bool make_things(rw_world *world, const rw_block *block, rw_error *error)
     bool whole = true;
     for (size_t i = 0; i < block->counts[RW_TABLE_BODIES] && whole; i++) {
         const char *name = take_text(&text), *category = take_text(&text);
-        whole = add_body(world, &bodies[i], models[i], pieces, name, category, error);
+        whole = add_body(world, &bodies[i], models[i], pieces, library, name, category, error);
         pieces += models[i].piece_count;
     }
     for (size_t i = 0; i < block->counts[RW_TABLE_REPLICANTS] && whole; i++) {
@@ -141,19 +143,21 @@ static bool make_things(rw_world *world, const rw_block *block, rw_error *error)
     return whole && add_joints(world, block, error);
 }
 
-static rw_world *build(rw_assets *assets, const rw_block *block, rw_error *error) {
+static rw_world *build(rw_assets *assets, const rw_block *block, rw_library *library,
+                       rw_error *error) {
     const rw_world_record *record = block->records[RW_TABLE_WORLD];
     rw_world *world = rw_world_create(assets, record->dt, error);
     if (world != NULL &&
-        !(make_things(world, block, error) && rw_world_check_block(world, block, error) &&
-          rw_world_restore(world, block, error))) {
+        !(rw_read_assets(block, library, error) && make_things(world, block, library, error) &&
+          rw_world_check_block(world, block, error) && rw_world_restore(world, block, error))) {
         rw_world_destroy(world);
         return NULL;
     }
     return world;
 }
 
-rw_world *rw_world_load(rw_assets *assets, const void *bytes, size_t size, rw_error *error) {
+rw_world *rw_world_load(rw_assets *assets, const void *bytes, size_t size, rw_library *library,
+                        rw_error *error) {
     rw_block block;
     if (!rw_block_open(&block, bytes, size, rw_tables_digest(), error)) {
         return NULL;
@@ -162,7 +166,7 @@ rw_world *rw_world_load(rw_assets *assets, const void *bytes, size_t size, rw_er
         rw_fail_inconsistent(error, "it does not say what each thing is made of");
         return NULL;
     }
-    rw_world *world = build(assets, &block, error);
+    rw_world *world = build(assets, &block, library, error);
     if (world == NULL && error->kind == RW_ERROR_INVALID) {
         error->kind = RW_ERROR_STATE; // the value was not the caller's
     }

@@ -54,14 +54,15 @@ bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const 
     return replicant != NULL;
 }
 
-static bool add(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+static bool add(rw_world *world, const rw_edit *edit, const void *payload,
+                const rw_library *library, rw_error *error) {
     const char *name = NULL, *category = NULL;
     if (!read_text(edit, payload, &name, &category, error)) {
         return false;
     }
     if (edit->kind == RW_EDIT_ADD_BODY) {
-        return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, name, category,
-                            error) != NULL;
+        return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, library, name,
+                            category, error) != NULL;
     }
     return rw_world_add_replicant(world, &edit->replicant, name, error);
 }
@@ -204,7 +205,8 @@ static bool edit_body(rw_world *world, const rw_edit *edit, rw_error *error) {
     return true;
 }
 
-static rw_id apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+static rw_id apply(rw_world *world, const rw_edit *edit, const void *payload,
+                   const rw_library *library, rw_error *error) {
     if (edit->kind == RW_EDIT_ADD_CLIP) {
         return rw_scene_add_clip(&world->scene, payload,
                                  (size_t)(edit->byte_count > 0 ? edit->byte_count : 0), error);
@@ -212,7 +214,7 @@ static rw_id apply(rw_world *world, const rw_edit *edit, const void *payload, rw
     bool adds = edit->kind == RW_EDIT_ADD_BODY || edit->kind == RW_EDIT_ADD_REPLICANT;
     rw_id id = adds ? world->scene.next_id : edit->target;
     int place = rw_crowd_find(&world->crowd, id);
-    bool applied = adds         ? add(world, edit, payload, error)
+    bool applied = adds         ? add(world, edit, payload, library, error)
                    : place >= 0 ? edit_replicant(world, place, edit, error)
                                 : edit_body(world, edit, error);
     for (int i = 0; applied && i < world->crowd.count; i++) {
@@ -222,8 +224,13 @@ static rw_id apply(rw_world *world, const rw_edit *edit, const void *payload, rw
 }
 
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error) {
+    return rw_world_apply_with(world, edit, payload, NULL, error);
+}
+
+rw_id rw_world_apply_with(rw_world *world, const rw_edit *edit, const void *payload,
+                          const rw_library *library, rw_error *error) {
     int clip_count = world->scene.clip_count;
-    rw_id id = apply(world, edit, payload, error);
+    rw_id id = apply(world, edit, payload, library, error);
     bool is_known_clip = edit->kind == RW_EDIT_ADD_CLIP && world->scene.clip_count == clip_count;
     if (id != 0 && world->journal != NULL && !is_known_clip) {
         rw_journal_edit(world, edit, payload);

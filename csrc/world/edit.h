@@ -83,6 +83,10 @@ static inline bool rw_edit_is_of_joint(const rw_edit *edit) {
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error);
 
+// The same, for an edit that adds a body whose pieces name assets.
+rw_id rw_world_apply_with(rw_world *world, const rw_edit *edit, const void *payload,
+                          const rw_library *library, rw_error *error);
+
 // The part of that which is in edit_joint.c.
 bool rw_edit_joint(rw_scene *scene, rw_body *body, const rw_edit *edit, rw_error *error);
 

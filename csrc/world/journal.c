@@ -68,6 +68,10 @@ bool rw_journal_begin(rw_world *world, rw_error *error) {
                             (uint32_t)lroundf(SECONDS_BETWEEN_SNAPSHOTS / world->scene.dt)};
     world->journal = rw_duplicate(&blank, sizeof blank, error);
     note_all_motions(&world->scene);
+    if (world->journal != NULL &&
+        !rw_scene_gather_assets(&world->scene, &world->journal->written, error)) {
+        rw_journal_end(world);
+    }
     return world->journal != NULL;
 }
 
@@ -75,6 +79,7 @@ void rw_journal_end(rw_world *world) {
     if (world->journal != NULL) {
         free(world->journal->entries.bytes);
         free(world->journal->block.bytes);
+        rw_library_free(&world->journal->written);
         free(world->journal);
         world->journal = NULL;
     }
@@ -145,8 +150,8 @@ static void write_collisions(const rw_crowd *crowd, rw_buffer *out) {
 static void write_block(rw_world *world, rw_topic topic) {
     rw_journal *journal = world->journal;
     rw_error error;
-    if (!(topic == RW_TOPIC_WORLD ? rw_world_store : rw_world_snapshot)(world, &journal->block,
-                                                                        &error)) {
+    if (!(topic == RW_TOPIC_WORLD ? rw_world_store_without_assets
+                                  : rw_world_snapshot)(world, &journal->block, &error)) {
         journal->entries.failed = true;
         return;
     }
@@ -175,8 +180,24 @@ void rw_journal_step(rw_world *world) {
     }
 }
 
+static void write_new_assets(rw_journal *journal, const rw_library *assets) {
+    for (int i = 0; i < assets->count; i++) {
+        if (rw_library_find(&journal->written, rw_asset_digest(assets->items[i])) == NULL) {
+            size_t size = 0, start = begin_message(journal, RW_TOPIC_ASSET);
+            const void *block = rw_asset_block(assets->items[i], &size);
+            add_list(&journal->entries, block, size, 1);
+            end_message(journal, start);
+            rw_error error;
+            journal->entries.failed |= !rw_library_add(&journal->written, assets->items[i], &error);
+        }
+    }
+}
+
 void rw_journal_edit(rw_world *world, const rw_edit *edit, const void *payload) {
     rw_journal *journal = world->journal;
+    if (edit->kind == RW_EDIT_ADD_BODY) {
+        write_new_assets(journal, &world->scene.bodies[world->scene.body_count - 1]->assets);
+    }
     const rw_piece *pieces = payload;
     size_t start = begin_message(journal, RW_TOPIC_EDIT);
     rw_buffer_add(&journal->entries, edit, sizeof *edit);

@@ -17,7 +17,8 @@ typedef struct rw_journal {
     rw_buffer entries; // if it has `failed`, some are missing
     rw_buffer block;   // scratch
     uint32_t steps, steps_between_snapshots;
-    bool reshaped; // things or clips have come or gone since the whole world was last written
+    bool reshaped;      // things or clips have come or gone since the whole world was last written
+    rw_library written; // the assets that its reader has
 } rw_journal;
 
 // Refuses a world that has one already.

@@ -29,7 +29,8 @@ static const rw_layout wide = RW_LAYOUT(RW_INTEGERS(low), RW_INTEGERS(high));
 #define RW_STORED rw_body_def
 static const rw_layout body_def =
     RW_LAYOUT(RW_INTEGERS(motion), RW_UNTESTED(pose), RW_UNTESTED(mass),
-              RW_RECORDS(material, rw_material_layout), RW_INTEGERS(asleep));
+              RW_RECORDS(material, rw_material_layout), RW_INTEGERS(asleep),
+              RW_RECORDS(inertial, rw_inertial_layout));
 #undef RW_STORED
 
 #define RW_STORED rw_replicant_def
@@ -76,4 +77,5 @@ const rw_message_description rw_messages[RW_TOPIC_COUNT] = {
                         {"pieces", &rw_piece_layout, true},
                         {"data", &rw_byte_layout, true}}},
     [RW_TOPIC_RESTORE] = {"restore", {{"block", &rw_byte_layout, true}}},
-    [RW_TOPIC_TRACKED] = {.topic = "tracked"}};
+    [RW_TOPIC_TRACKED] = {.topic = "tracked"},
+    [RW_TOPIC_ASSET] = {"asset", {{"block", &rw_byte_layout, true}}}};

@@ -20,6 +20,7 @@ typedef enum rw_topic {
     RW_TOPIC_EDIT,
     RW_TOPIC_RESTORE,
     RW_TOPIC_TRACKED, // the caller describes it, and writes it with rw_journal_note
+    RW_TOPIC_ASSET,   // before the first edit that needs it; RW_TOPIC_WORLD leaves assets out
     RW_TOPIC_COUNT
 } rw_topic;
 

@@ -145,9 +145,10 @@ bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error
            rw_fail_inconsistent(error, "something is held that cannot be");
 }
 
-bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload, rw_error *error) {
+bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload,
+                        const rw_library *library, rw_error *error) {
     edit.replicant.anywhere = true;
     return !(rw_edit_reshapes(&edit) || rw_edit_is_of_joint(&edit) ||
              edit.kind == RW_EDIT_SET_COLOR) ||
-           rw_world_apply(world, &edit, payload, error) != 0;
+           rw_world_apply_with(world, &edit, payload, library, error) != 0;
 }

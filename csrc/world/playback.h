@@ -23,6 +23,7 @@ typedef struct rw_scene_moment {
 bool rw_world_show_step(rw_world *world, const rw_scene_moment *moment, rw_error *error);
 
 // Applies an edit only as far as stored poses leave it out, whatever the physics would now say.
-bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload, rw_error *error);
+bool rw_world_show_edit(rw_world *world, rw_edit edit, const void *payload,
+                        const rw_library *library, rw_error *error);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "world/stored_assets.h"
+
 static void write_bodies(const rw_scene *scene, rw_block_writer *writer) {
     for (int i = 0; i < scene->body_count; i++) {
         const rw_body *body = scene->bodies[i];
@@ -172,7 +174,7 @@ static void write_text(const char *text, rw_block_writer *writer) {
     rw_block_add(writer, RW_TABLE_TEXT, text, strlen(text) + 1);
 }
 
-static void write_models(const rw_scene *scene, const rw_crowd *crowd, rw_block_writer *writer) {
+static void write_body_models(const rw_scene *scene, rw_block_writer *writer) {
     for (int i = 0; i < scene->body_count; i++) {
         rw_body_model model = rw_model_of(scene->bodies[i]);
         rw_block_add(writer, RW_TABLE_BODY_MODELS, &model, 1);
@@ -181,6 +183,10 @@ static void write_models(const rw_scene *scene, const rw_crowd *crowd, rw_block_
         const rw_body *body = scene->bodies[i];
         rw_block_add(writer, RW_TABLE_PIECES, body->pieces, (size_t)body->piece_count);
     }
+}
+
+static void write_other_models(const rw_scene *scene, const rw_crowd *crowd,
+                               rw_block_writer *writer) {
     for (int i = 0; i < crowd->count; i++) {
         rw_block_add(writer, RW_TABLE_REPLICANT_MODELS, &crowd->items[i]->physique.def, 1);
     }
@@ -193,7 +199,14 @@ static void write_models(const rw_scene *scene, const rw_crowd *crowd, rw_block_
     }
 }
 
-static bool write_block(const rw_world *world, bool whole, rw_buffer *buffer, rw_error *error) {
+typedef enum extent {
+    SNAPSHOT,
+    WORLD_WITHOUT_ASSETS,
+    WORLD
+} extent;
+
+static bool write_block(const rw_world *world, extent wanted, rw_buffer *buffer, rw_error *error) {
+    bool whole = wanted != SNAPSHOT;
     if (!rw_world_check_health(world, error)) {
         return false;
     }
@@ -206,15 +219,23 @@ static bool write_block(const rw_world *world, bool whole, rw_buffer *buffer, rw
     write_clips(world, whole, RW_TABLE_CLIPS, &writer);
     write_clips(world, whole, RW_TABLE_CLIP_BYTES, &writer);
     if (whole) {
-        write_models(&world->scene, &world->crowd, &writer);
+        write_body_models(&world->scene, &writer);
+        if (wanted == WORLD && !rw_write_assets(&world->scene, &writer, error)) {
+            return false;
+        }
+        write_other_models(&world->scene, &world->crowd, &writer);
     }
     return rw_block_end(&writer, error);
 }
 
 bool rw_world_snapshot(const rw_world *world, rw_buffer *buffer, rw_error *error) {
-    return write_block(world, false, buffer, error);
+    return write_block(world, SNAPSHOT, buffer, error);
 }
 
 bool rw_world_store(const rw_world *world, rw_buffer *buffer, rw_error *error) {
-    return write_block(world, true, buffer, error);
+    return write_block(world, WORLD, buffer, error);
+}
+
+bool rw_world_store_without_assets(const rw_world *world, rw_buffer *buffer, rw_error *error) {
+    return write_block(world, WORLD_WITHOUT_ASSETS, buffer, error);
 }

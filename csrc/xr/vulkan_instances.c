@@ -38,15 +38,15 @@ static bool may_see(const frustum *view, rw_vec3 centre, float radius) {
 
 // The CPU cameras pass over the same items.
 static bool is_drawable(const rw_plain_item *item, float radius) {
-    const rw_shape *shape = &item->shape;
+    const rw_plain_shape *shape = &item->shape;
     float sum = radius + rw_dot(shape->pose.position, shape->pose.position) +
                 rw_quat_dot(shape->pose.rotation, shape->pose.rotation);
     return isfinite(sum) && shape->half.x > 0.0f && shape->half.y > 0.0f && shape->half.z > 0.0f &&
-           shape->kind >= 0 && shape->kind < RW_SHAPE_KIND_COUNT && item->mesh >= RW_NO_MESH &&
+           shape->kind >= 0 && rw_is_primitive(shape->kind) && item->mesh >= RW_NO_MESH &&
            item->mesh < RW_MESH_BUILTIN_COUNT;
 }
 
-static int detail_for(const rw_shape *shape, const rw_sight *sight) {
+static int detail_for(const rw_plain_shape *shape, const rw_sight *sight) {
     rw_vec3 half = shape->half;
     float across = rw_max(half.x, half.y), longest = rw_max(across, half.z);
     float radius = shape->kind == RW_SHAPE_SPHERE ? longest : across;
@@ -61,7 +61,7 @@ static int detail_for(const rw_shape *shape, const rw_sight *sight) {
 
 static int model_for(const rw_plain_item *item, const frustum views[RW_EYE_COUNT],
                      const rw_sight *sight) {
-    const rw_shape *shape = &item->shape;
+    const rw_plain_shape *shape = &item->shape;
     float radius = rw_length(shape->half);
     if (!is_drawable(item, radius) || (!may_see(&views[0], shape->pose.position, radius) &&
                                        !may_see(&views[1], shape->pose.position, radius))) {
@@ -75,7 +75,7 @@ static int model_for(const rw_plain_item *item, const frustum views[RW_EYE_COUNT
 }
 
 static rw_vulkan_instance instance_of(const rw_plain_item *item, rw_vec3 origin) {
-    const rw_shape *shape = &item->shape;
+    const rw_plain_shape *shape = &item->shape;
     int kind = item->mesh == RW_NO_MESH ? shape->kind : RW_SHAPE_BOX;
     rw_vec3 scale = shape->half;
     scale.z = kind == RW_SHAPE_CAPSULE ? scale.x : scale.z;

@@ -9,7 +9,7 @@
 #define RW_FEWEST_SEGMENTS 12
 
 // The built-in meshes come first.
-#define RW_MODEL_COUNT (RW_MESH_BUILTIN_COUNT + (RW_SHAPE_KIND_COUNT - 1) * RW_DETAIL_COUNT)
+#define RW_MODEL_COUNT (RW_MESH_BUILTIN_COUNT + (RW_PRIMITIVE_COUNT - 1) * RW_DETAIL_COUNT)
 
 static inline int rw_round_model(int kind, int detail) {
     return RW_MESH_BUILTIN_COUNT + (kind - RW_SHAPE_SPHERE) * RW_DETAIL_COUNT + detail;

@@ -8,6 +8,7 @@ from rollwalk import clips, ik, rotations, routes, scenes, teleop, vr
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
+from rollwalk.assets.mesh import Mesh
 from rollwalk.batch import Batch
 from rollwalk.body import Body
 from rollwalk.camera import Camera
@@ -49,6 +50,7 @@ __all__ = [
     "Joint",
     "Limb",
     "LimbMode",
+    "Mesh",
     "RayHit",
     "Recorder",
     "Recording",

@@ -4,12 +4,13 @@ from typing import Any, Final, final
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwalk._core_assets import *  # noqa: F403
 from rollwalk._core_hands import *  # noqa: F403
 from rollwalk._core_meaning import *  # noqa: F403
 from rollwalk._core_routes import *  # noqa: F403
 from rollwalk._core_stage import *  # noqa: F403
 from rollwalk._core_teleop import *  # noqa: F403
-from rollwalk._types import Floats, ShapeFields, Vector
+from rollwalk._types import Floats, Inertial, PieceFields, ShapeFields, Vector
 from rollwalk.enums import BodyPart
 
 CONTROL: Final[np.dtype[np.void]]
@@ -23,7 +24,7 @@ def encode_png(image: NDArray[np.uint8], /) -> bytes: ...
 def vector(value: Vector, name: str, /) -> Floats: ...
 
 # Stored state. A block is a snapshot, or a whole world.
-def load_world(block: bytes, /) -> World: ...
+def load_world(block: bytes, assets: tuple[object, ...] = (), /) -> World: ...
 def make_block(tables: tuple[bytes, ...], /) -> bytes: ...
 def table_layouts() -> list[tuple[str, Any]]: ...
 def message_layouts() -> list[tuple[str, Any]]: ...
@@ -103,13 +104,15 @@ class World:
     def show_step(
         self, commands: bytes, bodies: bytes, figures: bytes, carried: bytes, /
     ) -> None: ...
-    def replay_edit(self, edit: bytes, payload: bytes, only_show: bool, /) -> None: ...
+    def replay_edit(
+        self, edit: bytes, payload: bytes, only_show: bool, assets: tuple[object, ...] = (), /
+    ) -> None: ...
     def cancel_actions(self) -> None: ...
 
     # Edits. Each returns the id that it added or changed.
     def add_body(
         self,
-        pieces: tuple[tuple[ShapeFields, Vector, int], ...],
+        pieces: tuple[PieceFields, ...],
         position: Vector,
         rotation: Vector,
         motion: int,
@@ -117,6 +120,7 @@ class World:
         name: str,
         category: str,
         numbers: dict[str, float],
+        inertial: Inertial | None = None,
         /,
     ) -> int: ...
     def add_replicant(

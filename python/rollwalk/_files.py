@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import os
 import reprlib
 import secrets
@@ -72,6 +73,18 @@ def _read_at_most(file: io.BufferedIOBase, size: int) -> bytes:
         pieces.append(piece)
         size -= len(piece)
     return b"".join(pieces)
+
+
+def decoded(data: bytes) -> str:
+    """Text in UTF-8, UTF-16, UTF-32 or an 8-bit encoding."""
+    # The test for JSON suits any text that starts in ASCII, with a byte-order mark or without.
+    encoding = json.detect_encoding(data)
+    if encoding != "utf-8":
+        return data.decode(encoding, errors="ignore")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
 
 
 def described(data: bytes) -> str:

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
 from rollwalk import _checks
-from rollwalk._types import IDENTITY, ORIGIN, ShapeFields, Vector
+from rollwalk._types import IDENTITY, ORIGIN, PieceFields, ShapeFields, Vector
 
 _SOLID, _SEEN_FROM_ABOVE, _SEEN_FROM_BELOW = 1, 2, 4
 
@@ -59,6 +59,13 @@ class Cylinder(_Placed):
     height: float
 
 
+@dataclass(frozen=True, eq=False)
+class Part(_Placed):
+    """A mesh or a hull, as rollwalk.assets makes it."""
+
+    asset: object
+
+
 Shape: TypeAlias = Box | Sphere | Capsule | Cylinder
 
 
@@ -76,13 +83,18 @@ def shape_fields(shape: Shape) -> ShapeFields:
     raise TypeError(f"a shape must be a Box, Sphere, Capsule or Cylinder, not {shape!r}")
 
 
-def piece_fields(shape: Shape, body_color: Vector) -> tuple[ShapeFields, Vector, int]:
+def piece_fields(shape: Shape | Part, body_color: Vector) -> PieceFields:
     """The shape, its colour and its flags, as the core reads them."""
-    fields = shape_fields(shape)
+    fields = shape_fields(
+        Sphere(0.0, position=shape.position, rotation=shape.rotation)
+        if isinstance(shape, Part)
+        else shape
+    )
     flags = _SOLID if _checks.flag(shape.solid, "solid") else 0
     if isinstance(shape.visible, str):
         _checks.choice(shape.visible, "visible, if it is not True or False,", ["from_below"])
         flags |= _SEEN_FROM_BELOW
     elif _checks.flag(shape.visible, "visible"):
         flags |= _SEEN_FROM_ABOVE | _SEEN_FROM_BELOW
-    return fields, body_color if shape.color is None else shape.color, flags
+    piece = fields, body_color if shape.color is None else shape.color, flags
+    return (*piece, shape.asset) if isinstance(shape, Part) else piece

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
 import numpy as np
 
 from rollwalk import _checks, _core, _files
-from rollwalk._types import IDENTITY, ORIGIN, Floats, Vector
+from rollwalk._types import IDENTITY, ORIGIN, Floats, Inertial, Vector
 from rollwalk.actions.custom import Scripts
+from rollwalk.assets.world_methods import Importing
 from rollwalk.barriers import Barrier
 from rollwalk.body import MOTIONS, Body, Motion, Thing
 from rollwalk.clips import Clip
@@ -23,7 +24,7 @@ from rollwalk.meaning import sightings
 from rollwalk.meaning.world_methods import Meaning
 from rollwalk.replicant import BaseReplicant, handle_for
 from rollwalk.rooms import Room as Room
-from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere, piece_fields, shape_fields
+from rollwalk.shapes import Box, Capsule, Cylinder, Part, Shape, Sphere, piece_fields, shape_fields
 from rollwalk.storage import world_file, worlds
 from rollwalk.storage.tables import Records
 
@@ -62,9 +63,10 @@ class BodyOptions(TypedDict, total=False):
     rolling_resistance: float
     color: Vector
     asleep: bool
+    inertial: Inertial | None
 
 
-class World(Meaning, Jointing):
+class World(Meaning, Jointing, Importing):
     """An empty space, without even a floor, in which gravity pulls along -Z at 9.81 m/s².
 
     Use a world from one thread at a time; separate worlds step in parallel.
@@ -223,7 +225,7 @@ class World(Meaning, Jointing):
 
     def add_compound(
         self,
-        shapes: Iterable[Shape],
+        shapes: Iterable[Shape | Part],
         position: Vector = ORIGIN,
         rotation: Vector = IDENTITY,
         *,
@@ -236,6 +238,7 @@ class World(Meaning, Jointing):
         rolling_resistance: float = 0.01,
         color: Vector = (0.72, 0.68, 0.62),
         asleep: bool = False,
+        inertial: Inertial | None = None,
     ) -> Body:
         """Add one rigid body made of several shapes.
 
@@ -253,6 +256,8 @@ class World(Meaning, Jointing):
             rolling_resistance: What it offers to wheels and balls, as a fraction of their load.
             color: Red, green and blue from 0 to 1, for shapes that have none of their own.
             asleep: Leaves a dynamic body where it is, even in mid-air, until it is disturbed.
+            inertial: In place of an even spread: its centre of mass (3,) and the rotation (4,) of
+                its principal axes, in its own frame, and its moments (3,) about them in kg m².
         """
         if not isinstance(shapes, Iterable):
             raise TypeError(f"shapes must be a list of shapes, not {shapes!r}")
@@ -270,6 +275,7 @@ class World(Meaning, Jointing):
                 "bounce": bounce,
                 "rolling_resistance": rolling_resistance,
             },
+            inertial,
         )
         return Body(self, id)
 

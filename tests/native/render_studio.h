@@ -68,7 +68,7 @@ static inline rw_draw_item *add_shape(studio *room, rw_shape shape) {
     rw_error error;
     REQUIRE(rw_draw_list_reserve(&room->list, 1, &error));
     rw_draw_list_add(&room->list,
-                     (rw_draw_item){shape, NULL, room->list.count + 1, {200, 200, 200}});
+                     (rw_draw_item){shape, .id = room->list.count + 1, .color = {200, 200, 200}});
     return &room->list.items[room->list.count - 1];
 }
 

@@ -61,9 +61,9 @@ static void start_counting(void) {}
 
 static rw_body *add(rw_world *world, rw_motion motion, rw_vec3 centre, rw_shape shape) {
     rw_error error;
-    rw_body_def def = {motion, rw_pose_at(centre), 1.0f, {0.6f, 0.0f, 0.01f}, 0};
-    rw_piece piece = {shape, .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
-    rw_body *body = rw_scene_add(&world->scene, &def, &piece, 1, "", "", &error);
+    rw_body_def def = {motion, rw_pose_at(centre), 1.0f, {0.6f, 0.0f, 0.01f}, .asleep = 0};
+    rw_piece piece = {rw_shape_plain(shape), .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
+    rw_body *body = rw_scene_add(&world->scene, &def, &piece, 1, NULL, "", "", &error);
     REQUIRE(body != NULL);
     return body;
 }

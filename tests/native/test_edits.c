@@ -40,9 +40,9 @@ static void record(journal *log, rw_world *world, entry item) {
 }
 
 static entry box(rw_motion motion, rw_vec3 centre, rw_vec3 half) {
-    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, 0};
+    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, .asleep = 0};
     return (entry){.edit = {RW_EDIT_ADD_BODY, .piece_count = 1, .byte_count = 2, .body = def},
-                   .piece = {rw_box((rw_vec3){0}, half), .flags = RW_PIECE_SOLID}};
+                   .piece = {rw_shape_plain(rw_box((rw_vec3){0}, half)), .flags = RW_PIECE_SOLID}};
 }
 
 static entry chair(void) {

@@ -19,7 +19,7 @@ static rw_vec3 vector_within(uint32_t *seed, float low, float high) {
 
 // `tilt` is 0 for what stands upright, as most things in a home do.
 static rw_shape random_shape(uint32_t *seed, rw_shape_kind kind, float tilt) {
-    rw_shape shape = {(int32_t)kind, vector_within(seed, 0.01f, 0.4f), {.position = {0}}};
+    rw_shape shape = {(int32_t)kind, vector_within(seed, 0.01f, 0.4f), .pose = {.position = {0}}};
     shape.half.y = kind == RW_SHAPE_BOX ? shape.half.y : shape.half.x;
     shape.pose.position = vector_within(seed, -0.5f, 0.5f);
     rw_quat heading = rw_quat_from_heading(uniform(seed, -RW_PI, RW_PI));

@@ -5,7 +5,7 @@
 #define DEPTH_BOUND 1e-3
 
 // Meshes follow the shapes' own kinds.
-#define KIND_COUNT (RW_SHAPE_KIND_COUNT + RW_MESH_BUILTIN_COUNT)
+#define KIND_COUNT (RW_PRIMITIVE_COUNT + RW_MESH_BUILTIN_COUNT)
 
 typedef struct score {
     long covered, different;
@@ -48,10 +48,11 @@ static rw_draw_item *add_any(studio *room, int kind, rw_vec3 centre, float low, 
     if (kind == RW_SHAPE_CAPSULE) {
         half = rw_v3(rw_min(half.x, half.z), rw_min(half.x, half.z), rw_max(half.x, half.z));
     }
-    rw_draw_item *item = add_shape(room, (rw_shape){kind, half, {centre, any_rotation(room)}});
-    if (kind >= RW_SHAPE_KIND_COUNT) {
+    rw_draw_item *item =
+        add_shape(room, (rw_shape){kind, half, .pose = {centre, any_rotation(room)}});
+    if (kind >= RW_PRIMITIVE_COUNT) {
         item->shape.kind = RW_SHAPE_BOX;
-        item->mesh = rw_assets_builtin(room->assets, (rw_builtin_mesh)(kind - RW_SHAPE_KIND_COUNT));
+        item->mesh = rw_assets_builtin(room->assets, (rw_builtin_mesh)(kind - RW_PRIMITIVE_COUNT));
     }
     return item;
 }

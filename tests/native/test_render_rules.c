@@ -49,7 +49,8 @@ static void test_a_mesh_has_no_cracks(studio *room) {
         int cell = i / 6;
         indices[i] = (uint32_t)(cell / CELLS * SIDE + cell % CELLS + corners[i % 6]);
     }
-    rw_mesh sheet = {vertices, indices, SIDE * SIDE, 2 * CELLS * CELLS, {{-9, -9, 0}, {9, 9, 9}}};
+    rw_mesh sheet = {vertices, indices, SIDE * SIDE, 2 * CELLS * CELLS,
+                     .bounds = {{-9, -9, 0}, {9, 9, 9}}};
     for (int round = 0; round < 20; round++) {
         rw_view view = {{origin, any_rotation(room)}, 41, 41, RW_PI / 2.0f, 0.1f, 20.0f};
         for (int i = 0; i < SIDE * SIDE; i++) {
@@ -58,7 +59,8 @@ static void test_a_mesh_has_no_cracks(studio *room) {
             vertices[i] = rw_scale(ray, uniform(room, 3.0f, 4.0f));
         }
         room->list.count = 0;
-        add_shape(room, (rw_shape){RW_SHAPE_BOX, {1.0f, 1.0f, 1.0f}, view.pose})->mesh = &sheet;
+        add_shape(room, (rw_shape){RW_SHAPE_BOX, {1.0f, 1.0f, 1.0f}, .pose = view.pose})->mesh =
+            &sheet;
         take_picture(room, &view);
         REQUIRE(count_pixels(room, &view, 1) == pixel_count(&view));
     }
@@ -153,7 +155,7 @@ static void test_extreme_numbers_are_safe(studio *room) {
         float *fields[] = {&shape->half.x, &shape->half.z, &shape->pose.position.y,
                            &shape->pose.rotation.x, &shape->pose.rotation.w};
         *fields[i % RW_COUNT_OF(fields)] = extremes[i % RW_COUNT_OF(extremes)];
-        shape->kind = i % RW_SHAPE_KIND_COUNT;
+        shape->kind = i % RW_PRIMITIVE_COUNT;
         item->mesh = i % 7 == 0 ? rw_assets_builtin(room->assets, RW_MESH_BOX) : NULL;
     }
     for (int round = 0; round < 12; round++) {

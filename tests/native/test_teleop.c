@@ -23,8 +23,9 @@ static rw_world *make_world(void) {
         struct {
             rw_piece piece;
             char text[4];
-        } payload = {.piece = {boxes[i], .flags = RW_PIECE_SOLID}};
-        rw_body_def def = {RW_MOTION_STATIC, rw_pose_at((rw_vec3){0}), 1, {.friction = 0.6f}, 0};
+        } payload = {.piece = {rw_shape_plain(boxes[i]), .flags = RW_PIECE_SOLID}};
+        rw_body_def def = {
+            RW_MOTION_STATIC, rw_pose_at((rw_vec3){0}), 1, {.friction = 0.6f}, .asleep = 0};
         rw_edit edit = {RW_EDIT_ADD_BODY, .piece_count = 1, .byte_count = 2, .body = def};
         REQUIRE(rw_world_apply(world, &edit, &payload, &error) != 0);
     }

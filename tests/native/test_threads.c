@@ -29,10 +29,10 @@ typedef struct run {
 
 static void add_box(rw_world *world, rw_motion motion, rw_vec3 centre, rw_vec3 half) {
     rw_error error;
-    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, 0};
-    rw_piece piece = {rw_box((rw_vec3){0}, half),
+    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, .asleep = 0};
+    rw_piece piece = {rw_shape_plain(rw_box((rw_vec3){0}, half)),
                       .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
-    REQUIRE(rw_scene_add(&world->scene, &def, &piece, 1, "", "", &error) != NULL);
+    REQUIRE(rw_scene_add(&world->scene, &def, &piece, 1, NULL, "", "", &error) != NULL);
 }
 
 static rw_world *make_original(void) {

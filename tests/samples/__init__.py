@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import rollwalk as rw
+from meshes import block, cup
 from scenery import add_basket, add_table, succeed
 
 SAMPLES = Path(__file__).parent
@@ -23,6 +24,9 @@ def sample_world():
     world.add_box((0.05,) * 3, (0.6, -0.1, 0.79), name="cube")
     door = world.add_box((0.04, 0.8, 2.0), (2.0, -1.5, 1.01), mass=15.0, name="door")
     world.add_joint(door, "revolute", anchor=(0, 0.4, 0), limits=(-1.5, 0), friction=0.5)
+    step = block((0, 0, 0), (0.5, 0.5, 0.2), cell=0.2)
+    shades = np.linspace(0, 1, step.faces.size).reshape(-1, 3)
+    world.add_mesh(step.mesh(shades), (1.5, 1.5, 0), motion="static", name="step")
     walker = rw.Replicant(world, height=1.68, name="Ana\u00efs")
     chair = rw.WheelchairReplicant(world, (-1, 1.5, 0), max_lift=4.5)
     chair.camera.size = (32, 24)
@@ -49,6 +53,7 @@ def sample_episode(path):
             operator.apply(rw.teleop.Tracked(0.01 * step, (0, 0, 1.2, 0, 0, 0, 1), left=hand))
             world.step()
         world.joints[0].velocity = -0.5
+        world.add_mesh(cup().mesh(), (1.7, 1.7, 0.4), mass=0.3, name="cup")
         world.add_sphere(0.125, (-1.2, -1.5, 2.2), name="ball")
         world.step(400)
         recorder.outcome = "success"

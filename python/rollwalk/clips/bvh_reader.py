@@ -1,6 +1,5 @@
 """Parses BVH into joints and numbers, and says at which line a file goes wrong."""
 
-import json
 import os
 import re
 import reprlib
@@ -10,7 +9,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from rollwalk._files import FilePath, checked_path, read_bytes
+from rollwalk._files import FilePath, checked_path, decoded, read_bytes
 from rollwalk._types import Floats
 from rollwalk.errors import Error
 
@@ -72,21 +71,10 @@ def read_bvh(path: FilePath) -> Bvh:
     def fail(problem: str) -> NoReturn:
         raise ClipFileError(f"{os.fspath(path)}: the file {problem}")
 
-    text = _decode(read_bytes(file, "BVH", MOST_BYTES, fail)).rstrip("\0\x1a \t\r\n")
+    text = decoded(read_bytes(file, "BVH", MOST_BYTES, fail)).rstrip("\0\x1a \t\r\n")
     if not text:
         fail("is empty")
     return _Parser(os.fspath(path), text).parse()
-
-
-def _decode(data: bytes) -> str:
-    # The test for JSON suits any text that starts in ASCII, with a byte-order mark or without.
-    encoding = json.detect_encoding(data)
-    if encoding != "utf-8":
-        return data.decode(encoding, errors="ignore")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
 
 
 def _to_number(word: str) -> float | None:

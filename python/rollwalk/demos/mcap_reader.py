@@ -76,6 +76,7 @@ class EpisodeFile:
         steps: How many whole ones it holds.
         gap: Whether the step after those is missing, though later ones are there.
         keyframes: The steps after which a snapshot or a world was stored, with which it was.
+        assets: The messages that hold those which its first world does not.
     """
 
     def __init__(self, path: Path) -> None:
@@ -86,6 +87,7 @@ class EpisodeFile:
         self.steps = 0
         self.gap = False
         self.keyframes: list[tuple[int, str]] = []
+        self.assets: list[bytes] = []
         self._topics: dict[int, str] = {}
         self._spans: list[Span] = []
         if path.is_dir():
@@ -148,13 +150,15 @@ class EpisodeFile:
         self.metadata[record.name] = {k: v for k, v in record.metadata.items() if k != "crc32"}
 
     def _index(self, entries: list[Entry]) -> None:
-        for topic, step, _ in entries:
+        for topic, step, data in entries:
             if topic == "hash" and step == self.steps + 1:
                 self.steps = step
             elif topic == "hash":
                 self.gap = True
             elif topic in ("snapshot", "world"):
                 self.keyframes.append((step, topic))
+            elif topic == "asset":
+                self.assets.append(data)
 
     def _entries_in(self, record: bytes) -> list[Entry]:
         records = _unpacked(record[_RECORD.size :]) if record[0] == Opcode.CHUNK else record

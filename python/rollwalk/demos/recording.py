@@ -67,7 +67,9 @@ class Recording:
                 len(self)
             ):
                 raise StateError(f"it is damaged: what follows step {len(self)} is missing")
-        self._player = Player(decoder, self._stored.notes["layouts"])
+            assets = _core.assets_of(self._start._core)
+            assets += [_core.make_asset(*decoder.parts("asset", it)) for it in self._file.assets]
+        self._player = Player(decoder, self._stored.notes["layouts"], tuple(assets))
         self.dt: float = self._start.dt
         self.outcome: str = ending.get("outcome", "")
         self.complete: bool = bool(ending)

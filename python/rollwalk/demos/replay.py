@@ -27,10 +27,11 @@ class DivergenceError(Error):
 
 @dataclass(frozen=True)
 class Player:
-    """`layouts` are those of the recording's snapshots."""
+    """`layouts` are those of the recording's snapshots, and `assets` all that it uses."""
 
     decoder: Decoder
     layouts: tables.Layouts
+    assets: tuple[object, ...]
 
     def block_in(self, entry: Entry) -> bytes:
         """The snapshot or the world that a message holds, in this version's layout."""
@@ -71,11 +72,11 @@ class Player:
     def _change(self, world: World, entry: Entry, only_show: bool) -> None:
         if entry.topic == "edit":
             edit, pieces, data = self.decoder.parts(entry.topic, entry.data)
-            world._core.replay_edit(edit, pieces + data, only_show)
+            world._core.replay_edit(edit, pieces + data, only_show, self.assets)
             world._match_handles()
         elif entry.topic == "restore":
             world.restore(self.block_in(entry))
 
     def world_in(self, entry: Entry, start: World) -> World:
         """The whole world that a message holds, with what Python knew of the one at the start."""
-        return start._like(_core.load_world(self.block_in(entry)))
+        return start._like(_core.load_world(self.block_in(entry), self.assets))

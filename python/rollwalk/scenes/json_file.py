@@ -9,16 +9,12 @@ from typing import NoReturn
 
 from rollwalk._files import FilePath as FilePath
 from rollwalk._files import checked_path, read_bytes
-from rollwalk.errors import Error
+from rollwalk.errors import SceneFileError as SceneFileError
 
 # The limit holds both before and after unpacking. A large house is about 1 MB.
 MOST_BYTES = 32 * 2**20
 
 _LONGEST_TEXT = 1000
-
-
-class SceneFileError(Error, ValueError):
-    """A scene's file cannot be used. The message names the file, the place in it and the cause."""
 
 
 @dataclass(frozen=True)

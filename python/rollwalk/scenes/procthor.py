@@ -1,7 +1,6 @@
 """Loads a ProcTHOR house."""
 
-import warnings
-
+from rollwalk.errors import SceneWarning as SceneWarning
 from rollwalk.scenes.building import add_building
 from rollwalk.scenes.furnishing import add_item
 from rollwalk.scenes.json_file import FilePath, Node, read_json
@@ -10,27 +9,13 @@ from rollwalk.scenes.plan import Plan, Point
 from rollwalk.scenes.procthor_objects import ObjectReader, index_assets
 from rollwalk.scenes.procthor_plan import read_plan
 from rollwalk.scenes.procthor_values import read_heading, read_position
-from rollwalk.scenes.start import choose_start
 from rollwalk.world import World
 
 
-class SceneWarning(UserWarning):
-    """A scene was loaded, but something in it had to be guessed or could not be found."""
-
-
-def load_scene(path: FilePath, assets: FilePath | None = None, dt: float = 0.01) -> World:
-    """Returns a world holding the ProcTHOR house (schema 1.0.0) in a JSON file.
-
-    Args:
-        path: The house. It may be gzipped.
-        assets: ProcTHOR's `asset-database.json`, which holds each object's size. Without it, or for
-            assets that it lacks, typical sizes are used and one `SceneWarning` says so.
-        dt: The length of a step, in seconds.
-
-    Raises:
-        SceneFileError: A file is not what it should be. This is also a `ValueError`.
-        OSError: A file is missing or cannot be read.
-    """
+def build_house(
+    world: World, path: FilePath, assets: FilePath | None
+) -> tuple[Point, float, list[str]]:
+    """Returns where the file would have the start, the heading there, and what was guessed."""
     house = read_json(path)
     _check_is_house(house)
     plan = read_plan(house)
@@ -38,20 +23,12 @@ def load_scene(path: FilePath, assets: FilePath | None = None, dt: float = 0.01)
     items = reader.read(house)
     place, heading = _wished_start(house, plan)
 
-    world = World(dt=dt)
     add_building(world, plan)
     surroundings = Surroundings(plan)
     for item in items:
         add_item(world, surroundings.fit(item))
 
-    doubts = [_guessed_sizes(reader, assets)] if reader.unknown else []
-    if not choose_start(world, place, heading):
-        doubts.append(
-            "world.start may be blocked, as no room has space for a wheelchair to set off"
-        )
-    if doubts:
-        warnings.warn(f"{house.file}: {'; '.join(doubts)}", SceneWarning, stacklevel=2)
-    return world
+    return place, heading, [_guessed_sizes(reader, assets)] if reader.unknown else []
 
 
 def _check_is_house(house: Node) -> None:

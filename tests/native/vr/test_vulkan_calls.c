@@ -106,8 +106,12 @@ static const rw_vulkan_eye eyes[] = {{{.rotation.w = 1}, -0.8f, 0.8f, 0.8f, -0.8
 // A white panel in the middle of the view, in front of red boxes that fill it.
 static rw_vulkan_picture picture_of(int count) {
     for (int i = 0; i < MANY; i++) {
-        items[i] = (rw_plain_item){
-            rw_box(rw_v3(2.0f + (float)i, 0, 0), rw_v3(0.5f, 2, 2)), RW_NO_MESH, 1, {200, 0, 0}, 0};
+        items[i] =
+            (rw_plain_item){rw_shape_plain(rw_box(rw_v3(2.0f + (float)i, 0, 0), rw_v3(0.5f, 2, 2))),
+                            RW_NO_MESH,
+                            1,
+                            {200, 0, 0},
+                            0};
     }
     memset(white, 255, sizeof white);
     return (rw_vulkan_picture){

@@ -1,0 +1,56 @@
+// An asset is geometry that bodies name by its digest. It never changes once made, so any number
+// of worlds and threads share one.
+//
+// It is made from a block of bytes with no pointers, which is also how it is stored: an
+// rw_asset_header, and then each of its sections, padded to a multiple of four bytes. A later
+// version may count more sections, and reads an older block as having none of those.
+#ifndef RW_ASSETS_ASSET_H
+#define RW_ASSETS_ASSET_H
+
+#include "base/error.h"
+#include "base/shape.h"
+
+enum {
+    RW_ASSET_FORMAT = 0x31415752,
+    RW_MAX_TRIANGLES = 5000000
+}; // "RWA1", little-endian
+
+typedef enum rw_asset_kind {
+    RW_ASSET_MESH,
+    RW_ASSET_HULL,
+    RW_ASSET_KIND_COUNT
+} rw_asset_kind;
+
+// Add to the end. A hull has only the first two.
+typedef enum rw_section {
+    RW_SECTION_VERTICES,  // rw_vec3
+    RW_SECTION_TRIANGLES, // three uint32_t
+    RW_SECTION_COLORS,    // an rw_color for each triangle, or none
+    RW_SECTION_SOLID,     // triangles again; with none, those of RW_SECTION_TRIANGLES
+    RW_SECTION_COARSE,    // likewise; with none, the solid ones
+    RW_SECTION_COUNT
+} rw_section;
+
+// It is followed by a uint32_t for each section, which counts its items.
+typedef struct rw_asset_header {
+    uint32_t format, kind, section_count;
+} rw_asset_header;
+
+typedef struct rw_asset rw_asset;
+
+// Checks and copies a block, which need not be aligned. The caller owns one reference.
+rw_asset *rw_asset_create(const void *block, size_t size, rw_error *error);
+void rw_asset_retain(rw_asset *asset);
+void rw_asset_release(rw_asset *asset);
+
+// Of its block. It is never 0.
+uint64_t rw_asset_digest(const rw_asset *asset);
+
+// These are valid for as long as the asset is. The shape is at the origin.
+const void *rw_asset_block(const rw_asset *asset, size_t *size);
+rw_shape rw_asset_shape(const rw_asset *asset);
+
+// The asset that has a user's mesh.
+rw_asset *rw_asset_of_mesh(const rw_mesh *mesh);
+
+#endif

@@ -1,0 +1,13 @@
+// A world's assets in a block.
+#ifndef RW_WORLD_STORED_ASSETS_H
+#define RW_WORLD_STORED_ASSETS_H
+
+#include "state/block.h"
+
+// Writes each that a body uses, once.
+bool rw_write_assets(const rw_scene *scene, rw_block_writer *writer, rw_error *error);
+
+// Checks and makes those of a block, and adds them to the library.
+bool rw_read_assets(const rw_block *block, rw_library *library, rw_error *error);
+
+#endif

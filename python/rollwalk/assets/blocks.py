@@ -1,0 +1,70 @@
+"""Makes the core's assets. csrc/assets/asset.h gives the layout of a block."""
+
+import struct
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwalk import _core
+from rollwalk._types import Floats
+from rollwalk.assets.surface import Indices, Surface, distinct_faces, joined
+from rollwalk.shapes import Part
+
+_FORMAT = b"RWA1"
+_MESH, _HULL = 0, 1
+
+# How far the surface that things touch, and the one that routes are planned on, may be from the
+# mesh's own, in metres. The first only merges triangles that lie in one plane.
+SOLID_TOLERANCE = 2e-5
+COARSE_TOLERANCE = 4e-3
+
+_NO_FACES: Indices = np.zeros((0, 3), np.int64)
+
+
+def simplified(vertices: Floats, faces: Indices, tolerance: float) -> Indices:
+    """The same surface in fewer triangles, on some of the same vertices."""
+    left = _core.simplify(
+        vertices.astype("<f4").tobytes(), faces.astype("<u4").tobytes(), tolerance
+    )
+    return np.frombuffer(left, "<u4").reshape(-1, 3).astype(np.int64)
+
+
+def mesh_part(drawn: Surface, solid: Surface | None) -> Part:
+    """A mesh about its own middle. Without `solid`, it is only for looking at."""
+    middle = drawn.bounds.mean(axis=0)
+    both = drawn if solid is None or solid is drawn else joined([drawn, solid])
+    whole = Surface(both.vertices - middle, both.faces).welded()
+    touched = coarse = _NO_FACES
+    if solid is not None:
+        faces = distinct_faces(whole.faces[-len(solid.faces) :])
+        touched = simplified(whole.vertices, faces, SOLID_TOLERANCE)
+        coarse = simplified(whole.vertices, touched, COARSE_TOLERANCE)
+    colors, color = drawn.colors, None
+    if colors is not None:
+        color = colors.mean(axis=0) / 255
+        colors = None if (colors == colors[0]).all() else colors
+    asset = _asset(
+        _MESH,
+        whole.vertices.astype("<f4"),
+        whole.faces[: len(drawn.faces)].astype("<u4"),
+        np.zeros(0, np.uint8) if colors is None else colors,
+        touched.astype("<u4"),
+        (coarse if len(coarse) < len(touched) else _NO_FACES).astype("<u4"),
+    )
+    return Part(asset, position=middle, color=color, solid=solid is not None)
+
+
+def hull_part(hull: Surface) -> Part:
+    """A convex surface, about the mean of its vertices, which is inside it."""
+    middle = hull.vertices.mean(axis=0)
+    asset = _asset(_HULL, (hull.vertices - middle).astype("<f4"), hull.faces.astype("<u4"))
+    return Part(asset, position=middle, visible=False)
+
+
+def _asset(kind: int, *sections: NDArray[Any]) -> object:
+    counts = [len(section) for section in sections]
+    block = [_FORMAT, struct.pack(f"<{2 + len(counts)}I", kind, len(counts), *counts)]
+    for section in sections:
+        block += [section.tobytes(), bytes(-section.nbytes % 4)]
+    return _core.make_asset(b"".join(block))
