@@ -132,7 +132,7 @@ def test_a_standard_reader_decodes_every_message_by_its_schema(episode):
         for _, channel, message, decoded in reader.iter_decoded_messages():
             assert message.log_time == message.sequence * 10**7
             latest[channel.topic] = decoded
-        assert len(reader.get_summary().channels) == len(latest) == 9
+        assert len(reader.get_summary().channels) == len(latest) == 10
         (attachment,) = reader.iter_attachments()
     walker = world.replicants[0]
     figure = latest["/poses"].replicants[0]
