@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from rollwalk._core_assets import *  # noqa: F403
 from rollwalk._core_hands import *  # noqa: F403
 from rollwalk._core_meaning import *  # noqa: F403
+from rollwalk._core_overview import *  # noqa: F403
 from rollwalk._core_routes import *  # noqa: F403
 from rollwalk._core_stage import *  # noqa: F403
 from rollwalk._core_teleop import *  # noqa: F403

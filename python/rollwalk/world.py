@@ -94,6 +94,8 @@ class World(Meaning, Jointing, Importing):
         # What the replicants have seen. It holds only for the epoch that it names.
         self._sightings: tuple[object, Records | None] = (self._epoch, None)
         self._note_tracked: Callable[[int, bytes], None] | None = None  # a recorder's
+        # A viewer's. It is given a function that takes steps, and how many to take.
+        self._watcher: Callable[[Callable[[int], None], int], None] | None = None
         self.rooms: list[Room] = []
         self.barriers: list[Barrier] = []
         self.start: tuple[Vector, float] = (np.zeros(3), 0.0)
@@ -161,6 +163,14 @@ class World(Meaning, Jointing, Importing):
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps, with the GIL released. Ctrl-C stops it between two of them."""
+        if self._watcher is not None:
+            self._watcher(self._step_unwatched, n)
+        elif self._scripts.running:
+            self._step_unwatched(n)
+        else:
+            self._core.step(n)
+
+    def _step_unwatched(self, n: int) -> None:
         if self._scripts.running and _checks.whole_number(n, "n") > 0:
             self._scripts.step(self._core.step, n)
         else:

@@ -103,7 +103,7 @@ def step_until_any(actions: Sequence[Action], timeout: float | None) -> None:
         raise ValueError("the actions to wait for must be in one world")
     steps = steps_in(timeout, world.dt)
     while steps > 0 and not any(action.done for action in actions):
-        if world._scripts.running:
+        if world._scripts.running or world._watcher is not None:
             world.step()
             steps -= 1
         else:

@@ -6,12 +6,19 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
-from rollwalk.cli import audit, demo, doctor, replay, teleop
+from rollwalk.cli import audit, demo, doctor, replay, teleop, view
 from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 
 # Each is a module with a SUMMARY, add_arguments(parser) and run(arguments).
-_COMMANDS = {"demo": demo, "teleop": teleop, "replay": replay, "audit": audit, "doctor": doctor}
+_COMMANDS = {
+    "demo": demo,
+    "teleop": teleop,
+    "replay": replay,
+    "view": view,
+    "audit": audit,
+    "doctor": doctor,
+}
 _INTERRUPTED = 130
 
 

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from rich.console import Console
 
+from rollwalk.cli.address import add_address
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import flat, load_scene
 from rollwalk.storage import world_file
 from rollwalk.teleop import Operator
-from rollwalk.vr import Headset, teleoperate
+from rollwalk.viewer import Coach
+from rollwalk.viewer.link import LOOPBACK, PORT
+from rollwalk.vr import Headset, Status, teleoperate
 from rollwalk.vr.interrupts import termination_put_off
 from rollwalk.vr.live import eye_height
 from rollwalk.world import World
@@ -61,6 +64,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="darken the edges of the view while moving, from 0 to 1 (alone: %(const)s)",
     )
     add("--no-hand-tracking", action="store_true", help="use only the controllers")
+    add("--view", action="store_true", help="let a coach watch in a browser")
+    add_address(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -76,11 +81,18 @@ def run(arguments: argparse.Namespace) -> None:
     fingers = not arguments.no_hand_tracking
     with (
         termination_put_off() as terminations,
+        _coach(arguments, replicant, console) as coach,
         Headset(eye_height=eye_height(person), hand_tracking=fingers) as headset,
     ):
         about = headset.description
         write(console, (about.headset, "bold"), (f" on {about.runtime}. Ctrl-C stops.", ""))
         with contextlib.closing(Scoreboard(console)) as board:
+
+            def note_status(status: Status) -> None:
+                board.note_status(status)
+                if coach is not None:
+                    coach.note_status(status)
+
             teleoperate(
                 replicant,
                 arguments.locomotion,
@@ -90,11 +102,22 @@ def run(arguments: argparse.Namespace) -> None:
                 calibration=person,
                 vignette=arguments.vignette,
                 headset=headset,
-                on_frame=board.note_status,
+                on_frame=note_status,
                 on_episode=board.note_episode,
                 until=lambda _: terminations,
                 turn=arguments.turn,
             )
+
+
+def _coach(
+    arguments: argparse.Namespace, replicant: BaseReplicant, console: Console
+) -> contextlib.AbstractContextManager[Coach | None]:
+    if not arguments.view:
+        return contextlib.nullcontext()
+    host, port = arguments.host, arguments.port
+    coach = Coach(replicant, instruction=arguments.instruction, host=host, port=port)
+    write(console, ("A coach can watch at ", ""), (coach.url, "bold"))
+    return coach
 
 
 def quieten_loader() -> None:
@@ -106,6 +129,8 @@ def _check(arguments: argparse.Namespace) -> None:
     """Finds mistakes before anyone has put a headset on."""
     if arguments.assets and not arguments.scene:
         raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
+    if not arguments.view and (arguments.host, arguments.port) != (LOOPBACK, PORT):
+        raise ValueError("--host and --port say where a coach watches, so they need --view too")
     if arguments.seconds is not None and not 0 < arguments.seconds <= math.inf:
         raise ValueError(f"--seconds must be more than 0, not {arguments.seconds:g}")
     if not 0 <= arguments.vignette <= 1:

@@ -1,0 +1,8 @@
+#ifndef RW_BINDINGS_OVERVIEW_H
+#define RW_BINDINGS_OVERVIEW_H
+
+#include "bindings/bindings.h"
+
+bool rw_py_add_overview(PyObject *module);
+
+#endif

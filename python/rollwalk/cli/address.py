@@ -1,0 +1,12 @@
+"""The options that say where a viewer listens."""
+
+import argparse
+
+from rollwalk.viewer.link import LOOPBACK, PORT
+
+
+def add_address(parser: argparse.ArgumentParser) -> None:
+    """Declares --host and --port."""
+    add = parser.add_argument
+    add("--host", default=LOOPBACK, help="the viewer's; it has no password (default: %(default)s)")
+    add("--port", type=int, default=PORT, help="the first that it tries (default: %(default)s)")

@@ -1,0 +1,92 @@
+"""`rollwalk view`: drive a replicant from a browser, or look through a recording."""
+
+import argparse
+from pathlib import Path
+
+from rich.console import Console
+
+from rollwalk import viewer
+from rollwalk.cli import teleop
+from rollwalk.cli.address import add_address
+from rollwalk.cli.terminal import write
+from rollwalk.demos import Recording
+from rollwalk.vr import Episode
+from rollwalk.vr.interrupts import termination_put_off
+
+SUMMARY = "Open a scene in a browser and drive in it, or scrub through a recording."
+
+_MCAP = b"\x89MCAP"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    add = parser.add_argument
+    add(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="SCENE | RECORDING",
+        help="a scene as for teleop, or an MCAP episode (default: the built-in flat)",
+    )
+    add(
+        "--body",
+        choices=["wheelchair", "walker"],
+        help="(default: a saved world's first, or wheelchair)",
+    )
+    add(
+        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
+    )
+    add("--record", type=Path, metavar="FOLDER", help="let the page record episodes here")
+    add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
+    add_address(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Runs the command."""
+    console = Console()
+    if arguments.file is not None and _is_recording(arguments.file):
+        _play(arguments, console)
+    else:
+        _drive(arguments, console)
+
+
+def _play(arguments: argparse.Namespace, console: Console) -> None:
+    for option in ("body", "assets", "record", "instruction"):
+        if getattr(arguments, option):
+            raise ValueError(f"--{option} is for a scene, but {arguments.file} is a recording")
+    recording = Recording.open(arguments.file)
+    with viewer.Viewer(recording, host=arguments.host, port=arguments.port) as page:
+        _announce(console, page.url)
+        page.wait()
+
+
+def _drive(arguments: argparse.Namespace, console: Console) -> None:
+    if arguments.assets and not arguments.file:
+        raise ValueError("--assets gives the sizes for a house, so it needs a scene too")
+    replicant = teleop._cast(teleop._world(arguments.file, arguments.assets), arguments.body)
+
+    def report(episode: Episode) -> None:
+        write(console, (f"Saved {episode.path}: {episode.steps} steps, {episode.outcome}", "green"))
+
+    with termination_put_off() as terminations:
+        viewer.teleoperate(
+            replicant,
+            record=arguments.record,
+            instruction=arguments.instruction,
+            host=arguments.host,
+            port=arguments.port,
+            on_open=lambda url: _announce(console, url),
+            on_episode=report,
+            until=lambda: terminations,
+        )
+
+
+def _announce(console: Console, url: str) -> None:
+    write(console, ("Open ", ""), (url, "bold"), (" in a browser. Ctrl-C stops.", ""))
+
+
+def _is_recording(path: Path) -> bool:
+    if path.suffix.lower() == ".mcap" or not path.is_file():  # a pipe can be read only once
+        return path.suffix.lower() == ".mcap"
+    with path.open("rb") as file:
+        return file.read(len(_MCAP)) == _MCAP

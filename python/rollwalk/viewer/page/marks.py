@@ -1,0 +1,86 @@
+"""What is drawn over the world: routes, and the body parts that touch something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+import viser
+
+from rollwalk import _core
+from rollwalk.viewer.messages import Touch
+from rollwalk.viewer.page import drawing
+from rollwalk.viewer.page.drawing import ITEM, Items
+from rollwalk.viewer.page.nodes import Nodes
+from rollwalk.world import World
+
+_TOUCH_COLOR = (255, 32, 16)
+_ROUTE_COLOR = (20, 110, 255)
+
+# A part is lit as a shell this many metres outside its shape, so that clothes do not hide it.
+_SHELL = 0.018
+
+# A touch stays lit for this many seconds on the clock, so that the briefest can be seen.
+_AFTERGLOW = 0.5
+
+_DOT_RADIUS = 0.026
+_GOAL_RADIUS = 0.11
+
+
+def touches_in(world: World) -> list[Touch]:
+    """Those that there are now."""
+    return [
+        (replicant.id, part, other)
+        for replicant in world.replicants
+        for part, others in replicant.dynamic.collisions.items()
+        for other in others
+    ]
+
+
+def lit_parts(world: World, touches: Iterable[Touch]) -> Items:
+    """The shells of those parts."""
+    found = [np.zeros(0, ITEM)]
+    for id, part in sorted({touch[:2] for touch in touches}):
+        shapes = np.frombuffer(_core.draw_parts(world._core, id), ITEM)
+        found.append(shapes[shapes["id"] == part])
+    items: Items = np.concatenate(found)
+    items["half"] += _SHELL
+    items["color"] = _TOUCH_COLOR
+    return items
+
+
+def route_dots(world: World) -> Items:
+    """Discs along what is left of each replicant's route, with a large one at its end."""
+    found = [np.zeros(0, ITEM)]
+    for replicant in world.replicants:
+        points = np.frombuffer(_core.route_ahead(world._core, replicant.id), np.float32)
+        dots = np.zeros(len(points) // 3, ITEM)
+        dots["position"] = points.reshape(-1, 3)
+        dots["half"] = (_DOT_RADIUS, _DOT_RADIUS, 0.016)
+        dots["half"][-1:, :2] = _GOAL_RADIUS
+        found.append(dots)
+    items: Items = np.concatenate(found)
+    items["kind"], items["rotation"], items["color"] = drawing.CYLINDER, (0, 0, 0, 1), _ROUTE_COLOR
+    return items
+
+
+class Marks:
+    """They are children of `parent`."""
+
+    def __init__(self, scene: viser.SceneApi, parent: str) -> None:
+        self._parts = Nodes(scene, f"{parent}/touches", opacity=0.8)
+        self._routes = Nodes(scene, f"{parent}/routes")
+        self._fading: dict[Touch, float] = {}  # when each goes out
+
+    def show(self, world: World, passed: Iterable[Touch], now: float) -> list[Touch]:
+        """`passed` have come and perhaps gone since the last call. Returns all that are lit."""
+        self._fading.update(dict.fromkeys(passed, now + _AFTERGLOW))
+        self._fading = {
+            touch: end
+            for touch, end in self._fading.items()
+            if end > now and touch[0] in world._replicants
+        }
+        touches = sorted({*self._fading, *touches_in(world)})
+        self._parts.show(drawing.primitive_batches(lit_parts(world, touches)))
+        self._routes.show(drawing.primitive_batches(route_dots(world)))
+        return touches

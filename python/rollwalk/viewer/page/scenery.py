@@ -1,0 +1,81 @@
+"""The page's scene: the world, its lights, and where it is looked at from."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import viser
+
+from rollwalk._types import Floats, Vector
+from rollwalk.camera import Camera
+from rollwalk.replicant import BaseReplicant
+from rollwalk.viewer.page.drawing import Drawing
+from rollwalk.viewer.page.nodes import Nodes
+from rollwalk.world import World
+
+ROOT = "/world"
+
+# Where a browser's camera starts, from a replicant that faces +X, and what it looks at.
+_BEHIND = np.array([-2.4, -2.6, 3.7])
+_AHEAD = np.array([0.7, 0.0, 0.4])
+_FOV = 0.8
+
+
+class Scenery:
+    """To follow a replicant, the world slides under the cameras.
+
+    Moving each camera instead would fight with the hand that is turning it, and lag the poses.
+    """
+
+    def __init__(self, server: viser.ViserServer) -> None:
+        self._server = server
+        scene = server.scene
+        scene.configure_environment_map(None)
+        scene.configure_default_lights(False)
+        scene.add_light_hemisphere(
+            "/sky", ground_color=(190, 180, 170), intensity=2.1, position=(0, 0, 1)
+        )
+        self._sun = scene.add_light_directional(
+            "/sun", color=(255, 248, 236), intensity=1.7, position=(-0.3, -0.5, 1), cast_shadow=True
+        )
+        self._root = scene.add_frame(ROOT, show_axes=False)
+        self._drawing, self._nodes = Drawing(), Nodes(scene, f"{ROOT}/things")
+        self._anchor: Floats | None = None  # where the followed one is kept
+
+    def show(self, world: World, cutaway: float, shadows: bool) -> None:
+        """Cut off at that height."""
+        self._sun.cast_shadow = shadows
+        self._nodes.show(self._drawing.batches(world, cutaway))
+
+    def aim(self, replicant: BaseReplicant | None) -> None:
+        """Sets where cameras start: behind the replicant, or else back from all that is drawn."""
+        if replicant is not None:
+            cosine, sine = math.cos(replicant.heading), math.sin(replicant.heading)
+            turn = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
+            eye, target = replicant.position + turn @ _BEHIND, replicant.position + turn @ _AHEAD
+        else:
+            items = self._drawing.items
+            target = np.median(items["position"], axis=0) if len(items) else np.zeros(3)
+            spread = np.linalg.norm(items["position"] - target, axis=1).max(initial=2.0)
+            eye = target + 0.5 * spread * _BEHIND
+        camera = self._server.initial_camera
+        camera.position, camera.look_at, camera.fov = eye, target, _FOV
+
+    def follow(self, replicant: BaseReplicant | None) -> None:
+        """Keeps it where it is on the screen. Another one takes the place of the last."""
+        if replicant is not None and self._anchor is not None:
+            self._root.position = self._anchor - replicant.position * (1, 1, 0)
+        elif replicant is not None:
+            self._anchor = self._root.position + replicant.position * (1, 1, 0)
+        else:
+            self._anchor = None
+
+    def pick(
+        self, world: World, cutaway: float, origin: Vector, direction: Vector
+    ) -> tuple[int, Floats] | None:
+        """The id and the point that are drawn along a browser's ray, which cut walls let by."""
+        start, along = np.array(origin) - self._root.position, np.array(direction)
+        frame = Camera(world, start, start + along, (1, 1), 0.05, cutaway=cutaway).render()
+        id = int(frame.segmentation[0, 0])
+        return (id, frame.points()[0, 0].astype(np.float64)) if id else None

@@ -1,0 +1,195 @@
+"""The loop of a person who drives a replicant from a browser."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import queue
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rollwalk import _checks
+from rollwalk._files import FilePath, checked_path
+from rollwalk.demos.recorder import _as_json
+from rollwalk.errors import Error, StateError
+from rollwalk.replicant import BaseReplicant, WheelchairReplicant
+from rollwalk.viewer.helm import Helm
+from rollwalk.viewer.link import LOOPBACK, PORT
+from rollwalk.viewer.messages import Order, Progress
+from rollwalk.viewer.viewer import Viewer
+from rollwalk.vr.episodes import Episode, Episodes
+from rollwalk.vr.interrupts import interrupted_once
+from rollwalk.vr.live import _check_functions, _checked_seconds
+from rollwalk.world import World
+
+# How often a loop that is standing still looks for a reason to end, in seconds.
+_IDLE_SECONDS = 0.02
+
+
+def teleoperate(
+    replicant: BaseReplicant,
+    *,
+    record: FilePath | None = None,
+    seconds: float | None = None,
+    instruction: str = "",
+    metadata: Mapping[str, Any] | None = None,
+    host: str = LOOPBACK,
+    port: int = PORT,
+    on_open: Callable[[str], object] | None = print,
+    before_step: Callable[[World], object] | None = None,
+    after_reset: Callable[[World], object] | None = None,
+    on_episode: Callable[[Episode], object] | None = None,
+    until: Callable[[], object] | None = None,
+) -> list[Episode]:
+    """Let a person drive this replicant from a browser, and return the episodes that they kept.
+
+    The world runs in real time, and stands still while no browser has the page open. However it
+    ends, the episode in progress is kept. Every callback is made on the calling thread.
+
+    Args:
+        replicant: A walker or a wheelchair user. Make it with `solid=True`.
+        record: A folder for the episodes, which is made if need be. Record starts each one.
+        seconds: How long to go on, by the clock. By default, until Ctrl-C.
+        instruction: Shown on the page, and kept as each episode's task.
+        metadata: Kept in each episode, as JSON.
+        host: As for `Viewer`.
+        port: Likewise.
+        on_open: Called with the page's address, once it can be opened.
+        before_step: Called with the world before each step, as to drive a second replicant.
+        after_reset: Called with the world when Reset has put it back, as to shuffle it.
+        on_episode: Called with each episode that is kept, when its file is finished.
+        until: Called between steps. It ends the loop by returning true.
+    """
+    if not isinstance(replicant, BaseReplicant):
+        raise TypeError(f"replicant must be a replicant, not {replicant!r}")
+    folder = None if record is None else checked_path(record, "recording")
+    limit, task = _checked_seconds(seconds), _checks.text(instruction, "instruction")
+    body = "wheelchair" if isinstance(replicant, WheelchairReplicant) else "walker"
+    about = {"replicant": replicant.id, "body": body, "locomotion": "browser"}
+    about |= json.loads(_as_json(metadata))
+    _check_functions(
+        on_open=on_open,
+        before_step=before_step,
+        after_reset=after_reset,
+        on_episode=on_episode,
+        until=until,
+    )
+    if folder and replicant.world._note_tracked:
+        raise Error("this world is being recorded already; close that recorder first")
+    episodes = Episodes(replicant.world, folder, task, on_episode) if folder else None
+    desk = Desk(replicant, episodes, about, after_reset)
+    with interrupted_once(), _Cockpit(replicant, desk, task, host, port) as cockpit:
+        outcome = "interrupted"
+        try:
+            if on_open is not None:
+                on_open(cockpit.url)
+            outcome = cockpit.run(time.monotonic() + limit, before_step, until)
+        finally:
+            if episodes is not None:
+                episodes.close(outcome)
+    return episodes.saved if episodes else []
+
+
+class Desk:
+    """Carries out the page's orders: those about episodes itself, and the rest at the helm."""
+
+    def __init__(
+        self,
+        replicant: BaseReplicant,
+        episodes: Episodes | None,
+        metadata: Mapping[str, Any],
+        after_reset: Callable[[World], object] | None,
+    ) -> None:
+        self.helm, self.episodes = Helm(replicant), episodes
+        self._world, self._start = replicant.world, replicant.world.snapshot()
+        self._metadata, self._after_reset = metadata, after_reset
+
+    def obey(self, order: Order) -> None:
+        """An order that cannot be carried out leaves a notice."""
+        if order.verb == "reset":
+            self.helm.notice = self._reset()
+        elif order.verb in ("record", "keep", "discard"):
+            self.helm.notice = self._manage(order.verb)
+        else:
+            try:
+                getattr(self.helm, order.verb)(*order.arguments)
+            except ValueError as error:
+                self.helm.notice = f"Refused: {error}"
+
+    def progress(self, instruction: str) -> Progress:
+        """Also raises any error of the disk's."""
+        if (episodes := self.episodes) is None:
+            return Progress(instruction, self.helm.notice)
+        episodes.poll()
+        counts = episodes.seconds, episodes.kept, episodes.discarded
+        return Progress(instruction, self.helm.notice, "", *counts)
+
+    def _manage(self, verb: str) -> str:
+        if (episodes := self.episodes) is None:
+            return "No folder was given to record in"
+        if verb == "record":
+            if episodes.seconds is None:
+                episodes.start(self._metadata)
+            return "Started"
+        if episodes.seconds is None:
+            return "Nothing is being recorded"
+        return "Kept" if episodes.end("kept" if verb == "keep" else None) else "Discarded"
+
+    def _reset(self) -> str:
+        try:
+            self._world._core.restore(self._start, True)  # only checks it
+        except StateError:
+            return "Cannot reset: things have been added or removed"
+        restarts = self.episodes is not None and self.episodes.seconds is not None
+        self._manage("discard")
+        self.helm.stop()
+        self._world.restore(self._start)
+        if self._after_reset is not None:
+            self._after_reset(self._world)
+        if restarts:
+            self._manage("record")
+        return "Reset, and recording afresh" if restarts else "Reset"
+
+
+class _Cockpit(Viewer):
+    _ROLE = "pilot"
+
+    def __init__(
+        self, replicant: BaseReplicant, desk: Desk, instruction: str, host: str, port: int
+    ) -> None:
+        self._replicant, self._desk, self._instruction = replicant, desk, instruction
+        super().__init__(replicant.world, speed=1.0, host=host, port=port)
+
+    def run(
+        self,
+        deadline: float,
+        before_step: Callable[[World], object] | None,
+        until: Callable[[], object] | None,
+    ) -> str:
+        """Returns the outcome of the episode in progress."""
+        world, desk = self._replicant.world, self._desk
+        while time.monotonic() < deadline:
+            if until is not None and until():
+                return "stopped"
+            if self._has_ended:
+                self.wait()  # which says so
+            self._feed.progress = desk.progress(self._instruction)
+            may_step = self._browsers and (self._steps_allowed or not self.paused)
+            with contextlib.suppress(queue.Empty):
+                desk.obey(self._orders.get(not may_step, _IDLE_SECONDS))
+                continue
+            if may_step:
+                if before_step is not None:
+                    before_step(world)
+                world.step()
+                desk.helm.after_step()
+        return "time_up"
+
+    def _wait_for_turn(self) -> None:
+        # The loop does the waiting, so that a paused episode can still be kept.
+        with self._change:
+            self._steps_allowed = max(self._steps_allowed - 1, 0)
+
+    def _extras(self) -> dict[str, Any]:
+        return {"replicant": self._replicant.id, "records": self._desk.episodes is not None}
