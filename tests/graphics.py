@@ -18,7 +18,7 @@ ITEM = np.dtype(
         ("mesh", "i4"),
         ("id", "i4"),
         ("color", "u1", 3),
-        ("unused", "u1"),
+        ("is_painted", "u1"),
     ]
 )
 

@@ -1,8 +1,10 @@
 """Meshes that the tests make for themselves."""
 
 import dataclasses
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 import rollwalk as rw
 
@@ -134,3 +136,14 @@ def world_of(*parts, **options):
     for part in parts:
         world.add_mesh(part.mesh(), motion="static")
     return world
+
+
+def write_obj(path, part, head=""):
+    lines = [f"v {x} {y} {z}" for x, y, z in part.vertices.tolist()]
+    lines += [f"f {a} {b} {c}" for a, b, c in (part.faces + 1).tolist()]
+    path.write_text(head + "\n".join(lines) + "\n")
+    return path
+
+
+def pybullet_data():
+    return Path(pytest.importorskip("pybullet_data").getDataPath())

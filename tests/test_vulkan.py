@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from graphics import ITEM, unavailable, validated
+from meshes import block, cup, join, two_rooms
 from operators import pose
 from rollwalk.teleop import Operator
 from rollwalk.vr.offscreen import Eye, Offscreen
@@ -63,6 +64,28 @@ def assert_alike(drawn, reference):
     high = ndimage.maximum_filter(reference, (3, 3, 1)).astype(int) + 8
     assert ((drawn < low) | (drawn > high)).any(axis=-1).mean() < 0.0005
     assert len(np.unique(reference.reshape(-1, 3), axis=0)) > 100
+
+
+def test_users_meshes_are_drawn_as_the_cameras_draw_them(screen):
+    world, room = rw.World(), join(two_rooms(cell=1.5).values())
+    colors = np.random.default_rng(0).uniform(0.2, 1, room.faces.shape)
+    world.add_mesh(room.mesh(colors), motion="static")
+    walker = rw.Replicant(world, (-3, 1, 0))
+    crate = block((0, 0, 0), (0.4, 0.4, 0.4))
+    # Each is new to the renderer. The first fits in its buffer, and the last does not.
+    for add in (
+        lambda: world.add_mesh(crate.mesh(colors[:12]), (2, 0.5, 0), (0.1, 0, 0.3, 1)),
+        lambda: world.add_mesh(crate.mesh(colors[:12]), (2, -0.6, 0), color=(1, 0, 0)),
+        lambda: world.add_mesh(cup(0.3, 0.5, 0.05, 40).mesh(), (1, 0, 0), color=(0, 0.5, 1)),
+    ):
+        body = add()
+        frame = camera(world, position=(3.5, -1, 1.5), look_at=(1, 0, 0.5)).render()
+        assert (frame.segmentation == body.id).sum() > 300
+        picture = whole_world(walker)
+        assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
+    del world, walker, body  # the picture keeps its meshes
+    with validated((WIDTH, HEIGHT)) as other:
+        assert_alike(render(other, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
 
 
 def boxes(*rows):

@@ -3,16 +3,17 @@
 #include "assets/simplify.h"
 #include "base/memory.h"
 
+#define RW_ASSET_CAPSULE "rollwalk.asset"
+
 static void release_capsule(PyObject *capsule) {
     rw_asset_release(PyCapsule_GetPointer(capsule, RW_ASSET_CAPSULE));
 }
 
-PyObject *rw_py_wrap_asset(rw_asset *asset) {
+// The capsule has a reference of its own.
+static PyObject *wrap_asset(rw_asset *asset) {
     PyObject *capsule = PyCapsule_New(asset, RW_ASSET_CAPSULE, release_capsule);
-    rw_shape shape = rw_asset_shape(asset);
     if (capsule != NULL) {
         rw_asset_retain(asset);
-        PyCapsule_SetContext(capsule, shape.kind == RW_SHAPE_MESH ? (void *)shape.mesh : NULL);
     }
     return capsule;
 }
@@ -48,7 +49,7 @@ static PyObject *make_asset(PyObject *module, PyObject *args) {
     rw_put_back_floats(mode);
     PyEval_RestoreThread(thread);
     PyObject *capsule =
-        asset != NULL ? rw_py_wrap_asset(asset) : rw_raise(PyModule_GetState(module), &error);
+        asset != NULL ? wrap_asset(asset) : rw_raise(PyModule_GetState(module), &error);
     rw_asset_release(asset);
     return capsule;
 }
@@ -65,7 +66,7 @@ static PyObject *assets_of(PyObject *module, PyObject *object) {
                          : rw_raise(world->module, &error);
     rw_py_world_leave(world);
     for (int i = 0; i < library.count && list != NULL; i++) {
-        rw_append(&list, rw_py_wrap_asset(library.items[i]));
+        rw_append(&list, wrap_asset(library.items[i]));
     }
     rw_library_free(&library);
     return list;

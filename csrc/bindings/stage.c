@@ -52,10 +52,44 @@ static PyObject *make_items(const rw_draw_list *list, const rw_assets *assets) {
     PyObject *bytes =
         PyBytes_FromStringAndSize(NULL, list->count * (Py_ssize_t)sizeof(rw_plain_item));
     rw_plain_item *items = bytes != NULL ? (void *)PyBytes_AS_STRING(bytes) : NULL;
-    for (int i = 0; items != NULL && i < list->count; i++) {
+    for (int i = 0, meshes = 0; items != NULL && i < list->count; i++) {
         items[i] = rw_plain_item_of(&list->items[i], assets);
+        items[i].mesh = items[i].shape.kind == RW_SHAPE_MESH ? meshes++ : items[i].mesh;
     }
     return bytes;
+}
+
+static void destroy_meshes(PyObject *capsule) {
+    rw_mesh_list *meshes = PyCapsule_GetPointer(capsule, RW_MESH_LIST_CAPSULE);
+    for (int i = 0; i < meshes->count; i++) {
+        rw_asset_release(rw_asset_of_mesh(meshes->items[i]));
+    }
+    free(meshes);
+}
+
+// It keeps them alive, since a picture may be drawn after its bodies have gone. None for none.
+static PyObject *make_meshes(const rw_draw_list *list) {
+    size_t count = 0;
+    for (int i = 0; i < list->count; i++) {
+        count += list->items[i].shape.kind == RW_SHAPE_MESH;
+    }
+    if (count == 0) {
+        Py_RETURN_NONE;
+    }
+    rw_mesh_list *meshes = calloc(1, sizeof *meshes + count * sizeof(rw_mesh *));
+    PyObject *capsule = meshes != NULL ? PyCapsule_New(meshes, RW_MESH_LIST_CAPSULE, destroy_meshes)
+                                       : PyErr_NoMemory();
+    if (meshes == NULL || capsule == NULL) {
+        free(meshes);
+        return NULL;
+    }
+    for (int i = 0; i < list->count; i++) {
+        if (list->items[i].shape.kind == RW_SHAPE_MESH) {
+            meshes->items[meshes->count++] = list->items[i].mesh;
+            rw_asset_retain(rw_asset_of_mesh(list->items[i].mesh));
+        }
+    }
+    return capsule;
 }
 
 static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int id, float share) {
@@ -76,8 +110,9 @@ static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int 
     if (items == NULL) {
         return NULL;
     }
-    return Py_BuildValue("NNfff", items, rw_make_floats(&picture.view.rig, 0, 7, NPY_FLOAT64),
-                         picture.view.scale, picture.view.fade, picture.vignette);
+    return Py_BuildValue("NNfffN", items, rw_make_floats(&picture.view.rig, 0, 7, NPY_FLOAT64),
+                         picture.view.scale, picture.view.fade, picture.vignette,
+                         make_meshes(picture.list));
 }
 
 static PyObject *draw(PyObject *module, PyObject *args) {

@@ -13,6 +13,16 @@ static bool read_items(PyObject *bytes, rw_vulkan_picture *picture) {
     return true;
 }
 
+static bool read_meshes(PyObject *capsule, rw_vulkan_picture *picture) {
+    if (capsule != Py_None && !PyCapsule_IsValid(capsule, RW_MESH_LIST_CAPSULE)) {
+        PyErr_Format(PyExc_TypeError, "meshes must be what a Stage gave, not %.80R", capsule);
+        return false;
+    }
+    picture->meshes =
+        capsule != Py_None ? PyCapsule_GetPointer(capsule, RW_MESH_LIST_CAPSULE) : NULL;
+    return true;
+}
+
 // Only a tuple is sure to keep its items alive.
 static bool check_tuple(PyObject *object, const char *name, const char *type) {
     if (!PyTuple_Check(object)) {
@@ -44,12 +54,13 @@ static bool read_panel(PyObject *object, rw_vulkan_panel *panel) {
 
 bool rw_py_read_picture(PyObject *object, rw_vulkan_picture *picture) {
     PyObject *items = NULL, *rig = NULL, *scale = NULL, *fade = NULL, *vignette = NULL;
-    PyObject *panel = NULL;
+    PyObject *panel = NULL, *meshes = Py_None;
     *picture = (rw_vulkan_picture){0};
     return check_tuple(object, "picture", "Picture") &&
-           PyArg_ParseTuple(object, "SOOOOO:Picture", &items, &rig, &scale, &fade, &vignette,
-                            &panel) &&
-           read_items(items, picture) && rw_read_target(rig, "rig", &picture->rig) &&
+           PyArg_ParseTuple(object, "SOOOOO|O:Picture", &items, &rig, &scale, &fade, &vignette,
+                            &panel, &meshes) &&
+           read_meshes(meshes, picture) && read_items(items, picture) &&
+           rw_read_target(rig, "rig", &picture->rig) &&
            rw_read_float(scale, "scale", &picture->scale) &&
            rw_read_float(fade, "fade", &picture->fade) &&
            rw_read_float(vignette, "vignette", &picture->vignette) &&

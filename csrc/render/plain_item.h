@@ -8,12 +8,20 @@
 
 typedef struct rw_plain_item {
     rw_plain_shape shape;
-    // An rw_builtin_mesh, or RW_NO_MESH; or for RW_SHAPE_MESH, a place in a list that goes with it.
+    // An rw_builtin_mesh, or RW_NO_MESH; or for RW_SHAPE_MESH, a place in an rw_mesh_list.
     int32_t mesh;
     rw_id id;
     rw_color color;
     uint8_t is_painted;
 } rw_plain_item;
+
+// The users' meshes that go with some plain items. Python holds one in a capsule of this name.
+typedef struct rw_mesh_list {
+    int count;
+    const rw_mesh *items[];
+} rw_mesh_list;
+
+#define RW_MESH_LIST_CAPSULE "rollwalk.meshes"
 
 static inline rw_plain_item rw_plain_item_of(const rw_draw_item *item, const rw_assets *assets) {
     rw_plain_item plain = {rw_shape_plain(item->shape), RW_NO_MESH, item->id, item->color,

@@ -60,3 +60,17 @@ bool rw_vulkan_submit(const rw_vulkan_device *on, rw_vulkan_commands *commands, 
                         error);
     return commands->is_in_flight;
 }
+
+bool rw_vulkan_copy_vertices(const rw_vulkan_device *on, rw_vulkan_commands *commands,
+                             const rw_vulkan_buffer *from, const rw_vulkan_buffer *to,
+                             VkBufferCopy region, rw_error *error) {
+    if (!rw_vulkan_begin(on, commands, error)) {
+        return false;
+    }
+    vkCmdCopyBuffer(commands->buffer, from->buffer, to->buffer, 1, &region);
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT};
+    vkCmdPipelineBarrier(commands->buffer, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+    return rw_vulkan_submit(on, commands, error) && rw_vulkan_wait(on, commands, error);
+}

@@ -25,4 +25,9 @@ bool rw_vulkan_begin(const rw_vulkan_device *on, rw_vulkan_commands *commands, r
 
 bool rw_vulkan_submit(const rw_vulkan_device *on, rw_vulkan_commands *commands, rw_error *error);
 
+// Copies vertices or indices for later draws, and waits for that.
+bool rw_vulkan_copy_vertices(const rw_vulkan_device *on, rw_vulkan_commands *commands,
+                             const rw_vulkan_buffer *from, const rw_vulkan_buffer *to,
+                             VkBufferCopy region, rw_error *error);
+
 #endif

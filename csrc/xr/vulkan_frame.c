@@ -124,6 +124,22 @@ static void record_scene(const recording *job, int eye) {
     }
 }
 
+static void record_meshes(const recording *job, int eye) {
+    const rw_vulkan_meshes *meshes = &job->renderer->meshes;
+    const rw_vulkan_picture *picture = job->picture;
+    VkCommandBuffer commands = job->frame->commands.buffer;
+    use(job, eye, RW_PIPELINE_MESH, job->sights[0].position, rw_quat_axes(rw_quat_identity()));
+    vkCmdBindVertexBuffers(commands, 0, 1, &meshes->buffer.buffer, &(VkDeviceSize){0});
+    uint32_t instance = job->starts[RW_USERS_MODEL];
+    for (int i = 0; i < picture->item_count; i++) {
+        if (job->renderer->item_models[i] == RW_USERS_MODEL) {
+            const rw_vulkan_mesh *mesh =
+                rw_vulkan_find_mesh(meshes, picture->meshes->items[picture->items[i].mesh]);
+            vkCmdDraw(commands, mesh->count, 1, mesh->first, instance++);
+        }
+    }
+}
+
 static void record_panel(const recording *job, int eye) {
     const rw_vulkan_panel *panel = &job->picture->panel;
     VkCommandBuffer commands = job->frame->commands.buffer;
@@ -163,6 +179,9 @@ static void record_eye(const recording *job, int eye, int image) {
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
     record_scene(job, eye);
+    if (job->picture->meshes != NULL) {
+        record_meshes(job, eye);
+    }
     if (job->picture->fade > 0.0f || job->picture->vignette > 0.0f) {
         use(job, eye, RW_PIPELINE_VEIL, job->sights[eye].position, job->sights[eye].axes);
         vkCmdDraw(commands, 3, 1, 0, 0);
@@ -184,13 +203,29 @@ static bool make_room(rw_vulkan *self, rw_vulkan_frame *frame, int count, rw_err
                              VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, error);
 }
 
-static bool resize_panel(rw_vulkan *self, const rw_vulkan_panel *panel, rw_error *error) {
+static bool wait_for_frames(rw_vulkan *self, rw_error *error) {
     for (int i = 0; i < RW_FRAMES_IN_FLIGHT; i++) {
         if (!rw_vulkan_wait(&self->on, &self->frames[i].commands, error)) {
             return false;
         }
     }
-    return rw_vulkan_texture_resize(&self->on, &self->panel, panel->width, panel->height, error);
+    return true;
+}
+
+static bool update_meshes(rw_vulkan *self, rw_vulkan_frame *frame, const rw_mesh_list *list,
+                          rw_error *error) {
+    bool has_all = true;
+    for (int i = 0; list != NULL && i < list->count && has_all; i++) {
+        has_all = rw_vulkan_find_mesh(&self->meshes, list->items[i]) != NULL;
+    }
+    return has_all ||
+           (wait_for_frames(self, error) &&
+            rw_vulkan_upload_meshes(&self->on, &frame->commands, list, &self->meshes, error));
+}
+
+static bool resize_panel(rw_vulkan *self, const rw_vulkan_panel *panel, rw_error *error) {
+    return wait_for_frames(self, error) &&
+           rw_vulkan_texture_resize(&self->on, &self->panel, panel->width, panel->height, error);
 }
 
 static bool update_panel(rw_vulkan *self, rw_vulkan_frame *frame, const rw_vulkan_panel *panel,
@@ -215,6 +250,7 @@ bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
     bool has_panel = picture->panel.rgba != NULL;
     if (!check_picture(picture, error) || !check_eye(&eyes[0], &renderer->screens[0], error) ||
         !check_eye(&eyes[1], &renderer->screens[1], error) ||
+        !update_meshes(renderer, frame, picture->meshes, error) ||
         !rw_vulkan_begin(&renderer->on, &frame->commands, error) ||
         !make_room(renderer, frame, picture->item_count, error) ||
         (has_panel && !update_panel(renderer, frame, &picture->panel, error))) {
@@ -224,8 +260,8 @@ bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
     for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
         job.sights[eye] = sight_of(picture, &eyes[eye], renderer->screens[eye].width);
     }
-    rw_vulkan_gather(picture->items, picture->item_count, job.sights, renderer->item_models,
-                     frame->instances.mapped, job.starts);
+    rw_vulkan_gather(picture, job.sights, renderer->item_models, frame->instances.mapped,
+                     job.starts);
     for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
         record_eye(&job, eye, eyes[eye].image);
     }

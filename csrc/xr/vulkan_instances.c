@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define UNSEEN RW_MODEL_COUNT
+#define UNSEEN (RW_USERS_MODEL + 1)
 #define SIDE_COUNT 4
 
 // A circle of this radius in pixels is within a fifth of a pixel of the coarsest model. Twice the
@@ -59,6 +59,17 @@ static int detail_for(const rw_plain_shape *shape, const rw_sight *sight) {
     return detail;
 }
 
+static int model_for_mesh(const rw_plain_item *item, const rw_mesh_list *meshes,
+                          const frustum views[RW_EYE_COUNT]) {
+    if (meshes == NULL || item->mesh < 0 || item->mesh >= meshes->count) {
+        return UNSEEN;
+    }
+    rw_vec3 centre = item->shape.pose.position;
+    float radius = rw_length(rw_bounds_reach(meshes->items[item->mesh]->bounds));
+    return may_see(&views[0], centre, radius) || may_see(&views[1], centre, radius) ? RW_USERS_MODEL
+                                                                                    : UNSEEN;
+}
+
 static int model_for(const rw_plain_item *item, const frustum views[RW_EYE_COUNT],
                      const rw_sight *sight) {
     const rw_plain_shape *shape = &item->shape;
@@ -79,22 +90,28 @@ static rw_vulkan_instance instance_of(const rw_plain_item *item, rw_vec3 origin)
     int kind = item->mesh == RW_NO_MESH ? shape->kind : RW_SHAPE_BOX;
     rw_vec3 scale = shape->half;
     scale.z = kind == RW_SHAPE_CAPSULE ? scale.x : scale.z;
-    return (rw_vulkan_instance){
-        .centre = rw_sub(shape->pose.position, origin),
-        .rotation = shape->pose.rotation,
-        .scale = scale,
-        .shaft = shape->half.z - scale.z,
-        .color = item->color,
-        .rim = kind == RW_SHAPE_SPHERE || kind == RW_SHAPE_CAPSULE ? UINT8_MAX : 0};
+    return (rw_vulkan_instance){.centre = rw_sub(shape->pose.position, origin),
+                                .rotation = shape->pose.rotation,
+                                .scale = scale,
+                                .shaft = shape->half.z - scale.z,
+                                .color = item->color,
+                                .rim = kind == RW_SHAPE_SPHERE || kind == RW_SHAPE_CAPSULE ||
+                                               (shape->kind == RW_SHAPE_MESH && item->is_painted)
+                                           ? UINT8_MAX
+                                           : 0};
 }
 
-void rw_vulkan_gather(const rw_plain_item *items, int count, const rw_sight sights[RW_EYE_COUNT],
+void rw_vulkan_gather(const rw_vulkan_picture *picture, const rw_sight sights[RW_EYE_COUNT],
                       uint8_t *models, rw_vulkan_instance *instances,
                       uint32_t starts[RW_MODEL_COUNT + 1]) {
     const frustum views[RW_EYE_COUNT] = {frustum_of(&sights[0]), frustum_of(&sights[1])};
-    uint32_t counts[UNSEEN + 1] = {0}, next[RW_MODEL_COUNT];
+    uint32_t counts[UNSEEN + 1] = {0}, next[RW_USERS_MODEL + 1];
+    const rw_plain_item *items = picture->items;
+    int count = picture->item_count;
     for (int i = 0; i < count; i++) {
-        models[i] = (uint8_t)model_for(&items[i], views, &sights[0]);
+        models[i] = (uint8_t)(items[i].shape.kind == RW_SHAPE_MESH
+                                  ? model_for_mesh(&items[i], picture->meshes, views)
+                                  : model_for(&items[i], views, &sights[0]));
         counts[models[i]]++;
     }
     starts[0] = 0;

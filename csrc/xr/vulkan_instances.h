@@ -18,12 +18,14 @@ typedef struct rw_vulkan_instance {
     rw_vec3 scale;
     float shaft; // half the length of a capsule's straight part
     rw_color color;
-    uint8_t rim; // 255 if it darkens towards its outline, or 0
+    uint8_t rim; // 255 if it darkens towards its outline, or if it is a mesh that is painted
 } rw_vulkan_instance;
 
 // `models` is scratch memory, and it and `instances` have room for every item. Those of a model are
-// from its place in `starts` up to the next.
-void rw_vulkan_gather(const rw_plain_item *items, int count, const rw_sight sights[RW_EYE_COUNT],
+// from its place in `starts` up to the next. Users' meshes come last, in the order of their items,
+// which are left with RW_USERS_MODEL in `models`.
+#define RW_USERS_MODEL RW_MODEL_COUNT
+void rw_vulkan_gather(const rw_vulkan_picture *picture, const rw_sight sights[RW_EYE_COUNT],
                       uint8_t *models, rw_vulkan_instance *instances,
                       uint32_t starts[RW_MODEL_COUNT + 1]);
 

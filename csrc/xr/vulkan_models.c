@@ -111,19 +111,13 @@ static bool upload(const rw_vulkan_device *on, rw_vulkan_commands *commands, con
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
     if (!rw_vulkan_reserve(on, staging, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, true, error) ||
-        !rw_vulkan_reserve(on, buffer, size, usage, false, error) ||
-        !rw_vulkan_begin(on, commands, error)) {
+        !rw_vulkan_reserve(on, buffer, size, usage, false, error)) {
         return false;
     }
     memcpy(staging->mapped, made->vertices.bytes, made->vertices.size);
     memcpy((char *)staging->mapped + made->vertices.size, made->indices.bytes, made->indices.size);
-    vkCmdCopyBuffer(commands->buffer, staging->buffer, buffer->buffer, 1,
-                    &(VkBufferCopy){.size = size});
-    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
-                               VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT};
-    vkCmdPipelineBarrier(commands->buffer, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
-    return rw_vulkan_submit(on, commands, error) && rw_vulkan_wait(on, commands, error);
+    return rw_vulkan_copy_vertices(on, commands, staging, buffer, (VkBufferCopy){.size = size},
+                                   error);
 }
 
 bool rw_vulkan_upload_models(const rw_vulkan_device *on, rw_vulkan_commands *commands,

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "xr/vulkan_instances.h"
+#include "xr/vulkan_meshes.h"
 
 // The build compiles these from xr/shaders.
 static const uint32_t scene_vertex[] = {
@@ -9,6 +10,9 @@ static const uint32_t scene_vertex[] = {
 };
 static const uint32_t scene_fragment[] = {
 #include "scene.frag.inc"
+};
+static const uint32_t mesh_vertex[] = {
+#include "mesh.vert.inc"
 };
 static const uint32_t veil_vertex[] = {
 #include "veil.vert.inc"
@@ -30,6 +34,7 @@ static const struct {
     size_t size;
 } programs[RW_PIPELINE_COUNT][STAGE_COUNT] = {
     {{scene_vertex, sizeof scene_vertex}, {scene_fragment, sizeof scene_fragment}},
+    {{mesh_vertex, sizeof mesh_vertex}, {scene_fragment, sizeof scene_fragment}},
     {{veil_vertex, sizeof veil_vertex}, {veil_fragment, sizeof veil_fragment}},
     {{panel_vertex, sizeof panel_vertex}, {panel_fragment, sizeof panel_fragment}}};
 
@@ -129,24 +134,32 @@ static bool make_layouts(const rw_vulkan_device *on, rw_vulkan_pipelines *made, 
                           "lay out a pipeline", error);
 }
 
-// Only the scene has any. The others' shaders make their own corners.
-static VkPipelineVertexInputStateCreateInfo vertex_input(bool is_scene) {
-    static const VkVertexInputBindingDescription bindings[] = {
-        {0, sizeof(rw_vulkan_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
-        {1, sizeof(rw_vulkan_instance), VK_VERTEX_INPUT_RATE_INSTANCE}};
-    static const VkVertexInputAttributeDescription attributes[] = {
-        {0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_vertex, position)},
-        {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_vertex, normal)},
-        {2, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_instance, centre)},
-        {3, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, rotation)},
-        {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, scale)},
-        {5, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_instance, color)}};
+#define INSTANCE_BINDING {1, sizeof(rw_vulkan_instance), VK_VERTEX_INPUT_RATE_INSTANCE}
+#define INSTANCE_ATTRIBUTES                                                                        \
+    {2, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_instance, centre)},                      \
+        {3, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, rotation)},             \
+        {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, scale)}, {              \
+        5, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_instance, color)                        \
+    }
+
+// Only the scene's two have any. The others' shaders make their own corners.
+static VkPipelineVertexInputStateCreateInfo vertex_input(bool is_scene, bool is_mesh) {
+    static const VkVertexInputBindingDescription bindings[2][2] = {
+        {{0, sizeof(rw_vulkan_vertex), VK_VERTEX_INPUT_RATE_VERTEX}, INSTANCE_BINDING},
+        {{0, sizeof(rw_vulkan_corner), VK_VERTEX_INPUT_RATE_VERTEX}, INSTANCE_BINDING}};
+    static const VkVertexInputAttributeDescription attributes[2][6] = {
+        {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_vertex, position)},
+         {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_vertex, normal)},
+         INSTANCE_ATTRIBUTES},
+        {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_corner, position)},
+         {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_corner, color)},
+         INSTANCE_ATTRIBUTES}};
     return (VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .vertexBindingDescriptionCount = is_scene ? RW_COUNT_OF(bindings) : 0,
-        .pVertexBindingDescriptions = bindings,
-        .vertexAttributeDescriptionCount = is_scene ? RW_COUNT_OF(attributes) : 0,
-        .pVertexAttributeDescriptions = attributes};
+        .vertexBindingDescriptionCount = is_scene ? RW_COUNT_OF(bindings[0]) : 0,
+        .pVertexBindingDescriptions = bindings[is_mesh],
+        .vertexAttributeDescriptionCount = is_scene ? RW_COUNT_OF(attributes[0]) : 0,
+        .pVertexAttributeDescriptions = attributes[is_mesh]};
 }
 
 // What is laid over the scene leaves it opaque.
@@ -165,8 +178,8 @@ static bool link_stages(const rw_vulkan_device *on, rw_vulkan_pipelines *made, i
                         const VkPipelineShaderStageCreateInfo stages[STAGE_COUNT],
                         rw_error *error) {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    bool is_scene = which == RW_PIPELINE_SCENE;
-    VkPipelineVertexInputStateCreateInfo input = vertex_input(is_scene);
+    bool is_mesh = which == RW_PIPELINE_MESH, is_scene = is_mesh || which == RW_PIPELINE_SCENE;
+    VkPipelineVertexInputStateCreateInfo input = vertex_input(is_scene, is_mesh);
     VkPipelineColorBlendAttachmentState blend = blending(is_scene);
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -186,7 +199,7 @@ static bool link_stages(const rw_vulkan_device *on, rw_vulkan_pipelines *made, i
         .pRasterizationState =
             &(VkPipelineRasterizationStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                .cullMode = is_scene ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+                .cullMode = is_scene && !is_mesh ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
                 .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
                 .lineWidth = 1.0f},
         .pMultisampleState =

@@ -1,4 +1,4 @@
-// The render pass, and the three ways of drawing in it.
+// The render pass, and the ways of drawing in it.
 #ifndef RW_XR_VULKAN_PIPELINES_H
 #define RW_XR_VULKAN_PIPELINES_H
 
@@ -7,6 +7,7 @@
 // In the order that they are drawn.
 typedef enum rw_pipeline {
     RW_PIPELINE_SCENE,
+    RW_PIPELINE_MESH, // users' own
     RW_PIPELINE_VEIL, // the fade and the vignette
     RW_PIPELINE_PANEL,
     RW_PIPELINE_COUNT

@@ -167,6 +167,7 @@ void rw_vulkan_destroy(rw_vulkan *renderer) {
     }
     rw_vulkan_texture_destroy(on, &renderer->panel);
     rw_vulkan_buffer_destroy(on, &renderer->models.buffer);
+    rw_vulkan_meshes_destroy(on, &renderer->meshes);
     rw_vulkan_pipelines_destroy(on, &renderer->pipelines);
     free(renderer->item_models);
     free(renderer);

@@ -58,6 +58,7 @@ typedef struct rw_vulkan_picture {
     float fade;     // from 0, clear, to 1, black
     float vignette; // from 0, none, to 1, a narrow tunnel
     rw_vulkan_panel panel;
+    const rw_mesh_list *meshes; // or NULL
 } rw_vulkan_picture;
 
 // Use each from one thread at a time, and not while anything else uses its queue.
@@ -80,7 +81,8 @@ int rw_vulkan_samples(const rw_vulkan *renderer);
 
 // Checks its input (RW_ERROR_INVALID), and submits both eyes to the queue without waiting for them:
 // call it between xrWaitSwapchainImage and xrReleaseSwapchainImage. It keeps no pointer, and
-// allocates only for a longer list than before or a panel of another size. Unlike the CPU cameras,
+// allocates only for a longer list than before, a panel of another size, or a new mesh, for whose
+// upload it does wait. Unlike the CPU cameras,
 // it has no rule for which of two faces in the very same plane is seen.
 bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
                     const rw_vulkan_eye eyes[RW_EYE_COUNT], rw_error *error);

@@ -2,6 +2,7 @@
 #ifndef RW_XR_VULKAN_STATE_H
 #define RW_XR_VULKAN_STATE_H
 
+#include "xr/vulkan_meshes.h"
 #include "xr/vulkan_models.h"
 #include "xr/vulkan_pipelines.h"
 #include "xr/vulkan_texture.h"
@@ -31,6 +32,7 @@ struct rw_vulkan {
     rw_vulkan_device on;
     rw_vulkan_pipelines pipelines;
     rw_vulkan_models models;
+    rw_vulkan_meshes meshes;
     rw_vulkan_texture panel;
     rw_vulkan_screen screens[RW_EYE_COUNT];
     rw_vulkan_frame frames[RW_FRAMES_IN_FLIGHT];

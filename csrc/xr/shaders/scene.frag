@@ -14,7 +14,8 @@ layout(location = 3) flat in vec3 to_eye;
 layout(location = 0) out vec4 color;
 
 void main() {
-    vec3 unit = normalize(normal);
+    vec3 across = cross(normalize(dFdx(from_eye)), normalize(dFdy(from_eye)));
+    vec3 unit = normalize(normal != vec3(0.0) ? normal : faceforward(across, from_eye, across));
     float facing = dot(unit, to_eye);
     float light = dot(unit * unit, mix(FORWARDS, BACKWARDS, lessThan(unit, vec3(0.0)))) -
                   paint.a * RIM_SHADE * (1.0 - facing * facing);

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import dataclasses
+import math
+import numbers
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from rollwalk._files import FilePath
+from rollwalk import _checks, _core
+from rollwalk._files import FilePath, checked_path
 from rollwalk._types import IDENTITY, ORIGIN, Vector
 from rollwalk.assets.mesh import Collision, Mesh, is_of_trimesh
 from rollwalk.assets.reading import Scale, Up
+from rollwalk.assets.urdf_bodies import Assembly, Builder
+from rollwalk.assets.urdf_file import Frame, UrdfFile
 from rollwalk.body import Body
 
 if TYPE_CHECKING:
@@ -64,6 +70,57 @@ class Importing:
         if is_painted:
             body.color = options["color"]
         return body
+
+    def add_urdf(
+        self,
+        path: FilePath,
+        position: Vector = ORIGIN,
+        rotation: Vector = IDENTITY,
+        *,
+        scale: float = 1.0,
+        collision: Literal["hull", "decompose"] = "hull",
+        packages: Mapping[str, FilePath] | None = None,
+        **options: Unpack[BodyOptions],
+    ) -> Assembly:
+        """Add furniture or an object from a URDF file, with its root link at `position`.
+
+        Args:
+            path: The file.
+            position: In metres (3,).
+            rotation: A quaternion (x, y, z, w).
+            scale: Multiplies every length. Masses stay as they are.
+            collision: For the meshes of links that move, as in `add_mesh`. A file of convex parts
+                keeps those. Links that are fixed in place collide as triangles.
+            packages: The folder of each package that a `package://` path names, if it is neither
+                above the file nor in `ROS_PACKAGE_PATH`.
+            options: As for `add_compound`. `motion` is the root's: by default "static" if that is
+                called "world" or has a mass of 0, and otherwise "dynamic". `mass` is the total.
+
+        Raises:
+            SceneFileError: The file or a mesh cannot be used. This is also a `ValueError`.
+            OSError: The file is missing, or cannot be read.
+        """
+        decomposes = bool(_checks.choice(collision, "collision", ["hull", "decompose"]))
+        for name, value in (("scale", scale), ("mass", options.get("mass", 1.0))):
+            if not isinstance(value, numbers.Real):
+                raise TypeError(f"{name} must be one number, not {value!r}")
+            if not 0 < float(value) < math.inf:
+                raise ValueError(f"{name} must be finite and more than 0, not {value!r}")
+        if not isinstance(packages, Mapping | None):
+            raise TypeError(f"packages must be a dict from names to folders, not {packages!r}")
+        file = UrdfFile(checked_path(path, "URDF"), float(scale), packages or {})
+        place = Frame(_core.vector(position, "position"), _checked_rotation(rotation))
+        return Builder(file, decomposes).add(cast("World", self), place, dict(options))
+
+
+def _checked_rotation(rotation: Vector) -> Vector:
+    try:
+        x, y, z, w = map(float, rotation)
+    except (TypeError, ValueError):
+        raise TypeError(f"rotation must be a quaternion (x, y, z, w), not {rotation!r}") from None
+    if not 0 < math.hypot(x, y, z, w) < math.inf:
+        raise ValueError(f"rotation must be finite and not zero, not {rotation!r}")
+    return x, y, z, w
 
 
 def name_from(path: Path) -> str:

@@ -36,6 +36,7 @@ class Picture(NamedTuple):
         fade: From 0, clear, to 1, black. The panel does not fade.
         vignette: How far the edges of the view are darkened, from 0 to 1.
         panel: What is drawn over the scene, if anything.
+        meshes: The users' meshes that the items name, if they name any.
     """
 
     items: bytes
@@ -44,6 +45,7 @@ class Picture(NamedTuple):
     fade: float = 0.0
     vignette: float = 0.0
     panel: Placard | None = None
+    meshes: object = None
 
 
 class Stage:
@@ -71,4 +73,5 @@ class Stage:
 
     def picture(self, remainder: float = 1.0, panel: Placard | None = None) -> Picture:
         """The world at `remainder`, from 0 to 1, of the way through its last step."""
-        return Picture(*_core.stage_draw(self._stage, *self._operator._place(), remainder), panel)
+        drawn = _core.stage_draw(self._stage, *self._operator._place(), remainder)
+        return Picture(*drawn[:5], panel, drawn[5])
