@@ -1,34 +1,28 @@
 // _core.Batch. The Python class gives its arrays their types and shapes; this checks their sizes.
-#include "bindings/convert.h"
+#include "bindings/batch.h"
 
 #include <time.h>
 
 #include "bindings/routes.h"
+#include "bindings/tasks.h"
 
 // A long call is cut into rounds of about this many seconds, and looks for Ctrl-C between them.
 #define ROUND_SECONDS 0.02
 
-typedef struct py_batch {
-    PyObject ob_base;
-    rw_module *module;
-    PyObject *worlds; // a tuple of _core.World
-    rw_batch batch;
-} py_batch;
-
-static rw_py_world *world_at(const py_batch *self, int index) {
-    return (rw_py_world *)PyTuple_GET_ITEM(self->worlds, index);
+static rw_py_world *world_at(const rw_py_batch *self, int index) {
+    return (rw_py_world *)PyList_GET_ITEM(self->worlds, index);
 }
 
-static void leave_worlds(const py_batch *self, int count) {
+static void leave_worlds(const rw_py_batch *self, int count) {
     for (int i = 0; i < count; i++) {
         rw_py_world_leave(world_at(self, i));
     }
 }
 
 // Having the worlds to itself, a call has the batch to itself too.
-static bool enter_worlds(const py_batch *self) {
-    for (int i = 0; i < PyTuple_GET_SIZE(self->worlds); i++) {
-        if (rw_py_world_enter(self->module, PyTuple_GET_ITEM(self->worlds, i)) == NULL) {
+static bool enter_worlds(const rw_py_batch *self) {
+    for (int i = 0; i < PyList_GET_SIZE(self->worlds); i++) {
+        if (rw_py_world_enter(self->module, PyList_GET_ITEM(self->worlds, i)) == NULL) {
             leave_worlds(self, i);
             return false;
         }
@@ -36,8 +30,8 @@ static bool enter_worlds(const py_batch *self) {
     return true;
 }
 
-static bool init_batch(py_batch *self, int threads) {
-    int count = (int)PyTuple_GET_SIZE(self->worlds);
+static bool init_batch(rw_py_batch *self, int threads) {
+    int count = (int)PyList_GET_SIZE(self->worlds);
     if (!enter_worlds(self)) {
         return false;
     }
@@ -63,11 +57,11 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
     if (PyTuple_GET_SIZE(worlds) < 1 || PyTuple_GET_SIZE(worlds) > INT_MAX / 2) {
         return PyErr_Format(PyExc_ValueError, "a batch needs at least one world");
     }
-    py_batch *self = (py_batch *)type->tp_alloc(type, 0);
+    rw_py_batch *self = (rw_py_batch *)type->tp_alloc(type, 0);
     if (self != NULL) {
         self->module = PyType_GetModuleState(type);
-        self->worlds = Py_NewRef(worlds);
-        if (!init_batch(self, threads)) {
+        self->worlds = PySequence_List(worlds);
+        if (self->worlds == NULL || !init_batch(self, threads)) {
             Py_CLEAR(self);
         }
     }
@@ -75,7 +69,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
 }
 
 static void destroy(PyObject *object) {
-    py_batch *self = (py_batch *)object;
+    rw_py_batch *self = (rw_py_batch *)object;
     PyTypeObject *type = Py_TYPE(object);
     rw_batch_free(&self->batch);
     Py_XDECREF(self->worlds);
@@ -83,9 +77,8 @@ static void destroy(PyObject *object) {
     Py_DECREF(type);
 }
 
-// Finds an array's items, of which each world has `row_size` bytes. None gives NULL.
-static bool read_rows(const py_batch *self, PyObject *object, size_t row_size, bool writes,
-                      void *items) {
+bool rw_read_rows(const rw_py_batch *self, PyObject *object, size_t row_size, bool writes,
+                  void *items) {
     PyArrayObject *array = (PyArrayObject *)object;
     void *data = NULL;
     if (object != Py_None || writes) {
@@ -101,7 +94,7 @@ static bool read_rows(const py_batch *self, PyObject *object, size_t row_size, b
     return true;
 }
 
-static PyObject *conclude(const py_batch *self, bool succeeded, const rw_error *error) {
+static PyObject *conclude(const rw_py_batch *self, bool succeeded, const rw_error *error) {
     return succeeded ? Py_NewRef(Py_None) : rw_raise(self->module, error);
 }
 
@@ -112,10 +105,10 @@ static double seconds_now(void) {
 }
 
 // Does `count` of something, after the `done` that have been done.
-typedef bool round_work(py_batch *self, const void *context, long long done, int count,
+typedef bool round_work(rw_py_batch *self, const void *context, long long done, int count,
                         rw_error *error);
 
-static int steps_until_report(const py_batch *self) {
+static int steps_until_report(const rw_py_batch *self) {
     int most = INT_MAX;
     for (int i = 0; i < self->batch.count; i++) {
         most = world_at(self, i)->reel.pending != NULL
@@ -125,7 +118,7 @@ static int steps_until_report(const py_batch *self) {
     return most;
 }
 
-static bool report_steps(const py_batch *self) {
+bool rw_report_batch_steps(const rw_py_batch *self) {
     for (int i = 0; i < self->batch.count; i++) {
         if (world_at(self, i)->reel.pending != NULL && !rw_py_report_steps(world_at(self, i))) {
             return false;
@@ -135,7 +128,7 @@ static bool report_steps(const py_batch *self) {
 }
 
 // Rounds start at `least`, and grow for as long as they are quick.
-static bool work_in_rounds(py_batch *self, long long total, int least, bool are_steps,
+static bool work_in_rounds(rw_py_batch *self, long long total, int least, bool are_steps,
                            round_work *work, const void *context) {
     long long done = 0;
     int size = least;
@@ -155,14 +148,14 @@ static bool work_in_rounds(py_batch *self, long long total, int least, bool are_
         size = seconds_now() - start < ROUND_SECONDS
                    ? Py_MIN(2 * size, least * RW_STEPS_BETWEEN_SIGNALS)
                    : Py_MAX(size / 4, least);
-        if (are_steps && !report_steps(self)) {
+        if (are_steps && !rw_report_batch_steps(self)) {
             return false;
         }
     } while (done < total && PyErr_CheckSignals() == 0);
     return done == total;
 }
 
-static int count_failed(const py_batch *self) {
+static int count_failed(const rw_py_batch *self) {
     int count = 0;
     for (int i = 0; i < self->batch.count; i++) {
         count += self->batch.worlds[i]->health != RW_HEALTHY;
@@ -175,20 +168,20 @@ typedef struct controls {
     int width;
 } controls;
 
-static bool step_round(py_batch *self, const void *context, long long done, int count,
+static bool step_round(rw_py_batch *self, const void *context, long long done, int count,
                        rw_error *error) {
     const controls *given = context;
     return rw_batch_step(&self->batch, done == 0 ? given->records : NULL, given->width, count,
                          error);
 }
 
-static PyObject *step(py_batch *self, PyObject *args) {
+static PyObject *step(rw_py_batch *self, PyObject *args) {
     PyObject *records = NULL;
     long long count = 0;
     controls given = {.width = rw_batch_width(&self->batch)};
     if (!PyArg_ParseTuple(args, "OL", &records, &count) ||
-        !read_rows(self, records, (size_t)given.width * sizeof(rw_control), false,
-                   (void *)&given.records)) {
+        !rw_read_rows(self, records, (size_t)given.width * sizeof(rw_control), false,
+                      (void *)&given.records)) {
         return NULL;
     }
     int before = count_failed(self);
@@ -197,7 +190,7 @@ static PyObject *step(py_batch *self, PyObject *args) {
                : NULL;
 }
 
-static PyObject *widths(py_batch *self, PyObject *args) {
+static PyObject *widths(rw_py_batch *self, PyObject *args) {
     (void)args;
     int bodies = 0;
     for (int i = 0; i < self->batch.count; i++) {
@@ -207,20 +200,20 @@ static PyObject *widths(py_batch *self, PyObject *args) {
     return Py_BuildValue("ii", rw_batch_width(&self->batch), bodies);
 }
 
-static PyObject *observe(py_batch *self, PyObject *args) {
+static PyObject *observe(rw_py_batch *self, PyObject *args) {
     PyObject *arrays[5];
     rw_observations out;
     int width = rw_batch_width(&self->batch);
     size_t places = (size_t)width;
     if (!PyArg_ParseTuple(args, "OOOOO", &arrays[0], &arrays[1], &arrays[2], &arrays[3],
                           &arrays[4]) ||
-        !read_rows(self, arrays[0], places * sizeof *out.poses, true, (void *)&out.poses) ||
-        !read_rows(self, arrays[1], places * sizeof *out.velocities, true,
-                   (void *)&out.velocities) ||
-        !read_rows(self, arrays[2], places * sizeof *out.parts, true, (void *)&out.parts) ||
-        !read_rows(self, arrays[3], places * sizeof *out.collisions, true,
-                   (void *)&out.collisions) ||
-        !read_rows(self, arrays[4], places * sizeof *out.held, true, (void *)&out.held)) {
+        !rw_read_rows(self, arrays[0], places * sizeof *out.poses, true, (void *)&out.poses) ||
+        !rw_read_rows(self, arrays[1], places * sizeof *out.velocities, true,
+                      (void *)&out.velocities) ||
+        !rw_read_rows(self, arrays[2], places * sizeof *out.parts, true, (void *)&out.parts) ||
+        !rw_read_rows(self, arrays[3], places * sizeof *out.collisions, true,
+                      (void *)&out.collisions) ||
+        !rw_read_rows(self, arrays[4], places * sizeof *out.held, true, (void *)&out.held)) {
         return NULL;
     }
     PyThreadState *thread = PyEval_SaveThread();
@@ -229,14 +222,14 @@ static PyObject *observe(py_batch *self, PyObject *args) {
     Py_RETURN_NONE;
 }
 
-static PyObject *poses(py_batch *self, PyObject *args) {
+static PyObject *poses(rw_py_batch *self, PyObject *args) {
     const char *ids = NULL;
     Py_ssize_t size = 0;
     int width = 0;
     PyObject *array = NULL;
     rw_pose *out = NULL;
     if (!PyArg_ParseTuple(args, "z#iO", &ids, &size, &width, &array) ||
-        !read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
+        !rw_read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
         return NULL;
     }
     if (ids != NULL && (size_t)size != (size_t)width * sizeof(rw_id)) {
@@ -249,7 +242,7 @@ static PyObject *poses(py_batch *self, PyObject *args) {
     return conclude(self, found, &error);
 }
 
-static bool render_round(py_batch *self, const void *shoot, long long done, int count,
+static bool render_round(rw_py_batch *self, const void *shoot, long long done, int count,
                          rw_error *error) {
     return rw_batch_render(&self->batch, (int)done, (int)done + count, shoot, error);
 }
@@ -267,7 +260,7 @@ static bool read_cameras(PyObject *tuple, rw_camera *cameras) {
     return true;
 }
 
-static PyObject *render(py_batch *self, PyObject *args) {
+static PyObject *render(rw_py_batch *self, PyObject *args) {
     PyObject *tuple = NULL, *rgb = NULL, *depth = NULL, *ids = NULL;
     rw_shoot shoot = {0};
     if (!PyArg_ParseTuple(args, "O!(ii)OOO", &PyTuple_Type, &tuple, &shoot.columns, &shoot.rows,
@@ -281,24 +274,25 @@ static PyObject *render(py_batch *self, PyObject *args) {
         return PyErr_NoMemory();
     }
     shoot.cameras = cameras;
-    bool drawn = read_rows(self, rgb, 3 * pixels, true, (void *)&shoot.out.rgb) &&
-                 read_rows(self, depth, pixels * sizeof(float), true, (void *)&shoot.out.depth) &&
-                 read_rows(self, ids, pixels * sizeof(rw_id), true, (void *)&shoot.out.ids) &&
-                 read_cameras(tuple, cameras) &&
-                 work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, false,
-                                render_round, &shoot);
+    bool drawn =
+        rw_read_rows(self, rgb, 3 * pixels, true, (void *)&shoot.out.rgb) &&
+        rw_read_rows(self, depth, pixels * sizeof(float), true, (void *)&shoot.out.depth) &&
+        rw_read_rows(self, ids, pixels * sizeof(rw_id), true, (void *)&shoot.out.ids) &&
+        read_cameras(tuple, cameras) &&
+        work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, false, render_round,
+                       &shoot);
     PyMem_Free(cameras);
     return drawn ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *start(py_batch *self, PyObject *args) {
+static PyObject *start(rw_py_batch *self, PyObject *args) {
     int place = 0;
     PyObject *array = NULL, *flags = NULL;
     const rw_action_def *defs = NULL;
     const bool *mask = NULL;
     if (!PyArg_ParseTuple(args, "iO!O", &place, &PyArray_Type, &array, &flags) ||
-        !read_rows(self, array, sizeof *defs, false, (void *)&defs) ||
-        !read_rows(self, flags, sizeof *mask, false, (void *)&mask)) {
+        !rw_read_rows(self, array, sizeof *defs, false, (void *)&defs) ||
+        !rw_read_rows(self, flags, sizeof *mask, false, (void *)&mask)) {
         return NULL;
     }
     rw_error error;
@@ -308,12 +302,12 @@ static PyObject *start(py_batch *self, PyObject *args) {
     return conclude(self, started, &error);
 }
 
-static PyObject *statuses(py_batch *self, PyObject *args) {
+static PyObject *statuses(rw_py_batch *self, PyObject *args) {
     PyObject *array = NULL;
     int32_t *out = NULL;
     int width = rw_batch_width(&self->batch);
     if (!PyArg_ParseTuple(args, "O", &array) ||
-        !read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
+        !rw_read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
         return NULL;
     }
     for (int index = 0; index < self->batch.count; index++) {
@@ -330,7 +324,7 @@ static PyObject *statuses(py_batch *self, PyObject *args) {
     Py_RETURN_NONE;
 }
 
-static PyObject *failed(py_batch *self, PyObject *args) {
+static PyObject *failed(rw_py_batch *self, PyObject *args) {
     (void)args;
     npy_intp count = self->batch.count;
     PyObject *array = PyArray_SimpleNew(1, &count, NPY_BOOL);
@@ -342,7 +336,7 @@ static PyObject *failed(py_batch *self, PyObject *args) {
 }
 
 // A world whose snapshot is None is left as it is.
-static PyObject *restore(py_batch *self, PyObject *args) {
+static PyObject *restore(rw_py_batch *self, PyObject *args) {
     PyObject *tuple = NULL;
     int only_check = 0;
     if (!PyArg_ParseTuple(args, "O!p", &PyTuple_Type, &tuple, &only_check)) {
@@ -366,14 +360,14 @@ static PyObject *restore(py_batch *self, PyObject *args) {
     return conclude(self, restored, &error);
 }
 
-static PyObject *inquire(py_batch *self, PyObject *args) {
+static PyObject *inquire(rw_py_batch *self, PyObject *args) {
     int place = 0;
     PyObject *fields = NULL, *array = NULL;
     const rw_action_def *defs = NULL;
     rw_inquiry inquiry;
     if (!PyArg_ParseTuple(args, "iOO!", &place, &fields, &PyArray_Type, &array) ||
         !rw_read_inquiry(fields, &inquiry) ||
-        !read_rows(self, array, sizeof *defs, false, (void *)&defs)) {
+        !rw_read_rows(self, array, sizeof *defs, false, (void *)&defs)) {
         return NULL;
     }
     rw_answer *answers = PyMem_Calloc((size_t)self->batch.count, sizeof *answers);
@@ -393,9 +387,30 @@ static PyObject *inquire(py_batch *self, PyObject *args) {
     return result;
 }
 
+// Puts another world in one place. The caller sees to it that no world is then there twice.
+static PyObject *replace(rw_py_batch *self, PyObject *args) {
+    int index = 0;
+    PyObject *object = NULL;
+    if (!PyArg_ParseTuple(args, "iO", &index, &object)) {
+        return NULL;
+    }
+    if (index < 0 || index >= self->batch.count) {
+        return PyErr_Format(PyExc_IndexError, "the batch has no world %d", index);
+    }
+    rw_py_world *world = rw_py_world_enter(self->module, object);
+    if (world == NULL) {
+        return NULL;
+    }
+    // The newcomer is left with the rest, and so must put back the mode that the other would have.
+    world->float_mode = world_at(self, index)->float_mode;
+    world_at(self, index)->busy = false;
+    self->batch.worlds[index] = world->world;
+    return PyList_SetItem(self->worlds, index, Py_NewRef(object)) == 0 ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *guarded(PyObject *object, PyObject *args,
-                         PyObject *(*method)(py_batch *, PyObject *)) {
-    py_batch *self = (py_batch *)object;
+                         PyObject *(*method)(rw_py_batch *, PyObject *)) {
+    rw_py_batch *self = (rw_py_batch *)object;
     if (!enter_worlds(self)) {
         return NULL;
     }
@@ -409,16 +424,24 @@ static PyObject *guarded(PyObject *object, PyObject *args,
     METHOD(widths)                                                                                 \
     METHOD(observe)                                                                                \
     METHOD(poses)                                                                                  \
-    METHOD(render) METHOD(start) METHOD(statuses) METHOD(failed) METHOD(restore) METHOD(inquire)
+    METHOD(render)                                                                                 \
+    METHOD(start)                                                                                  \
+    METHOD(statuses)                                                                               \
+    METHOD(failed)                                                                                 \
+    METHOD(restore)                                                                                \
+    METHOD(inquire)                                                                                \
+    METHOD(replace)
 
 #define DEFINE_GUARDED(name) RW_DEFINE_GUARDED(name, name)
 METHODS(DEFINE_GUARDED)
+RW_DEFINE_GUARDED(play, rw_py_play)
 
-static PyMethodDef methods[] = {METHODS(RW_LIST_GUARDED){NULL, NULL, 0, NULL}};
+static PyMethodDef methods[] = {METHODS(RW_LIST_GUARDED)
+                                    RW_LIST_GUARDED(play){NULL, NULL, 0, NULL}};
 
 bool rw_py_add_batch(PyObject *module) {
-    PyObject *type =
-        rw_py_make_type(module, "rollwalk._core.Batch", sizeof(py_batch), create, destroy, methods);
+    PyObject *type = rw_py_make_type(module, "rollwalk._core.Batch", sizeof(rw_py_batch), create,
+                                     destroy, methods);
     bool added = type != NULL && PyModule_AddObjectRef(module, "Batch", type) == 0;
     Py_XDECREF(type);
     return added;

@@ -10,6 +10,7 @@ from rollwalk._core_meaning import *  # noqa: F403
 from rollwalk._core_overview import *  # noqa: F403
 from rollwalk._core_routes import *  # noqa: F403
 from rollwalk._core_stage import *  # noqa: F403
+from rollwalk._core_tasks import *  # noqa: F403
 from rollwalk._core_teleop import *  # noqa: F403
 from rollwalk._types import Floats, Inertial, PieceFields, ShapeFields, Vector
 from rollwalk.enums import BodyPart
@@ -225,5 +226,7 @@ class Batch:
     def inquire(
         self, place: int, inquiry: tuple[int, bool, bool, float], definitions: NDArray[np.void], /
     ) -> Any: ...
+    def replace(self, index: int, world: World, /) -> None: ...
+    def play(self, play: int, arena: dict[str, Any], /) -> None: ...  # see csrc/tasks/arena.h
     def statuses(self, out: NDArray[Any], /) -> None: ...
     def restore(self, snapshots: tuple[bytes | None, ...], only_check: bool, /) -> None: ...

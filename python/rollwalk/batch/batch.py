@@ -36,7 +36,7 @@ class Batch(Inquiring):
     """Worlds that are worked on together, by a pool of threads and with the GIL released.
 
     The worlds stay ordinary ones between calls. They may all differ, and each gives the same run
-    as it would alone. A method with `out` writes into arrays like those that it returns.
+    as it would alone. `batch[i] = world` puts another in a place. A method with `out` writes into arrays like those that it returns.
 
     Args:
         worlds: Each one once.
@@ -294,6 +294,18 @@ class Batch(Inquiring):
 
     def __getitem__(self, index: int) -> World:
         return self._worlds[index]
+
+    def __setitem__(self, index: int, world: World) -> None:
+        place = range(len(self))[_checks.whole_number(index, "index")]
+        if not isinstance(world, World):
+            raise TypeError(f"a batch holds worlds, not {reprlib.repr(world)}")
+        if world is self._worlds[place]:
+            return
+        if world in self._worlds:
+            raise ValueError(f"that is world {self._worlds.index(world)} already; use clone()")
+        self._core.replace(place, world._core)
+        self._worlds = (*self._worlds[:place], world, *self._worlds[place + 1 :])
+        self._running[place] = world._scripts.running
 
     def __iter__(self) -> Iterator[World]:
         return iter(self._worlds)

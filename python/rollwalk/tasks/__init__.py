@@ -1,0 +1,34 @@
+"""Tasks, and the environments that the usual reinforcement-learning libraries take."""
+
+from rollwalk.tasks.arena import Arena
+from rollwalk.tasks.built_in import Assist, Fetch, Navigate, Transport
+from rollwalk.tasks.environment import Env
+from rollwalk.tasks.evaluation import Evaluation, evaluate
+from rollwalk.tasks.extras import parallel_env, sb3_env
+from rollwalk.tasks.options import Options
+from rollwalk.tasks.registry import register
+from rollwalk.tasks.task import ImpossibleTaskError, Task
+from rollwalk.tasks.vector import VectorEnv
+
+__all__ = [
+    "Arena",
+    "Assist",
+    "Env",
+    "Evaluation",
+    "Fetch",
+    "ImpossibleTaskError",
+    "Navigate",
+    "Options",
+    "Task",
+    "Transport",
+    "VectorEnv",
+    "evaluate",
+    "parallel_env",
+    "register",
+    "sb3_env",
+]
+
+register("rollwalk/Navigate-v0", Navigate)
+register("rollwalk/Fetch-v0", Fetch)
+register("rollwalk/Transport-v0", Transport)
+register("rollwalk/Assist-v0", Assist)

@@ -1,0 +1,81 @@
+"""Where a built-in task takes place, and who is in it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from rollwalk import _checks, scenes
+from rollwalk._types import Vector
+from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.tasks.task import ImpossibleTaskError
+from rollwalk.world import World
+
+SceneChoice: TypeAlias = str | os.PathLike[str] | World | Callable[[int], World]
+BodyName: TypeAlias = Literal["wheelchair", "walker"]
+
+BODIES = ("wheelchair", "walker")
+_NAMED = ("home", "room", "flat")
+
+
+class Setting:
+    """Makes a scene from a seed.
+
+    Attributes:
+        varies: Whether different seeds give different scenes.
+    """
+
+    def __init__(self, scene: SceneChoice, rooms: int | None, accessible: bool) -> None:
+        self._rooms, self._accessible = rooms, _checks.flag(accessible, "accessible")
+        self._scene = _opened(scene)
+        self.varies = not isinstance(self._scene, World)
+        if rooms is not None and scene != "home":
+            raise ValueError("rooms is for scene='home' alone")
+
+    def build(self, seed: int) -> World:
+        """One with nobody in it yet."""
+        if isinstance(self._scene, str):
+            return scenes.home(seed, 1 if self._scene == "room" else self._rooms, self._accessible)
+        world = self._scene if isinstance(self._scene, World) else self._scene(seed)
+        if not isinstance(world, World):
+            raise TypeError(
+                f"the function that is given as scene must return a World, not {world!r}"
+            )
+        if world.replicants:
+            raise ImpossibleTaskError(
+                "the scene must have no replicants, since the task adds its own"
+            )
+        return world.clone()
+
+
+def _opened(scene: SceneChoice) -> str | World | Callable[[int], World]:
+    if isinstance(scene, World):
+        return scene.clone()
+    if callable(scene) or (isinstance(scene, str) and scene in _NAMED):
+        return scenes.flat() if scene == "flat" else scene
+    if not isinstance(scene, str | os.PathLike):
+        raise TypeError(
+            f"scene must be a name, a file, a World or a function of a seed, not {scene!r}"
+        )
+    path = Path(scene)
+    if not path.suffix and not path.exists():
+        raise ValueError(f"scene must be {', '.join(map(repr, _NAMED))} or a file, not {scene!r}")
+    return World.load(path) if path.suffix.lower() == ".rw" else scenes.load_scene(path)
+
+
+def add_agent(world: World, body: BodyName, name: str, **keywords: Any) -> BaseReplicant:
+    """A solid one, at the world's start. A touch is counted against it, and ends no skill."""
+    kind = WheelchairReplicant if body == "wheelchair" else Replicant
+    try:
+        agent = kind(world, *world.start, solid=True, name=name, **keywords)
+    except ValueError as error:
+        raise ImpossibleTaskError(f"there is no room at the scene's start: {error}") from None
+    agent.collision_detection.objects = False
+    return agent
+
+
+def in_the_wings(place: int) -> Vector:
+    """Far from any scene: where people and things wait until an episode brings them on."""
+    return (-9000.0 + 2.0 * (place % 1000), -9000.0 + 2.0 * (place // 1000), 0.0)

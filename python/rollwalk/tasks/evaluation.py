@@ -1,0 +1,150 @@
+"""Scores a policy on a task."""
+
+from __future__ import annotations
+
+import collections
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from rollwalk import _checks
+from rollwalk.enums import BodyPart
+from rollwalk.tasks.game import Game, Info, first_seeds
+from rollwalk.tasks.options import Policy, count
+from rollwalk.tasks.task import Task
+
+_ALL = np.ones(1, bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A table with a row for each episode. Print it for the means.
+
+    Attributes:
+        rows: Each has the `seed`, `return`, `steps`, and the figures of the episode's last info.
+            `collisions` is their total, and each part that ever collided has a column of its own.
+            With several agents, those and `return`, `distance` and `work` are sums over them.
+    """
+
+    rows: list[dict[str, float]]
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return np.array([row[column] for row in self.rows])
+
+    @property
+    def means(self) -> dict[str, float]:
+        """Of each column but the seed. That of `is_success` is the success rate."""
+        return {name: float(self[name].mean()) for name in self.rows[0] if name != "seed"}
+
+    def __str__(self) -> str:
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(f"{len(self.rows)} episodes", "mean", "standard error", box=None)
+        for name, mean in self.means.items():
+            error = self[name].std() / np.sqrt(max(len(self.rows) - 1, 1))
+            table.add_row(Text(name), f"{mean:.3f}", f"{error:.3f}")
+        text = io.StringIO()
+        Console(file=text, color_system=None).print(table)
+        return text.getvalue().rstrip()
+
+    __repr__ = __str__
+
+
+class _Player:
+    """Asks a policy for more only when its last chunk of actions has been used."""
+
+    def __init__(self, policy: Policy | str, game: Game, agent: int, chunk: int | None) -> None:
+        if not callable(policy):
+            _checks.choice(policy, "policy, if it is not a function,", ["expert", "random"])
+        self._policy, self._game, self._agent, self._chunk = policy, game, agent, chunk
+        self._space: spaces.Space[Any] = game.action_spaces[agent]
+        self._queue: collections.deque[Any] = collections.deque()
+
+    def reset(self, seed: int) -> None:
+        self._queue.clear()
+        self._space.seed(2 * seed + self._agent)
+        if callable(reset := getattr(self._policy, "reset", None)):
+            reset()
+
+    def act(self) -> Any:
+        game = self._game
+        if not callable(self._policy):
+            is_expert = self._policy == "expert"
+            return game.expert_actions(self._agent)[0] if is_expert else self._space.sample()
+        if not self._queue:
+            given = self._policy(game.observer.of_one(game.parts, 0, self._agent))
+            is_chunk = np.ndim(given) == len(self._space.shape or ()) + 1
+            if is_chunk and len(given) == 0:
+                raise ValueError("the policy gave a chunk with no actions")
+            self._queue.extend(np.array(given)[: self._chunk] if is_chunk else [given])
+        return self._queue.popleft()
+
+
+def evaluate(
+    policy: Policy | Literal["expert", "random"] | Mapping[str, Policy | str],
+    task: Task | str,
+    seeds: int | Iterable[int] = 100,
+    *,
+    chunk: int | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Play one episode for each seed, on the test split unless `split` says otherwise.
+
+    Args:
+        policy: A function from one observation to an action, or to a chunk of them along a first
+            axis, which are taken in turn. Its `reset()`, if it has one, is called before each
+            episode. Or "expert" or "random"; or for several agents, a dict of these by name.
+        task: A `Task`, or the name of one that is registered.
+        seeds: The episodes. A number is that many, from 0.
+        chunk: The most actions of a chunk to take before asking again. By default, all.
+        options: As for `Env`.
+    """
+    listed = list(seeds) if isinstance(seeds, Iterable) else range(count(seeds, "seeds", 1, 2**31))
+    if not listed:
+        raise ValueError("seeds must have at least one")
+    chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
+    game = Game(task, 1, 1, {"split": "test", **options})
+    names = [game.task.agents[agent] for agent in game.players]
+    policies = policy if isinstance(policy, Mapping) else dict.fromkeys(names, policy)
+    if sorted(policies) != sorted(names):
+        raise ValueError(f"policy must have the keys {names}, not {list(policies)}")
+    players = {
+        agent: _Player(policies[name], game, agent, chunk)
+        for agent, name in zip(game.players, names, strict=True)
+    }
+    rows = [_play(game, players, seed) for seed in listed]
+    never = [
+        name
+        for name in rows[0]
+        if name.startswith("collisions_") and not any(row[name] for row in rows)
+    ]
+    return Evaluation([{name: row[name] for name in row if name not in never} for row in rows])
+
+
+def _play(game: Game, players: dict[int, _Player], seed: int) -> dict[str, float]:
+    game.begin(_ALL, first_seeds(seed, 1))
+    for player in players.values():
+        player.reset(int(seed))
+    total, steps = 0.0, 0
+    while game.is_live[0]:
+        game.look()
+        rewards, _, _ = game.step({agent: player.act() for agent, player in players.items()}, ())
+        total, steps = total + float(rewards[0, game.players].sum()), steps + 1
+    infos = [game.endings(_ALL, agent)[0] for agent in range(len(game.task.agents))]
+    return {"seed": int(seed), **_merged(infos), "return": total, "steps": steps}
+
+
+def _merged(infos: list[Info]) -> dict[str, float]:
+    merged = {name: value for info in infos for name, value in info.items()}
+    for name in merged.keys() & {"distance", "work", "collisions"}:
+        merged[name] = sum(info.get(name, 0) for info in infos)
+    by_part = merged.pop("collisions")
+    parts = {f"collisions_{part.name}": int(by_part[part]) for part in BodyPart}
+    return {**merged, "collisions": int(by_part.sum()), **parts}

@@ -1,0 +1,128 @@
+"""How an environment presents a task."""
+
+from __future__ import annotations
+
+import dataclasses
+import difflib
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from numbers import Real
+from typing import Any, Literal, TypeAlias
+
+from rollwalk import _checks
+from rollwalk.camera import _width_and_height
+
+Policy: TypeAlias = Callable[[Any], Any]
+
+HANDS = ("none", "left", "right", "both")
+MOST_SCENES = 2**32
+_MOST_RAYS = 1024
+_CHOICES = {
+    "actions": ("control", "discrete"),
+    "base": ("velocity", "torque"),
+    "hands": HANDS,
+    "hand_targets": ("absolute", "delta"),
+    "sight": ("all", "seen"),
+    "split": ("train", "test"),
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Options:
+    """The keywords that every environment takes. A task's `defaults` replace those here.
+
+    Attributes:
+        observation: "state", "rays", "images", "text", or a list of the parts of a Dict.
+        actions: "control" is a view of the control record, from -1 to 1. "discrete" is skills.
+        base: Whether a chair's view has its "velocity" or its wheels' "torque".
+        hands: Those that the view drives: "none", "left", "right" or "both".
+        hand_targets: Whether a wrist's position is "absolute", or a "delta" from its last target.
+        rotations: Whether the view has each hand's rotation, in six numbers.
+        head: Whether the view has the head's yaw and pitch.
+        rate: Steps a second: by default 10. A skill lasts for at least one: by default 0.5 s.
+        max_seconds: Of simulated time, after which an episode is truncated.
+        sight: With "seen", an agent knows of a thing only where it last saw it.
+        rays: How many range rays go round the base.
+        ray_range: In metres.
+        image_size: (width, height) of the head's camera.
+        split: "train" or "test". No scene or episode is in both.
+        scenes: How many are prepared and kept. Seed s plays in scene s % scenes. With None, each
+            seed has its own, and none is kept.
+        partners: For each agent that the environment is to drive, "scripted" or a policy.
+    """
+
+    observation: str | Sequence[str] = "state"
+    actions: Literal["control", "discrete"] = "control"
+    base: Literal["velocity", "torque"] = "velocity"
+    hands: Literal["none", "left", "right", "both"] = "both"
+    hand_targets: Literal["absolute", "delta"] = "absolute"
+    rotations: bool = False
+    head: bool = False
+    rate: float | None = None
+    max_seconds: float = 60.0
+    sight: Literal["all", "seen"] = "all"
+    rays: int = 32
+    ray_range: float = 3.0
+    image_size: tuple[int, int] = (64, 64)
+    split: Literal["train", "test"] = "train"
+    scenes: int | None = 100
+    partners: Mapping[str, Literal["scripted"] | Policy] = dataclasses.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            _checks.choice(getattr(self, name), name, choices)
+        for name in ("rotations", "head"):
+            _checks.flag(getattr(self, name), name)
+        positive(self.max_seconds, "max_seconds", 1e5)
+        positive(self.ray_range, "ray_range", 1000)
+        if self.rate is not None:
+            positive(self.rate, "rate", 1e4)
+        count(self.rays, "rays", 1, _MOST_RAYS)
+        if self.scenes is not None:
+            count(self.scenes, "scenes", 1, MOST_SCENES)
+        object.__setattr__(self, "image_size", _width_and_height(self.image_size))
+        if not isinstance(self.partners, Mapping):
+            raise TypeError(f"partners must be a dict by agents' names, not {self.partners!r}")
+        for name, partner in self.partners.items():
+            if not callable(partner):
+                _checks.choice(partner, f"partners[{name!r}], if it is not a policy,", ["scripted"])
+
+    def period(self, dt: float) -> int:
+        """How many of a world's steps make one of the environment's."""
+        if self.rate is None:
+            return max(round((0.5 if self.actions == "discrete" else 0.1) / dt), 1)
+        steps = 1 / (self.rate * dt)
+        if round(steps) < 1 or not math.isclose(steps, round(steps), rel_tol=1e-6):
+            raise ValueError(
+                f"rate must divide the world's {1 / dt:g} steps a second, and {self.rate} does not"
+            )
+        return round(steps)
+
+
+NAMES = tuple(field.name for field in dataclasses.fields(Options))
+
+
+def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -> None:
+    """Names the first keyword that is not known, and the one that may have been meant."""
+    for name in given:
+        if name not in known:
+            similar = difflib.get_close_matches(name, list(known), 1)
+            hint = f"Did you mean {similar[0]!r}? " if similar else ""
+            raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {', '.join(known)}")
+
+
+def positive(value: object, name: str, most: float) -> float:
+    """Returns a number that is more than 0."""
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not 0 < float(value) <= most:
+        raise ValueError(f"{name} must be more than 0 and at most {most:g}, not {value}")
+    return float(value)
+
+
+def count(value: object, name: str, least: int, most: int) -> int:
+    """Returns a whole number that is within its limits."""
+    number = _checks.whole_number(value, name, largest=2**64)
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
+    return number

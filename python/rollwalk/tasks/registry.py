@@ -1,0 +1,64 @@
+"""Tasks by name."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import gymnasium
+
+from rollwalk import _checks
+from rollwalk.tasks.options import NAMES, Options, refuse_unknown
+from rollwalk.tasks.task import Task
+
+_FACTORIES: dict[str, Callable[..., Task]] = {}
+
+
+def register(id: str, task: Callable[..., Task]) -> None:
+    """Give a task's class a name such as "mine/Push-v0", for Gymnasium and the command line.
+
+    Keywords that are not among an environment's `Options` are then passed to the class.
+    """
+    if not callable(task):
+        raise TypeError(
+            f"task must be a subclass of Task, or a function that makes one; not {task!r}"
+        )
+    gymnasium.register(
+        _checks.text(id, "id"),
+        entry_point="rollwalk.tasks.environment:Env",
+        vector_entry_point="rollwalk.tasks.vector:VectorEnv",
+        kwargs={"task": id},
+    )
+    _FACTORIES[id] = task
+
+
+def resolve(task: Task | str, given: Mapping[str, Any]) -> tuple[Task, Options]:
+    """Makes a task that is named, and parts its keywords from the environment's."""
+    if isinstance(task, str):
+        factory = _factory_of(task)
+        parameters = inspect.signature(factory).parameters.values()
+        if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+            refuse_unknown(given, [*(each.name for each in parameters), *NAMES], task)
+        task = factory(**{name: value for name, value in given.items() if name not in NAMES})
+    elif isinstance(task, Task):
+        refuse_unknown(given, NAMES, f"an environment of {type(task).__name__}")
+    if not isinstance(task, Task):
+        hint = "; call it first" if isinstance(task, type) else ""
+        raise TypeError(f"task must be a Task or the name of one, not {task!r}{hint}")
+    refuse_unknown(task.defaults, NAMES, f"{type(task).__name__}.defaults")
+    return task, Options(
+        **{**task.defaults, **{name: given[name] for name in NAMES if name in given}}
+    )
+
+
+def _factory_of(name: str) -> Callable[..., Task]:
+    # As in Gymnasium, "module:id" imports the module that registers it.
+    module, _, id = name.rpartition(":")
+    if module:
+        importlib.import_module(module)
+    for candidate in (id, f"rollwalk/{id}", f"rollwalk/{id.capitalize()}-v0"):
+        if candidate in _FACTORIES:
+            return _FACTORIES[candidate]
+    raise ValueError(f"there is no task {id!r}; there are {', '.join(_FACTORIES)}")
