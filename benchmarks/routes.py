@@ -1,6 +1,7 @@
 """Whether both bodies arrive where a route was found, and how long a plan takes.
 
 python benchmarks/routes.py [--homes 200] [--goals 4] [--houses FOLDER] [--only arrival|speed]
+                            [--doors open closed]
 
 FOLDER has ProcTHOR houses, named house_*.json, and their asset-database.json.
 """
@@ -35,6 +36,7 @@ class Tally:
     arrivals: int = 0
     disturbed: int = 0
     stranded: int = 0
+    opened: int = 0
     rooms: int = 0
     rooms_with_routes: int = 0
     refusals: Counter[str] = field(default_factory=Counter)
@@ -62,8 +64,12 @@ def goals_of(world: rw.World, count: int, random: np.random.Generator) -> Iterat
 
 
 def travel(name: str, replicant: rw.Replicant, goal, tally: Tally) -> None:
-    """Goes to one goal. An arrival is a success that ends at it, and moves nothing."""
-    bodies = [body for body in replicant.world.bodies if body.motion != "static"]
+    """Goes to one goal. An arrival is a success that ends at it, and moves nothing but doors."""
+    bodies = [
+        body
+        for body in replicant.world.bodies
+        if body.motion != "static" and body.category != "door"
+    ]
     before = np.array([body.position for body in bodies]).reshape(-1, 3)
     start = f"{name} from {replicant.position.round(3)} {replicant.heading:.3f} to {goal}"
     route = replicant.plan_route(goal)
@@ -100,19 +106,41 @@ def count_rooms(name: str, replicant: rw.Replicant, tally: Tally) -> None:
             tally.failures.append(f"{name}: no route to {room.name}")
 
 
-def arrival(scenes: Iterable[tuple[str, rw.World]], goals: int, seed: int = 0) -> dict[str, Tally]:
-    """Each body goes from goal to goal in each scene, until it has had routes to `goals`."""
+def shut_doors(replicant: rw.Replicant) -> list[rw.Joint]:
+    """Shuts every door that the replicant is not standing in, and returns those."""
+    shut = []
+    for joint in replicant.world.joints:
+        if joint.body.category == "door":
+            before, joint.position = joint.position, 0.0
+            if replicant.clearance() < 0.02:
+                joint.position = before
+            else:
+                shut.append(joint)
+    return shut
+
+
+def arrival(
+    scenes: Iterable[tuple[str, rw.World]], goals: int, seed: int = 0, *, shut: bool = False
+) -> dict[str, Tally]:
+    """Each body goes from goal to goal in each scene, until it has had routes to `goals`.
+
+    With `shut`, the doors are shut again before each goal.
+    """
     tallies = {kind.__name__: Tally() for kind in BODIES}
     random = np.random.default_rng(seed)
     for name, scene in scenes:
         for kind in BODIES:
             world, tally = scene.clone(), tallies[kind.__name__]
             replicant = kind(world, *world.start)
+            if shut:
+                shut_doors(replicant)
             count_rooms(name, replicant, tally)
             enough = tally.routes + goals
             for goal in goals_of(world, 10 * goals, random):
                 if tally.routes < enough:
+                    doors = shut_doors(replicant) if shut else []
                     travel(name, replicant, goal, tally)
+                    tally.opened += sum(door.position > 0.5 for door in doors)
     return tallies
 
 
@@ -123,7 +151,7 @@ def report(title: str, tallies: dict[str, Tally]) -> None:
         print(
             f"  {body}: arrived at {tally.arrivals} of {tally.routes} "
             f"({tally.arrivals / max(tally.routes, 1):.2%}), moved something in {tally.disturbed}; "
-            f"no way back from {tally.stranded}; "
+            f"opened {tally.opened} doors; no way back from {tally.stranded}; "
             f"routes to {tally.rooms_with_routes} of {tally.rooms} rooms; "
             f"refused {dict(tally.refusals.most_common())}"
         )
@@ -139,10 +167,10 @@ def houses(folder: Path) -> Iterator[tuple[str, rw.World]]:
             yield path.stem, rw.load_scene(path, folder / "asset-database.json")
 
 
-def homes(seeds: Iterable[int]) -> Iterator[tuple[str, rw.World]]:
+def homes(seeds: Iterable[int], doors: str = "open") -> Iterator[tuple[str, rw.World]]:
     """Accessible homes of every size."""
     for seed in seeds:
-        yield f"home {seed}", rw.scenes.home(seed, rooms=1 + seed % 8, accessible=True)
+        yield f"home {seed}", rw.scenes.home(seed, rooms=1 + seed % 8, accessible=True, doors=doors)
 
 
 def grid_of_rooms(columns: int, rows: int, seed: int) -> rw.World:
@@ -208,6 +236,8 @@ def speed(folder: Path | None) -> None:
     if folder is not None:
         report_times("ProcTHOR houses", [world for _, world in houses(folder)], 30)
     report_times("homes of 8 rooms", [world for _, world in homes(range(7, 80, 8))], 10)
+    shut = [world for _, world in homes(range(7, 80, 8), "closed")]
+    report_times("the same, with the doors closed", shut, 10)
     small = report_times("96 m2 of rooms", [grid_of_rooms(3, 2, seed) for seed in range(3)], 20)
     large = report_times("960 m2 of rooms", [grid_of_rooms(10, 6, seed) for seed in range(3)], 20)
     print("  growth:", ", ".join(f"{large[kind] / small[kind]:.1f} times" for kind in BODIES))
@@ -220,13 +250,17 @@ def main() -> None:
     parser.add_argument("--goals", type=int, default=4, help="with routes, for each body in each")
     parser.add_argument("--houses", type=Path, help="a folder of ProcTHOR houses")
     parser.add_argument("--only", choices=["arrival", "speed"])
+    parser.add_argument(
+        "--doors", nargs="+", choices=["open", "closed"], default=["open", "closed"]
+    )
     options = parser.parse_args()
-    if options.only != "speed":
+    for doors in options.doors if options.only != "speed" else ():
+        shut = doors == "closed"
         if options.houses is not None:
-            report("ProcTHOR houses", arrival(houses(options.houses), 25 * options.goals))
-        report(
-            f"{options.homes} accessible homes", arrival(homes(range(options.homes)), options.goals)
-        )
+            tallies = arrival(houses(options.houses), 25 * options.goals, shut=shut)
+            report(f"ProcTHOR houses, doors {doors}", tallies)
+        tallies = arrival(homes(range(options.homes), doors), options.goals, shut=shut)
+        report(f"{options.homes} accessible homes, doors {doors}", tallies)
     if options.only != "arrival":
         speed(options.houses)
 

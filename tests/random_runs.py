@@ -19,7 +19,7 @@ def crowded_room():
     world = rw.scenes.room(4, 4)
     world.add_clip(CLIP)
     add_table(world, 1.1).position = (0, 1.8, 0)
-    door = world.add_box((0.04, 0.6, 1.2), (1.6, 0.1, 0.8), mass=8.0)
+    door = world.add_box((0.04, 0.6, 1.2), (1.6, 0.1, 0.8), mass=8.0, category="door")
     world.add_joint(door, "revolute", anchor=(0, 0.3, 0), limits=(-1.5, 0), friction=0.3)
     drawer = world.add_box((0.3, 0.3, 0.1), (-1.8, 0.1, 0.7))
     world.add_joint(drawer, "prismatic", axis=(1, 0, 0), limits=(0, 0.25), friction=2.0)
@@ -103,6 +103,12 @@ def act(worlds, random):
         lambda: edit(lambda each: setattr(each.get(body.id), "color", np.abs(ahead) / 2)),
         lambda: edit(lambda each: is_free and each.get(body.id).apply_force(9 * ahead, place)),
         lambda: edit(lambda each: setattr(each.get(jointed).joint, setting, amount)),
+        lambda: (
+            actor.open(jointed, patience=1.0)
+            if heading > -1
+            else actor.close(jointed, patience=1.0)
+        ),
+        lambda: actor.set_grip(arm, in_basket),
         lambda: actor.set_targets(head=ahead),
         lambda: actor.set_targets(head="rest"),
         lambda: edit(lambda each: each.get(actor.id).teleport(floor, heading)),

@@ -231,7 +231,7 @@ def test_a_seed_gives_the_same_home_under_any_python_and_numpy():
     """Only a change to the generator may change this digest."""
     worlds = [rw.scenes.home(seed, 8 - seed, seed % 2) for seed in range(4)]
     places = [(body.name, body.position.tolist()) for world in worlds for body in world.bodies]
-    assert zlib.crc32(repr(places).encode()) == 3563027455
+    assert zlib.crc32(repr(places).encode()) == 3151415575
 
 
 def test_copies_keep_the_barriers(tmp_path):

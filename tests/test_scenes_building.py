@@ -77,7 +77,7 @@ def test_each_wall_is_one_static_body_coloured_for_each_room(tmp_path):
     world = load(tmp_path, cottage())
     walls = [body for body in world.bodies if body.category == "wall"]
     assert len(walls) == 7
-    assert {body.motion for body in world.bodies} == {"static"}
+    assert {body.motion for body in world.bodies if not body.joint} == {"static"}
     assert (
         hit_name(world, (4, 1, 1), (1, 0, 0))
         == hit_name(world, (6, 1, 1), (-1, 0, 0))
@@ -134,10 +134,21 @@ def test_empty_wall_is_open_between_rooms_but_not_to_the_outside(tmp_path):
     assert hit_name(world, (1, 0.5, 1), (1, 0, 0)) == "wall|b|1"
 
 
-def test_inner_door_is_shut_only_if_its_openness_is_zero(tmp_path):
+@pytest.mark.parametrize("openness", [0, 0.25, 1])
+def test_inner_door_has_a_leaf_that_stands_by_its_openness(tmp_path, openness):
     house = cottage()
-    house["doors"][0]["openness"] = 0
-    assert hit_name(load(tmp_path, house), (4, 2, 1), (1, 0, 0)) == "inner"
+    house["doors"][0]["openness"] = openness
+    world = load(tmp_path, house)
+    assert named(world, "inner_leaf").joint.openness == pytest.approx(openness)
+    assert (hit_name(world, (4, 2, 1), (1, 0, 0)) == "inner_leaf") == (openness < 1)
+
+
+def test_a_bare_frame_has_no_leaf_and_a_door_that_is_not_openable_is_locked(tmp_path):
+    house = cottage()
+    house["doors"][0] |= {"openness": 0, "openable": False}
+    assert [joint.limits for joint in load(tmp_path, house).joints] == [(0, 0)]
+    del house["doors"][0]["openness"]
+    assert load(tmp_path, house).joints == []
 
 
 def test_window_is_seen_through_and_ceiling_only_from_below(tmp_path):

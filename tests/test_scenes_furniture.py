@@ -82,7 +82,7 @@ def test_woken_children_stay_on_their_parent(tmp_path, parent, spots, measured):
         tmp_path, cottage(thing(parent, 7, 2, fixed=True, children=mugs)), measured=measured
     )
     moves = wake_everything(world)
-    assert len(moves) == len(spots)
+    assert len(moves) == len(spots) + 1  # and the door
     assert np.abs(list(moves.values())).max() < 0.01
 
 
@@ -136,12 +136,12 @@ def test_guessed_size_comes_from_the_floor_and_the_wall_behind(tmp_path):
     np.testing.assert_allclose(bed.bounds[:, 1:], [(1.975, 0), (3.975, 1.0)], atol=0.005)
 
 
-@pytest.mark.parametrize(("openness", "width"), [(0, 1.75), (1, 1.15)])
-def test_guessed_size_keeps_out_of_an_open_doorway(tmp_path, openness, width):
+@pytest.mark.parametrize("openness", [0, 1])
+def test_guessed_size_keeps_out_of_a_doorway_whose_door_can_be_opened(tmp_path, openness):
     house = cottage(thing("Sofa_1", 4.1, 2, fixed=True))
     house["doors"][0]["openness"] = openness
     sofa = named(load(tmp_path, house, measured=False), "Sofa_1")
-    assert np.ptp(sofa.bounds[:, 0]) == pytest.approx(width, abs=0.005)
+    assert np.ptp(sofa.bounds[:, 0]) == pytest.approx(1.15, abs=0.005)
 
 
 def test_typical_sizes_are_announced_once(tmp_path):

@@ -92,6 +92,8 @@ def two_at_a_table():
 def every_action():
     """Yields the world a little way into each kind of action, and again later in it."""
     world, walker, cube, basket = two_at_a_table()
+    drawer = world.add_box((0.2, 0.2, 0.1), (-1.6, 2.9, 1.0), asleep=True)
+    world.add_joint(drawer, "prismatic", axis=(0, -1, 0), limits=(0, 0.1), friction=2.0)
     for start in [
         lambda: walker.look_at(cube, duration=0.5),
         lambda: walker.rotate_head("yaw", 0.5, duration=0.5),
@@ -112,6 +114,8 @@ def every_action():
         lambda: walker.move_to((-0.2, 1.5, 0)),
         lambda: walker.navigate_to((-1, 1.5, 0)),
         lambda: walker.patrol([(-1.6, 1.5, 0), (-1.6, 2.1, 0)], loop=False),
+        lambda: walker.open(drawer),
+        lambda: walker.close(drawer),
     ]:
         action = start()
         while not action.done:

@@ -16,7 +16,9 @@ bool rw_check_journey(const rw_action_def *def, rw_error *error) {
            (!patrols || rw_check_range((float)def->point_count, 1.0f, RW_MAX_PATROL_POINTS,
                                        "the count of waypoints", "", error)) &&
            (patrols ? rw_check_range(def->amount, 0.0f, 1e6f, "pause", "s", error)
-                    : rw_check_angle(def->amount, "heading", error)) &&
+            : rw_works_joint(def->kind)
+                ? rw_check_range(def->amount, 0.0f, 1.0f, "amount", "", error)
+                : rw_check_angle(def->amount, "heading", error)) &&
            rw_check_range((float)def->sides, 1.0f, RW_BOTH_SIDES, "sides", "", error) &&
            rw_check_range(def->speed, 0.01f, 1e6f, "speed", "m/s", error) &&
            rw_check_range(def->turn_rate, 0.01f, 1e6f, "turn_speed", "rad/s", error) &&
@@ -32,6 +34,12 @@ static bool is_journey_sound(const rw_action_def *def, const rw_journey *journey
     for (int i = 0; i < course->count; i++) {
         most = rw_max(most, rw_max(fabsf(course->legs[i].distance), fabsf(course->legs[i].turn)));
     }
+    const rw_haul *haul = &journey->chore.haul;
+    if (journey->stage == RW_JOURNEY_HAULING &&
+        !(haul->count >= 2 && haul->done >= 0.0f && haul->done <= (float)(haul->count - 1) &&
+          haul->rate >= 0.0f)) {
+        return false;
+    }
     rw_error error;
     return rw_check_journey(def, &error) && course->index <= course->count &&
            most <= RW_MAX_COORDINATE && rw_length(course->origin.position) < 1e6f &&
@@ -46,7 +54,7 @@ bool rw_action_is_sound(const rw_action *action) {
             return false;
         }
     }
-    if (def->kind == RW_NAVIGATE_TO || def->kind == RW_PATROL) {
+    if (rw_is_journey(def->kind)) {
         return is_journey_sound(def, &action->journey);
     }
     return def->kind != RW_GIVE || def->other_sides == 1 || def->other_sides == 2;

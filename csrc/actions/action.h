@@ -83,10 +83,34 @@ typedef enum rw_journey_stage {
     RW_JOURNEY_HALTING, // in order to plan again
     RW_JOURNEY_GOING_ASIDE,
     RW_JOURNEY_STANDING_ASIDE,
-    RW_JOURNEY_PAUSING
+    RW_JOURNEY_PAUSING,
+    RW_JOURNEY_HAULING
 } rw_journey_stage;
 
-// navigate_to and patrol.
+#define RW_HAUL_KNOTS 25
+
+// One go at a door or drawer: a hand takes hold and moves it, while the base goes straight ahead
+// or back to keep in reach of it and out of its way.
+typedef struct rw_haul {
+    int side;
+    rw_vec3 point;     // that the palm goes to, in the body's frame
+    rw_station origin; // of the base
+    float from, step;  // the joint's position at the first knot, and its change to each next one
+    int count;         // of knots
+    float distances[RW_HAUL_KNOTS]; // of the base from its origin, at each
+    float done, rate;               // in knots, and knots a second
+} rw_haul;
+
+// Moving a joint to a position, in as many hauls as that takes.
+typedef struct rw_chore {
+    rw_id body; // or 0
+    float position;
+    float side_to_keep; // 1 or -1 to end on that side of a door if it can; otherwise 0
+    int setbacks;       // hauls that gained next to nothing
+    rw_haul haul;
+} rw_chore;
+
+// navigate_to, patrol, open and close.
 typedef struct rw_journey {
     rw_journey_stage stage;
     float time; // in this stage, or since it was last held up or planned
@@ -100,6 +124,8 @@ typedef struct rw_journey {
     float waited;                // for replicants, less the time that it has since been going
     float stalled;               // seconds
     int plan_count, stall_count; // on the way to the present goal
+    rw_chore chore;
+    rw_id stuck[RW_MAX_STUCK_DOORS]; // the doors that it has failed to open, and then zeros
 } rw_journey;
 
 typedef enum rw_anchor_kind {
@@ -176,7 +202,7 @@ typedef struct rw_action {
     rw_id culprit;                 // what it collided with
     rw_old_contact old_contacts[RW_MAX_OLD_CONTACTS];
     int old_contact_count;
-    // Its controller uses one of these.
+    // Its controller uses one of these. A haul uses the errand too.
     rw_drive drive;
     rw_errand errand;
     rw_gaze gaze;
@@ -187,7 +213,7 @@ static inline bool rw_action_is_running(const rw_action *action) {
     return action->outcome.serial != 0 && action->outcome.status == RW_ONGOING;
 }
 
-// The numbers of a navigate_to or a patrol.
+// The numbers of an action that follows routes.
 bool rw_check_journey(const rw_action_def *def, rw_error *error);
 
 // For one that is running and comes from outside: whether its controller can safely go on with it.

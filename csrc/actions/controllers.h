@@ -24,6 +24,6 @@ extern const rw_controller rw_place_controller; // and put_in
 extern const rw_controller rw_give_controller;
 extern const rw_controller rw_gaze_controller; // look_at, rotate_head and reset_head
 extern const rw_controller rw_animate_controller;
-extern const rw_controller rw_journey_controller; // navigate_to and patrol
+extern const rw_controller rw_journey_controller; // navigate_to, patrol, open and close
 
 #endif

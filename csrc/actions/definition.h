@@ -24,6 +24,8 @@ typedef enum rw_action_kind {
     RW_ANIMATE,
     RW_NAVIGATE_TO,
     RW_PATROL,
+    RW_OPEN,
+    RW_CLOSE,
     RW_ACTION_KIND_COUNT
 } rw_action_kind;
 
@@ -62,6 +64,15 @@ static inline bool rw_has_side(int32_t sides, int side) {
 
 #define RW_MAX_PATROL_POINTS 16
 
+static inline bool rw_works_joint(int32_t kind) {
+    return kind == RW_OPEN || kind == RW_CLOSE;
+}
+
+// Whether it follows planned routes.
+static inline bool rw_is_journey(int32_t kind) {
+    return kind == RW_NAVIGATE_TO || kind == RW_PATROL || rw_works_joint(kind);
+}
+
 // Each kind reads only the fields that name it.
 typedef struct rw_action_def {
     int32_t kind; // an rw_action_kind
@@ -99,6 +110,7 @@ typedef struct rw_action_def {
     int32_t clip, upper_body; // animate
 
     // navigate_to and patrol. `amount` is the heading to end at, or the pause at each point.
+    // open and close read these too; their `amount` is the share of the way to open.
     int32_t has_heading;
     float patience; // the most seconds to wait for other replicants
     int32_t yields, loops;

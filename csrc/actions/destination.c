@@ -7,6 +7,7 @@
 #include "replicant/stance.h"
 #include "replicant/stops.h"
 #include "replicant/travel.h"
+#include "scene/joints.h"
 
 // A replicant that is moving further off than this will be somewhere else by then.
 #define CROWD_RANGE 3.0f
@@ -38,12 +39,27 @@ static rw_id engulfing_body(const rw_replicant *replicant) {
     return id;
 }
 
+bool rw_is_hand_free(const rw_driver *driver, int side) {
+    for (int slot = 0; slot < RW_ACTION_SLOTS && !driver->is_idle; slot++) {
+        const rw_action *action = &driver->actions[slot];
+        if (rw_action_is_running(action) && !action->incidental &&
+            !rw_is_journey(action->def.kind) &&
+            (action->channels & (rw_arm_channels(side) | rw_grip_channel(side))) != 0) {
+            return false;
+        }
+    }
+    return rw_can_use_arm(driver->replicant, side) && driver->replicant->grips[side].load == NULL;
+}
+
 rw_traveller rw_traveller_for(const rw_driver *driver, bool resets_arms) {
     const rw_replicant *replicant = driver->replicant;
     rw_traveller traveller = rw_traveller_of(replicant);
     traveller.escaping = engulfing_body(replicant);
     traveller.excluded = driver->rules.excluded;
     traveller.excluded_count = driver->rules.excluded_count;
+    traveller.doors = RW_DOORS_OPENED;
+    traveller.has_full_hands =
+        !rw_is_hand_free(driver, RW_LEFT) && !rw_is_hand_free(driver, RW_RIGHT);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         bool is_out = replicant->control->limb_modes[rw_hand_limb(side)] != RW_LIMB_REST;
         bool stays = !resets_arms || (rw_driver_busy(driver) & rw_arm_channels(side)) != 0;
@@ -124,7 +140,7 @@ static rw_verdict judge_reach(void *context, rw_station station) {
         return RW_UNSUITABLE;
     }
     if (body == NULL || body->motion != RW_MOTION_DYNAMIC || rw_is_in_hand(body) ||
-        replicant->grips[side].load != NULL) {
+        rw_joint_of(body) != NULL || replicant->grips[side].load != NULL) {
         return RW_SUITABLE;
     }
     replicant->base = rw_settle(replicant, replicant->base);
@@ -143,8 +159,9 @@ static bool plan_to_thing(const rw_driver *driver, const rw_traveller *traveller
     return rw_plan_way(traveller, &goal, way, barrier);
 }
 
-bool rw_plan_to(const rw_driver *driver, const rw_traveller *traveller, const rw_action_def *def,
-                const rw_target *target, rw_way *way, rw_barrier *barrier) {
+static bool plan_once(const rw_driver *driver, const rw_traveller *traveller,
+                      const rw_action_def *def, const rw_target *target, rw_way *way,
+                      rw_barrier *barrier) {
     rw_traveller swaying = *traveller;
     rw_traveller_allow_for_sway(&swaying);
     rw_goal goal = rw_goal_at(driver, target);
@@ -155,4 +172,21 @@ bool rw_plan_to(const rw_driver *driver, const rw_traveller *traveller, const rw
     }
     goal.radius = def->arrived_at - rw_min(TRACKING_ERROR, 0.5f * def->arrived_at);
     return rw_plan_way(&swaying, &goal, way, barrier);
+}
+
+bool rw_plan_to(const rw_driver *driver, const rw_traveller *traveller, const rw_action_def *def,
+                const rw_target *target, rw_way *way, rw_barrier *barrier) {
+    rw_traveller opener = *traveller;
+    // It goes to a door where that is now.
+    opener.stuck[RW_MAX_STUCK_DOORS - 1] =
+        target->has_id ? target->id : opener.stuck[RW_MAX_STUCK_DOORS - 1];
+    if (plan_once(driver, &opener, def, target, way, barrier)) {
+        return true;
+    }
+    // A leaf may be in the way only once it is open.
+    bool is_worth_trying = rw_moves_any_door(&opener);
+    opener.doors = RW_DOORS_AS_THEY_ARE;
+    way->count = 0;
+    rw_barrier other;
+    return is_worth_trying && plan_once(driver, &opener, def, target, way, &other);
 }

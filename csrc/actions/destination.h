@@ -5,8 +5,12 @@
 #include "actions/driver.h"
 #include "nav/planner.h"
 
-// With what it holds, and any arm that will not go back to rest. Other replicants do not count.
+// With what it holds, and any arm that will not go back to rest. It opens doors, and other
+// replicants do not count.
 rw_traveller rw_traveller_for(const rw_driver *driver, bool resets_arms);
+
+// Whether a hand is usable, empty, and without an action.
+bool rw_is_hand_free(const rw_driver *driver, int side);
 
 // Those that stand still then count, and those that are near.
 void rw_heed_crowd(rw_traveller *traveller, const rw_driver *driver);

@@ -20,7 +20,8 @@ static const rw_controller *controller_of(const rw_action_def *def) {
         [RW_PUT_IN] = &rw_place_controller,        [RW_GIVE] = &rw_give_controller,
         [RW_LOOK_AT] = &rw_gaze_controller,        [RW_ROTATE_HEAD] = &rw_gaze_controller,
         [RW_RESET_HEAD] = &rw_gaze_controller,     [RW_ANIMATE] = &rw_animate_controller,
-        [RW_NAVIGATE_TO] = &rw_journey_controller, [RW_PATROL] = &rw_journey_controller};
+        [RW_NAVIGATE_TO] = &rw_journey_controller, [RW_PATROL] = &rw_journey_controller,
+        [RW_OPEN] = &rw_journey_controller,        [RW_CLOSE] = &rw_journey_controller};
     return controllers[def->kind];
 }
 

@@ -3,6 +3,7 @@
 #include "actions/rules.h"
 #include "actions/target.h"
 #include "base/check.h"
+#include "replicant/handle.h"
 #include "replicant/stance.h"
 
 // A dropped body has landed when it has been slower than this for this long. It is as slow just
@@ -50,14 +51,20 @@ bool rw_require_reach(const rw_replicant *replicant, rw_action *action, int side
 
 bool rw_require_grasp(const rw_replicant *replicant, rw_action *action, int side, rw_id id,
                       rw_grasp_verdict verdict, float distance) {
-    const rw_body *body = rw_scene_find(replicant->scene, id), *load = replicant->grips[side].load;
+    const rw_body *body = rw_scene_find(replicant->scene, id),
+                  *load = rw_scene_find(replicant->scene, rw_held_id(replicant, side));
     const char *hand = rw_hand_name(side);
     char label[RW_LABEL_SIZE];
     rw_scene_label(replicant->scene, load != NULL ? load->id : id, label);
     if (load != NULL) {
         rw_action_fail(action, RW_ALREADY_HOLDING, "%s already holds %s", hand, label);
     } else if (body == NULL || verdict == RW_GRASP_IMMOVABLE) {
-        rw_action_fail(action, RW_CANNOT_GRASP, "%s is not a dynamic body", label);
+        rw_action_fail(action, RW_CANNOT_GRASP, "%s is not a dynamic body%s", label,
+                       body != NULL && body->motion == RW_MOTION_DYNAMIC ? " that is free to move"
+                                                                         : "");
+    } else if (verdict == RW_GRASP_JOINTED) {
+        rw_action_fail(action, RW_CANNOT_GRASP,
+                       "%s hangs on a joint, and cannot be lifted by itself", label);
     } else if (verdict == RW_GRASP_TAKEN && body->holder == replicant->id) {
         rw_action_fail(action, RW_CANNOT_GRASP, "%s is already in %s", label,
                        rw_hand_name(1 - side));
@@ -191,7 +198,7 @@ bool rw_has_landed(const rw_replicant *replicant, rw_release *release) {
 
 void rw_settle_grip(const rw_replicant *replicant, int side) {
     rw_control *control = replicant->control;
-    control->grip_closed[side] = replicant->grips[side].load != NULL;
+    control->grip_closed[side] = rw_held_id(replicant, side) != 0;
     control->grip_body[side] = 0;
     control->release_given[side] = 0;
 }

@@ -3,6 +3,8 @@
 #include "actions/errand.h"
 #include "actions/target.h"
 #include "base/check.h"
+#include "replicant/handle.h"
+#include "scene/joints.h"
 
 // The furthest that either shifts a load within the hand, in metres.
 #define FURTHEST_SHIFT 0.25f
@@ -71,9 +73,10 @@ static void after_grasp(rw_driver *driver, rw_action *action) {
     rw_errand *errand = &action->errand;
     const rw_body *load = replicant->grips[errand->side].load;
     errand->time += replicant->scene->dt;
-    if (load == NULL || load->id != def->target.id) {
+    if (!rw_is_part_of(replicant->scene, def->target.id, rw_held_id(replicant, errand->side))) {
         rw_fail_to_take(replicant, action);
-    } else if (errand->stage == RW_STAGE_HANDLE && (def->axis >= 0 || def->offset != 0.0f)) {
+    } else if (load != NULL && errand->stage == RW_STAGE_HANDLE &&
+               (def->axis >= 0 || def->offset != 0.0f)) {
         errand->stage = RW_STAGE_RETURN;
         turn_load(replicant, def, errand->side);
     } else if (errand->stage == RW_STAGE_HANDLE || has_stopped_shifting(replicant, errand) ||
@@ -100,12 +103,29 @@ static bool check_drop(const rw_driver *driver, const rw_action_def *def, rw_err
            rw_check_vector(def->velocity, 0.5f * RW_MAX_SPEED, "velocity", "m/s", error);
 }
 
+// A load comes first, if either hand that it may use has one.
+static bool lets_go_of_handle(const rw_replicant *replicant, rw_action *action) {
+    int found = -1;
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (rw_has_side(action->def.sides, side) && replicant->grips[side].load != NULL) {
+            return false;
+        }
+        found = rw_has_side(action->def.sides, side) && replicant->handles[side].body != 0 ? side
+                                                                                           : found;
+    }
+    if (found >= 0) {
+        action->errand = (rw_errand){.stage = RW_STAGE_HANDLE, .side = found};
+        action->channels = rw_grip_channel(found);
+    }
+    return found >= 0;
+}
+
 static void start_drop(const rw_driver *driver, rw_action *action, const rw_action *previous) {
     (void)previous;
     const rw_replicant *replicant = driver->replicant;
     const rw_action_def *def = &action->def;
     rw_errand *errand = &action->errand;
-    if (!rw_require_load(replicant, action)) {
+    if (lets_go_of_handle(replicant, action) || !rw_require_load(replicant, action)) {
         return;
     }
     action->channels = rw_grip_channel(errand->side);

@@ -1,10 +1,14 @@
-// navigate_to and patrol: plan, follow, look ahead, and plan again when the way is blocked.
+// navigate_to, patrol, open and close: plan, follow, look ahead, and plan again when the way is
+// blocked. While there is a chore, routes lead to where that can be done instead.
 #include <stdlib.h>
 
+#include "actions/chore.h"
 #include "actions/controllers.h"
 #include "actions/course.h"
 #include "actions/destination.h"
 #include "actions/drive.h"
+#include "actions/haul.h"
+#include "actions/haul_plan.h"
 #include "actions/rules.h"
 #include "actions/target.h"
 #include "actions/traffic.h"
@@ -36,7 +40,8 @@ static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *e
         return RW_FAIL(error, RW_ERROR_INVALID, "target %d is held by the replicant itself",
                        body->id);
     }
-    return rw_check_journey(def, error);
+    return rw_check_journey(def, error) &&
+           (!rw_works_joint(def->kind) || rw_check_chore(driver, def, error));
 }
 
 static rw_target target_of(const rw_action *action) {
@@ -69,8 +74,12 @@ static bool try_route(const rw_driver *driver, rw_action *action, const rw_trave
                       float longest, rw_barrier *barrier) {
     rw_target target = target_of(action);
     rw_way way = {0};
-    bool found = rw_plan_to(driver, traveller, &action->def, &target, &way, barrier) &&
-                 length_of(&way) <= longest;
+    const rw_chore *chore = &action->journey.chore;
+    bool found =
+        (chore->body != 0
+             ? rw_plan_to_haul(driver, traveller, chore, rw_chore_sides(action), &way, barrier)
+             : rw_plan_to(driver, traveller, &action->def, &target, &way, barrier)) &&
+        length_of(&way) <= longest;
     if (found) {
         action->journey.is_partial = !rw_course_set(&action->journey.course, &way);
         action->journey.aim = present_aim(driver, action);
@@ -126,7 +135,11 @@ static void refuse(const rw_driver *driver, rw_action *action, const rw_barrier 
 // Other replicants may move, so a way that only they close is still worth setting out on.
 static void plan(const rw_driver *driver, rw_action *action, bool resets_arms) {
     rw_journey *journey = &action->journey;
-    rw_traveller alone = rw_traveller_for(driver, resets_arms), among = alone;
+    rw_review_chore(driver, action);
+    if (!rw_action_is_running(action)) {
+        return;
+    }
+    rw_traveller alone = rw_journey_traveller(driver, action, resets_arms), among = alone;
     rw_heed_crowd(&among, driver);
     bool is_hopeful = journey->blocker != 0 && journey->stage == RW_JOURNEY_GOING &&
                       !journey->is_partial &&
@@ -146,9 +159,16 @@ static void plan(const rw_driver *driver, rw_action *action, bool resets_arms) {
             return;
         }
     }
-    if (!try_route(driver, action, &alone, INFINITY, &barrier)) {
-        refuse(driver, action, &barrier);
+    if (try_route(driver, action, &alone, INFINITY, &barrier)) {
+        return;
     }
+    if (journey->chore.body == 0) {
+        refuse(driver, action, &barrier);
+        return;
+    }
+    rw_give_up_chore(driver, action, &barrier);
+    journey->course = (rw_course){.origin = rw_station_of(driver->replicant)};
+    enter(journey, RW_JOURNEY_HALTING);
 }
 
 static void start(const rw_driver *driver, rw_action *action, const rw_action *previous) {
@@ -206,6 +226,7 @@ static void look(const rw_driver *driver, rw_action *action) {
     journey->time = is_replicant && journey->blocker == 0 ? 0.0f : journey->time;
     journey->blocker = is_replicant ? id : 0;
     if ((id != 0 && !is_replicant) || has_drifted) {
+        rw_take_on_door(driver, action, id);
         enter(journey, RW_JOURNEY_HALTING);
     }
 }
@@ -241,10 +262,25 @@ static bool should_plan(const rw_driver *driver, const rw_action *action) {
            (journey->blocker != 0 && has_waited_enough(driver, action));
 }
 
+static bool waits_for_rival(const rw_driver *driver, rw_action *action) {
+    rw_journey *journey = &action->journey;
+    bool is_patient = journey->chore.body != 0 && journey->waited < action->def.patience;
+    rw_id rival = is_patient ? rw_chore_rival(driver, action) : 0;
+    if (rival != 0) {
+        journey->stage = RW_JOURNEY_HALTING;
+        journey->blocker = rival;
+    }
+    return rival != 0;
+}
+
 static void before_step(rw_driver *driver, rw_action *action) {
     rw_replicant *replicant = driver->replicant;
     rw_journey *journey = &action->journey;
-    bool is_ready = !is_waiting_for_arms(driver);
+    if (journey->stage == RW_JOURNEY_HAULING) {
+        rw_drive_haul(driver, action);
+        return;
+    }
+    bool is_ready = !is_waiting_for_arms(driver) && !waits_for_rival(driver, action);
     if (is_ready && should_plan(driver, action)) {
         plan_again(driver, action);
     }
@@ -257,7 +293,35 @@ static void before_step(rw_driver *driver, rw_action *action) {
         rw_course_steer(&journey->course, replicant, &action->def, halts);
 }
 
-static void end_course(const rw_driver *driver, rw_action *action) {
+static void begin_haul(rw_driver *driver, rw_action *action) {
+    rw_journey *journey = &action->journey;
+    rw_id body = journey->chore.body;
+    rw_review_chore(driver, action); // someone else may have done it meanwhile
+    enter(journey, RW_JOURNEY_HALTING);
+    if (!rw_action_is_running(action) || journey->chore.body != body) {
+        return;
+    }
+    rw_traveller traveller = rw_journey_traveller(driver, action, false);
+    rw_heed_crowd(&traveller, driver);
+    if (rw_plan_haul(driver, &traveller, &journey->chore, rw_chore_sides(action))) {
+        enter(journey, RW_JOURNEY_HAULING);
+        rw_begin_haul(driver, action);
+    } else {
+        rw_note_haul(driver, &journey->chore);
+    }
+}
+
+static void end_haul(rw_driver *driver, rw_action *action) {
+    rw_journey *journey = &action->journey;
+    rw_end_haul(driver, action);
+    rw_note_haul(driver, &journey->chore);
+    rw_note_old_contacts(driver, action);
+    action->channels = RW_CHANNEL_BASE;
+    journey->course = (rw_course){.origin = rw_station_of(driver->replicant)};
+    enter(journey, RW_JOURNEY_HALTING);
+}
+
+static void end_course(rw_driver *driver, rw_action *action) {
     rw_journey *journey = &action->journey;
     const rw_action_def *def = &action->def;
     rw_vec3 aim = present_aim(driver, action);
@@ -267,8 +331,12 @@ static void end_course(const rw_driver *driver, rw_action *action) {
                                              def->arrived_at;
     if (journey->stage == RW_JOURNEY_GOING_ASIDE) {
         enter(journey, RW_JOURNEY_STANDING_ASIDE);
-    } else if (journey->is_partial || !is_there) {
+    } else if (journey->is_partial || (journey->chore.body == 0 && !is_there)) {
         enter(journey, RW_JOURNEY_HALTING);
+    } else if (journey->chore.body != 0) {
+        if (rw_is_standing(driver->replicant) || journey->time > STALEMATE) {
+            begin_haul(driver, action);
+        }
     } else if (has_next_point(action)) {
         head_for_next_point(action);
     } else if (rw_is_standing(driver->replicant) || journey->time > STALEMATE) {
@@ -294,6 +362,12 @@ static void after_step(rw_driver *driver, rw_action *action) {
     if (action->def.kind != RW_PATROL && rw_end_on_collision(driver, action)) {
         return;
     }
+    if (journey->stage == RW_JOURNEY_HAULING) {
+        if (rw_is_haul_over(driver, action)) {
+            end_haul(driver, action);
+        }
+        return;
+    }
     bool was_done = rw_course_is_done(&journey->course);
     journey->time += dt;
     journey->waited = rw_max(journey->waited + (journey->blocker != 0 ? dt : -0.5f * dt), 0.0f);
@@ -308,4 +382,11 @@ static void after_step(rw_driver *driver, rw_action *action) {
     }
 }
 
-const rw_controller rw_journey_controller = {check, start, before_step, after_step, rw_halt_base};
+static void finish(rw_driver *driver, const rw_action *action) {
+    if (action->journey.stage == RW_JOURNEY_HAULING) {
+        rw_end_haul(driver, action);
+    }
+    rw_halt_base(driver, action);
+}
+
+const rw_controller rw_journey_controller = {check, start, before_step, after_step, finish};

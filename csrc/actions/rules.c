@@ -2,6 +2,7 @@
 
 #include "actions/target.h"
 #include "replicant/touch.h"
+#include "scene/joints.h"
 
 // An old overlap has deepened when it has grown by this much, in metres.
 #define DEEPENING 0.005f
@@ -46,7 +47,9 @@ void rw_note_old_contacts(const rw_driver *driver, rw_action *action) {
 
 static bool is_own_load(const rw_replicant *replicant, rw_id id) {
     const rw_body *body = rw_scene_find(replicant->scene, id);
-    return body != NULL && body->holder == replicant->id;
+    return body != NULL &&
+           (body->holder == replicant->id || id == replicant->handles[RW_LEFT].body ||
+            id == replicant->handles[RW_RIGHT].body);
 }
 
 // What travels in a body that the action is meant to touch may be touched too.
@@ -78,6 +81,24 @@ static bool counts(const rw_driver *driver, const rw_action *action, const rw_to
              !rw_has_wheels(driver->replicant));
 }
 
+// Working a door or drawer, any part may touch it. The arms and trunk
+// may brush what is fixed around it.
+static bool is_part_of_haul(const rw_driver *driver, const rw_action *action,
+                            const rw_touch *touch) {
+    const rw_scene *scene = driver->replicant->scene;
+    const rw_body *body = rw_scene_find(scene, touch->id);
+    if (action->journey.stage != RW_JOURNEY_HAULING || body == NULL) {
+        return false;
+    }
+    bool is_fitting = body->motion != RW_MOTION_DYNAMIC || rw_collider_is_jointed(body->collider);
+    int part = (int)touch->part;
+    bool is_above_legs = rw_part_arm(part) >= 0 || part <= RW_PART_ABDOMEN ||
+                         part == rw_part_of(RW_LEFT, RW_SHOULDER) ||
+                         part == rw_part_of(RW_RIGHT, RW_SHOULDER);
+    return rw_is_part_of(scene, touch->id, action->journey.chore.body) ||
+           (is_fitting && is_above_legs);
+}
+
 bool rw_end_on_collision(const rw_driver *driver, rw_action *action) {
     if (!driver->rules.objects || action->incidental) {
         return false;
@@ -85,7 +106,8 @@ bool rw_end_on_collision(const rw_driver *driver, rw_action *action) {
     const rw_touches *touches = rw_replicant_touches(driver->replicant);
     for (int i = 0; i < touches->count; i++) {
         const rw_touch *touch = &touches->items[i];
-        if (!is_meant(driver, action, touch->id) && counts(driver, action, touch)) {
+        if (!is_meant(driver, action, touch->id) && !is_part_of_haul(driver, action, touch) &&
+            counts(driver, action, touch)) {
             char label[RW_LABEL_SIZE];
             rw_action_fail(action, RW_COLLISION, "%s touched %s", rw_part_name((int)touch->part),
                            rw_scene_label(driver->replicant->scene, touch->id, label));

@@ -18,8 +18,7 @@ const rw_action *rw_journey_of(const rw_driver *driver, rw_id id) {
     int place = rw_crowd_find(driver->crowd, id);
     for (int slot = 0; place >= 0 && slot < RW_ACTION_SLOTS; slot++) {
         const rw_action *action = &(*driver->peers)[place].actions[slot];
-        if (rw_action_is_running(action) &&
-            (action->def.kind == RW_NAVIGATE_TO || action->def.kind == RW_PATROL)) {
+        if (rw_action_is_running(action) && rw_is_journey(action->def.kind)) {
             return action;
         }
     }
@@ -27,10 +26,7 @@ const rw_action *rw_journey_of(const rw_driver *driver, rw_id id) {
 }
 
 static int rank_of(const rw_action *action) {
-    return action == NULL                       ? 0
-           : !action->def.yields                ? 1
-           : action->def.kind == RW_NAVIGATE_TO ? 2
-                                                : 3;
+    return action == NULL ? 0 : !action->def.yields ? 1 : action->def.kind != RW_PATROL ? 2 : 3;
 }
 
 bool rw_must_give_way(const rw_driver *driver, const rw_action *action, rw_id other) {
@@ -53,6 +49,7 @@ rw_id rw_look_ahead(const rw_driver *driver, const rw_action *action) {
     rw_traveller traveller = rw_traveller_for(driver, false);
     traveller.crowd = action->def.yields ? driver->crowd : NULL;
     traveller.crowd_range = INFINITY;
+    traveller.doors = RW_DOORS_AS_THEY_ARE;
     // By the speed that it means to have, or it would see less as it slowed, and set off again.
     float speed = rw_min(action->def.speed, replicant->physique.def.max_speed);
     float range =

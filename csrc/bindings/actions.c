@@ -70,6 +70,7 @@ static bool read_numbers(PyObject *entries, rw_action_def *def) {
                   {"max_distance", &def->max_distance},
                   {"offset", &def->offset},
                   {"heading", &def->amount},
+                  {"amount", &def->amount},
                   {"pause", &def->amount},
                   {"patience", &def->patience}};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {

@@ -1,6 +1,7 @@
 // Records of things as they are now, for descriptions and for what a replicant remembers.
 #include "bindings/convert.h"
 
+#include "scene/joints.h"
 #include "scene/relations.h"
 #include "state/records.h"
 
@@ -32,6 +33,7 @@ static bool look_at(const rw_world *world, rw_sighting *sighting, rw_error *erro
     sighting->on = rw_find_support(&world->scene, body);
     sighting->inside = rw_find_enclosure(&world->scene, body);
     sighting->holder = body->holder;
+    sighting->joint = rw_joint_of(body) != NULL ? rw_joint_of(body)->position : 0.0f;
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "nav/field.h"
+#include "scene/joints.h"
 
 // Nearer than this to an obstacle, a way is going through it and not past it.
 #define CROSSING (0.8f * RW_CELL_SIZE)
@@ -73,9 +74,7 @@ static rw_barrier barrier_at(rw_map *map, const rw_cell *cell) {
     return (rw_barrier){
         RW_BARRIER_GAP,
         rw_lerp(rw_point_at(ends[0], cell->place.z), rw_point_at(ends[1], cell->place.z), 0.5f),
-        width,
-        first->girth + second->girth,
-        {first->feature->id, second->feature->id}};
+        width, first->girth + second->girth, .ids = {first->feature->id, second->feature->id}};
 }
 
 // The tightest cell of the first closed stretch, or the first where it meets something; or NULL.
@@ -131,13 +130,32 @@ static rw_barrier explain(rw_distance_field *field, rw_station start, const rw_g
     return found;
 }
 
+// A door that is in the way because it will not open is the cause, and not the gap that it leaves.
+static rw_barrier blame_door(const rw_traveller *traveller, rw_barrier barrier) {
+    const rw_scene *scene = traveller->replicant->scene;
+    for (int i = 0;
+         i < 2 && (barrier.kind == RW_BARRIER_GAP || barrier.kind == RW_BARRIER_OBSTACLE); i++) {
+        const rw_body *door = rw_door_of(scene, rw_scene_find(scene, barrier.ids[i]));
+        if (door == NULL || (rw_open_position(rw_joint_of(door)) != 0.0f &&
+                             rw_is_at(door, rw_open_position(rw_joint_of(door))))) {
+            continue;
+        }
+        rw_prospect prospect = rw_prospect_of_opening(traveller, door);
+        if (prospect.hindrance != RW_UNHINDERED) {
+            return (rw_barrier){RW_BARRIER_DOOR, barrier.position,
+                                .ids = {door->id, prospect.blocker}, prospect.hindrance};
+        }
+    }
+    return barrier;
+}
+
 rw_barrier rw_find_barrier(const rw_traveller *traveller, rw_station start, const rw_goal *goal) {
     rw_map map = rw_map_for(traveller);
     rw_distance_field field = rw_field_from(&map, goal, RW_TO_EXPLAIN, rw_point_of(start.position));
     rw_barrier barrier = explain(&field, start, goal);
     free(field.queue.items);
     rw_map_free(&map);
-    return barrier;
+    return blame_door(traveller, barrier);
 }
 
 // Never "-0.00".
@@ -148,7 +166,7 @@ static double rounded(float metres) {
 void rw_describe_barrier(const rw_replicant *replicant, const rw_barrier *barrier,
                          char text[RW_REASON_SIZE]) {
     const char *body = rw_has_wheels(replicant) ? "chair" : "walker";
-    char first[RW_LABEL_SIZE], second[RW_LABEL_SIZE], place[40];
+    char first[RW_LABEL_SIZE], second[RW_LABEL_SIZE], place[40], hindrance[RW_HINDRANCE_SIZE];
     rw_scene_label(replicant->scene, barrier->ids[0], first);
     rw_scene_label(replicant->scene, barrier->ids[1], second);
     (void)snprintf(place, sizeof place, "(%.2f, %.2f)", rounded(barrier->position.x),
@@ -196,6 +214,11 @@ void rw_describe_barrier(const rw_replicant *replicant, const rw_barrier *barrie
     case RW_BARRIER_TOO_LARGE:
         (void)snprintf(text, size, "the search for a way to %s grew too large; try a nearer target",
                        place);
+        break;
+    case RW_BARRIER_DOOR:
+        rw_describe_hindrance(replicant, rw_scene_find(replicant->scene, barrier->ids[0]),
+                              barrier->hindrance, barrier->ids[1], hindrance);
+        (void)snprintf(text, size, "%.70s at %.24s %s", first, place, hindrance);
         break;
     default:
         text[0] = '\0';

@@ -2,6 +2,7 @@
 #ifndef RW_NAV_BARRIER_H
 #define RW_NAV_BARRIER_H
 
+#include "nav/doors.h"
 #include "nav/goal.h"
 
 typedef enum rw_barrier_kind {
@@ -15,14 +16,16 @@ typedef enum rw_barrier_kind {
     RW_BARRIER_NO_ROOM,   // at the goal
     RW_BARRIER_REACH,     // the height of a thing that no station suits
     RW_BARRIER_TOO_LARGE, // the search met its limit
+    RW_BARRIER_DOOR,      // it cannot be opened far enough; the second id is what stops it
     RW_BARRIER_KIND_COUNT
 } rw_barrier_kind;
 
 typedef struct rw_barrier {
     rw_barrier_kind kind;
     rw_vec3 position;
-    float measure, limit; // what is there, and what the body can take; or zeros
-    rw_id ids[2];         // or zeros
+    float measure, limit;   // what is there, and what the body can take; or zeros
+    rw_id ids[2];           // or zeros
+    rw_hindrance hindrance; // of a door
 } rw_barrier;
 
 // What stops even a disc as wide as the body: the first thing on the way that would be easiest to

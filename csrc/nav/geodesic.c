@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/digest.h"
+#include "nav/doors.h"
 #include "nav/field.h"
 
 // The cells that a point's distance is read from lie this many to each side of it. An open cell
@@ -33,6 +34,15 @@ void rw_geodesic_destroy(rw_geodesic *geodesic) {
     }
 }
 
+// By where the plan has it, so that the field outlasts its swinging.
+static uint64_t key_with_door(uint64_t key, const rw_traveller *traveller, const rw_body *body) {
+    const rw_body *door = rw_door_of(traveller->replicant->scene, body);
+    rw_pose planned;
+    bool is_anywhere = rw_planned_pose(traveller, door, &planned);
+    return rw_digest(key + body->fingerprint + (uint64_t)(2 * body->id + is_anywhere), &planned,
+                     sizeof planned);
+}
+
 // Of all that the field depends on, but for the traveller's own build, which never changes.
 static uint64_t key_of(const rw_traveller *traveller, uint64_t goal_key) {
     const rw_scene *scene = traveller->replicant->scene;
@@ -43,7 +53,9 @@ static uint64_t key_of(const rw_traveller *traveller, uint64_t goal_key) {
         const rw_shape *shapes = rw_collider_shapes(body->collider, &count);
         // What cannot stop the body may still be ground. One shape says where they all are.
         bool is_in_way = rw_is_in_way(traveller, body);
-        if (count > 0 && (is_in_way || body->motion != RW_MOTION_DYNAMIC)) {
+        if (is_in_way && rw_door_of(scene, body) != NULL) {
+            key = key_with_door(key, traveller, body);
+        } else if (count > 0 && (is_in_way || body->motion != RW_MOTION_DYNAMIC)) {
             key = rw_digest(key + body->fingerprint + (uint64_t)(2 * body->id + is_in_way),
                             &shapes->pose, sizeof shapes->pose);
         }
@@ -151,7 +163,9 @@ static bool prepare(rw_geodesic **cache, const rw_traveller *traveller, const rw
 bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
                          rw_vec3 position, bool is_unchanged, rw_bearing *bearing,
                          rw_error *error) {
-    if (!prepare(cache, traveller, goal, is_unchanged, error)) {
+    rw_traveller opener = *traveller;
+    opener.doors = traveller->ignores_dynamic ? RW_DOORS_ALWAYS_OPEN : RW_DOORS_OPENED;
+    if (!prepare(cache, &opener, goal, is_unchanged, error)) {
         return false;
     }
     rw_geodesic *self = *cache;

@@ -1,7 +1,9 @@
 #include "nav/terrain.h"
 
+#include "nav/doors.h"
 #include "nav/terrain_mesh.h"
 #include "replicant/stops.h"
+#include "scene/joints.h"
 
 // An edge is probed at these intervals.
 #define PROBE_SPACING 0.25f
@@ -204,9 +206,11 @@ static void visit_shape(const rw_viewer *view, const rw_shape *shape, rw_id id, 
 }
 
 bool rw_is_in_way(const rw_traveller *traveller, const rw_body *body) {
+    const rw_scene *scene = traveller->replicant->scene;
     bool is_dynamic = body->motion == RW_MOTION_DYNAMIC;
     if (body->holder != 0 || body->id == traveller->escaping ||
-        (is_dynamic && traveller->ignores_dynamic)) {
+        (is_dynamic && traveller->ignores_dynamic && rw_door_of(scene, body) == NULL) ||
+        (traveller->handled != 0 && rw_is_part_of(scene, body->id, traveller->handled))) {
         return false;
     }
     bool blocks = body->motion == RW_MOTION_STATIC ||
@@ -246,6 +250,22 @@ static void visit_person(const rw_viewer *view, const rw_replicant *other) {
     }
 }
 
+// The body is a door's leaf, or is fixed to one.
+static void visit_door(const rw_viewer *view, const rw_body *body) {
+    const rw_scene *scene = view->traveller->replicant->scene;
+    rw_pose pose;
+    if (!rw_planned_pose(view->traveller, rw_door_of(scene, body), &pose)) {
+        return;
+    }
+    for (int i = 0; i < body->piece_count; i++) {
+        if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
+            rw_shape shape = body->shapes[i];
+            shape.pose = rw_compose(pose, rw_on_rigid_root(scene, body, shape.pose));
+            visit_shape(view, &shape, body->id, false);
+        }
+    }
+}
+
 void rw_visit_features(const rw_traveller *traveller, rw_point centre, float radius, float level,
                        rw_feature_visitor *visit, void *context) {
     const rw_viewer view = {traveller, centre, radius, level, visit, context};
@@ -258,6 +278,10 @@ void rw_visit_features(const rw_traveller *traveller, rw_point centre, float rad
         if (count == 0 ||
             rw_apart(rw_point_of(shapes->pose.position), centre) > radius + 2.0f * body->radius ||
             !rw_is_in_way(traveller, body)) {
+            continue;
+        }
+        if (traveller->doors != RW_DOORS_AS_THEY_ARE && rw_door_of(scene, body) != NULL) {
+            visit_door(&view, body);
             continue;
         }
         for (int shape = 0; shape < count; shape++) {

@@ -24,6 +24,15 @@ typedef struct rw_footprint_part {
     float girth; // half the width of a part that surrounds the origin; otherwise 0
 } rw_footprint_part;
 
+// Where a plan takes the leaves of doors to be.
+typedef enum rw_door_view {
+    RW_DOORS_AS_THEY_ARE,
+    RW_DOORS_OPENED,     // those that are not open already, as far as this body could open them
+    RW_DOORS_ALWAYS_OPEN // the same however they are now, and wherever the body is
+} rw_door_view;
+
+#define RW_MAX_STUCK_DOORS 6
+
 typedef struct rw_traveller {
     const rw_replicant *replicant;
     rw_footprint_part parts[RW_MAX_FOOTPRINT_PARTS];
@@ -40,6 +49,11 @@ typedef struct rw_traveller {
     int excluded_count;
     bool ignores_dynamic;
     rw_id escaping; // a body that it stands in and can pass through, or 0
+    rw_id handled;  // a body that it is going to move on its joint, or 0
+
+    rw_door_view doors;
+    bool has_full_hands;
+    rw_id stuck[RW_MAX_STUCK_DOORS]; // doors to take as they are; or zeros
 } rw_traveller;
 
 // With its arms at rest, and nothing in its hands.

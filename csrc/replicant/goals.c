@@ -2,6 +2,7 @@
 
 #include "ik/playback.h"
 #include "ik/turns.h"
+#include "replicant/handle.h"
 #include "replicant/legs.h"
 #include "replicant/rest.h"
 #include "replicant/stance.h"
@@ -40,7 +41,9 @@ static rw_stance wanted_stance(const rw_replicant *replicant, const rw_control *
         const rw_vec3 *recorded = has_target ? &control->limb_targets[limb].position : NULL;
         const rw_vec3 *target = side == replaced ? wrist : recorded;
         if (target != NULL) {
-            points[side] = rw_within_ability(replicant, side, *target);
+            rw_vec3 needed =
+                side != replaced ? rw_further_of_handle(replicant, side, *target) : *target;
+            points[side] = rw_within_ability(replicant, side, needed);
             wrists[side] = &points[side];
         }
     }

@@ -1,5 +1,6 @@
 #include "replicant/grip.h"
 
+#include "replicant/handle.h"
 #include "replicant/stops.h"
 #include "scene/contents.h"
 #include "scene/joints.h"
@@ -41,8 +42,11 @@ static bool is_too_heavy(const rw_replicant *replicant, const rw_body *body) {
 
 rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
                                        const rw_body *body) {
-    if (body->motion != RW_MOTION_DYNAMIC || rw_joint_of(body) != NULL) {
+    if (body->motion != RW_MOTION_DYNAMIC) {
         return RW_GRASP_IMMOVABLE;
+    }
+    if (rw_joint_of(body) != NULL) {
+        return RW_GRASP_JOINTED;
     }
     if (!rw_can_use_arm(replicant, side)) {
         return RW_GRASP_UNUSABLE_ARM;
@@ -52,10 +56,14 @@ rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
 
 rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
                                      float *distance) {
-    if (rw_is_in_hand(body)) {
-        return RW_GRASP_TAKEN;
+    const rw_body *whole = rw_rigid_root(replicant->scene, body);
+    if (whole == NULL || rw_is_in_hand(whole)) {
+        return whole == NULL ? RW_GRASP_IMMOVABLE : RW_GRASP_TAKEN;
     }
-    rw_grasp_verdict verdict = rw_lifting_verdict_on(replicant, side, body);
+    rw_grasp_verdict verdict = rw_lifting_verdict_on(replicant, side, whole);
+    if (verdict == RW_GRASP_JOINTED) {
+        verdict = rw_can_use_arm(replicant, side) ? RW_GRASP_POSSIBLE : RW_GRASP_UNUSABLE_ARM;
+    }
     if (verdict != RW_GRASP_POSSIBLE) {
         return verdict;
     }
@@ -85,7 +93,8 @@ static void add_candidate(void *context, const rw_contact *contact) {
     }
 }
 
-// The nearest body that the hand can take: the one named, or with 0 any.
+// The nearest body that the hand can take: the one named, or with 0 any. Of bodies that are fixed
+// together, it takes the one that the rest hang from.
 static rw_body *choose(const rw_replicant *replicant, int side, rw_id named) {
     candidates list = {{named}, named != 0};
     if (named == 0) {
@@ -105,7 +114,7 @@ static rw_body *choose(const rw_replicant *replicant, int side, rw_id named) {
             least = distance;
         }
     }
-    return nearest;
+    return rw_rigid_root(replicant->scene, nearest);
 }
 
 static void hold_at(rw_grip *grip, rw_pose offset) {
@@ -118,6 +127,10 @@ static void hold_at(rw_grip *grip, rw_pose offset) {
 }
 
 static void take(rw_replicant *replicant, int side, rw_body *body) {
+    if (rw_joint_of(body) != NULL) {
+        rw_take_handle(replicant, side, body);
+        return;
+    }
     if (body->container != NULL) {
         rw_let_go(body);
     }
@@ -130,6 +143,7 @@ static void take(rw_replicant *replicant, int side, rw_body *body) {
 }
 
 void rw_grip_release(rw_replicant *replicant, int side) {
+    replicant->handles[side] = (rw_handle){0};
     if (replicant->grips[side].load != NULL) {
         rw_let_go(replicant->grips[side].load);
         replicant->grips[side].load = NULL;
@@ -181,11 +195,12 @@ static void update_grip(rw_replicant *replicant, const rw_control *control, int 
     rw_grip *grip = &replicant->grips[side];
     bool closed = control->grip_closed[side] != 0;
     rw_id named = control->grip_body[side];
-    if (grip->load != NULL && (!closed || (named != 0 && named != grip->load->id))) {
+    rw_id held = rw_held_id(replicant, side);
+    if (held != 0 && (!closed || (named != 0 && !rw_is_part_of(replicant->scene, named, held)))) {
         release(replicant, control, side);
     }
     // A fist that is already closed does not gather up whatever it passes.
-    bool takes = closed && grip->load == NULL && (named != 0 || !grip->was_closed);
+    bool takes = closed && rw_held_id(replicant, side) == 0 && (named != 0 || !grip->was_closed);
     rw_body *chosen = takes ? choose(replicant, side, named) : NULL;
     if (chosen != NULL) {
         take(replicant, side, chosen);

@@ -10,6 +10,7 @@
 typedef enum rw_grasp_verdict {
     RW_GRASP_POSSIBLE,
     RW_GRASP_IMMOVABLE,
+    RW_GRASP_JOINTED, // it cannot be lifted
     RW_GRASP_TAKEN,
     RW_GRASP_UNUSABLE_ARM,
     RW_GRASP_TOO_HEAVY,
@@ -24,7 +25,8 @@ float rw_burden_with(const rw_replicant *replicant, const rw_body *body);
 rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,
                                        const rw_body *body);
 
-// `distance` is set from the palm to the body, if it is free to be moved.
+// A body on a joint passes, as a handle. `distance` is set from the palm to the body, if it is free
+// to be moved.
 rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, const rw_body *body,
                                      float *distance);
 

@@ -6,6 +6,7 @@
 #include "ik/smoothing.h"
 #include "replicant/arms.h"
 #include "replicant/goals.h"
+#include "replicant/handle.h"
 #include "replicant/legs.h"
 #include "replicant/rest.h"
 #include "replicant/rims.h"
@@ -216,6 +217,14 @@ static bool move_hand(rw_replicant *replicant, const rw_goals *goals, int side) 
                                                              *wrist)) < 1e-5f;
 }
 
+// A hand that has a handle goes where that does, whatever its goal.
+static void follow_handle(rw_replicant *replicant, rw_goals *goals, int side) {
+    rw_ik_target *goal = &goals->limbs[rw_hand_limb(side)];
+    rw_pose wrist =
+        rw_drag_handle(replicant, side, hand_goal(replicant, side, *goal), goal->weight > 0.0f);
+    *goal = replicant->handles[side].body != 0 ? rw_ik_at(wrist) : *goal;
+}
+
 // Returns whether the guide has a say, or has only just lost it.
 static bool move_guide(rw_ik_target *guide, rw_ik_target goal, rw_pose joint, float dt) {
     if (goal.weight == 0.0f) {
@@ -309,6 +318,11 @@ void rw_limbs_update(rw_replicant *replicant, const rw_control *control) {
             rw_approach(shrug->weight, goals.shrugs[side].weight, dt / RELEASE_TIME)};
     }
     bool trunk_moved = move_trunk(replicant, &goals);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (replicant->handles[side].body != 0) {
+            follow_handle(replicant, &goals, side);
+        }
+    }
     bool left_follows = move_hand(replicant, &goals, RW_LEFT);
     if (!move_hand(replicant, &goals, RW_RIGHT) || !left_follows) {
         // A caught hand holds the trunk back, rather than be dragged through what caught it.

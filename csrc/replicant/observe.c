@@ -1,6 +1,7 @@
 #include "replicant/observe.h"
 
 #include "base/prefetch.h"
+#include "replicant/handle.h"
 #include "replicant/touch.h"
 
 void rw_replicant_observe(rw_replicant *replicant, rw_observation *observation) {
@@ -28,7 +29,6 @@ void rw_replicant_observe(rw_replicant *replicant, rw_observation *observation) 
         }
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        const rw_body *load = replicant->grips[side].load;
-        observation->held[side] = load != NULL ? load->id : 0;
+        observation->held[side] = rw_held_id(replicant, side);
     }
 }

@@ -198,6 +198,7 @@ bool rw_replicant_teleport(rw_replicant *replicant, rw_vec3 position, float head
         return false;
     }
     *replicant = trial;
+    replicant->handles[RW_LEFT] = replicant->handles[RW_RIGHT] = (rw_handle){0};
     move_everything(replicant, halt);
     return true;
 }

@@ -44,6 +44,14 @@ typedef struct rw_grip {
     bool was_closed;
 } rw_grip;
 
+// A hand's hold on a body that moves on a joint. Its points are the palm's, in that body's frame.
+typedef struct rw_handle {
+    rw_id body;    // or 0
+    rw_vec3 taken; // where it took hold
+    rw_vec3 seat;  // the handle that it goes to
+    rw_vec3 palm;  // where it is now
+} rw_handle;
+
 // A part, and something that it touches or overlaps.
 typedef struct rw_touch {
     rw_part part;
@@ -79,6 +87,7 @@ typedef struct rw_replicant {
     rw_poise poise;
     rw_posture posture; // in the replicant's frame
     rw_grip grips[RW_SIDE_COUNT];
+    rw_handle handles[RW_SIDE_COUNT]; // a hand has a load or a handle, never both
 
     // These follow from the fields above, and from what is around.
     rw_shape shapes[RW_MAX_PART_SHAPES]; // the physique's, in the world

@@ -155,8 +155,9 @@ static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, g
     int part = part_of_effector(limb);
     rw_shape shape;
     rw_place_shapes(&pose, &replicant->physique.shapes[part], 1, &shape);
-    rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin,
-                        rw_filter_for(layers, replicant->id), add_stop, &into);
+    rw_filter filter = rw_filter_for(layers, replicant->id);
+    filter.id = side >= 0 ? replicant->handles[side].body : 0;
+    rw_physics_contacts(replicant->scene->physics, &shape, 1, into.margin, filter, add_stop, &into);
     if (side >= 0) {
         rw_load_contacts(replicant, side, pose, into.margin, layers, add_stop, &into);
     }

@@ -5,6 +5,10 @@
 #define MOST_EFFORT 1e9f
 #define MOST_TURNS 100.0f
 
+// A sweep moves the handle this far at a time, in metres, which is less than a leaf is thick.
+#define SWEEP_STRIDE 0.035f
+#define MOST_STRIDES 400.0f
+
 static const char *unit_of(int kind) {
     return kind == RW_JOINT_REVOLUTE ? "rad" : "m";
 }
@@ -114,12 +118,110 @@ bool rw_scene_join(rw_scene *scene, rw_body *body, rw_joint_def def, rw_joint_se
                               error);
 }
 
+static bool is_fixed(const rw_body *body) {
+    return body != NULL && rw_joint_of(body) != NULL &&
+           rw_joint_of(body)->def.kind == RW_JOINT_FIXED;
+}
+
 rw_body *rw_rigid_root(const rw_scene *scene, const rw_body *body) {
-    while (body != NULL && rw_joint_of(body) != NULL &&
-           rw_joint_of(body)->def.kind == RW_JOINT_FIXED) {
+    while (is_fixed(body)) {
         body = parent_of(scene, body);
     }
     return body != NULL ? rw_scene_find(scene, body->id) : NULL;
+}
+
+rw_pose rw_on_rigid_root(const rw_scene *scene, const rw_body *body, rw_pose pose) {
+    for (; is_fixed(body); body = parent_of(scene, body)) {
+        pose = rw_compose(rw_joint_of(body)->def.rest, pose);
+    }
+    return pose;
+}
+
+bool rw_is_part_of(const rw_scene *scene, rw_id part, rw_id whole) {
+    const rw_body *root = part != whole ? rw_rigid_root(scene, rw_scene_find(scene, part)) : NULL;
+    return part == whole || (root != NULL && root->id == whole);
+}
+
+rw_shape rw_solid_box(const rw_body *body) {
+    rw_bounds bounds = rw_bounds_empty();
+    for (int i = 0; i < body->piece_count; i++) {
+        if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
+            bounds = rw_bounds_union(bounds, rw_shape_bounds(&body->shapes[i]));
+        }
+    }
+    rw_vec3 centre = rw_bounds_centre(bounds);
+    return rw_box(centre, rw_sub(bounds.high, centre));
+}
+
+float rw_leverage_of(const rw_body *body) {
+    const rw_joint_def *def = &rw_joint_of(body)->def;
+    if (def->kind != RW_JOINT_REVOLUTE) {
+        return 1.0f;
+    }
+    rw_vec3 lever = def->handle_count > 0
+                        ? rw_sub(def->handles[0], def->anchor)
+                        : rw_scale(rw_sub(rw_solid_box(body).pose.position, def->anchor), 1.8f);
+    return rw_max(rw_length(rw_reject(lever, def->axis)), 0.05f);
+}
+
+#define MOST_NOTED 16
+
+typedef struct sweep {
+    const rw_scene *scene;
+    const rw_body *body;
+    rw_id noted[MOST_NOTED]; // what it overlapped at the start
+    int count;
+    bool has_begun;
+    rw_id blocker;
+} sweep;
+
+static void note_overlap(void *context, const rw_contact *contact) {
+    sweep *self = context;
+    rw_id id = contact->other.id;
+    bool counts = contact->gap.distance < -0.0005f && id != rw_joint_of(self->body)->def.parent;
+    for (int i = 0; i < self->count; i++) {
+        counts = counts && self->noted[i] != id;
+    }
+    // What hangs from it goes with it.
+    for (const rw_body *other = counts ? rw_scene_find(self->scene, id) : NULL; other != NULL;
+         other = parent_of(self->scene, other)) {
+        counts = counts && other != self->body;
+    }
+    if (counts && self->has_begun) {
+        self->blocker = id;
+    } else if (counts && self->count < MOST_NOTED) {
+        self->noted[self->count++] = id;
+    }
+}
+
+static void try_position(sweep *self, float position, unsigned layers) {
+    const rw_body *body = self->body;
+    rw_pose pose = rw_joint_pose_at(body->collider, position);
+    rw_filter filter = rw_filter_for(layers, 0);
+    filter.id = body->id;
+    for (int i = 0; i < body->piece_count; i++) {
+        if ((body->pieces[i].flags & RW_PIECE_SOLID) != 0) {
+            rw_shape shape = rw_shape_placed(pose, body->shapes[i]);
+            rw_physics_contacts(self->scene->physics, &shape, 1, 0.0f, filter, note_overlap, self);
+        }
+    }
+}
+
+float rw_free_position(const rw_scene *scene, const rw_body *body, float position, unsigned layers,
+                       rw_id *blocker) {
+    float free = rw_joint_of(body)->position, start = free;
+    float stride =
+        rw_max(SWEEP_STRIDE / rw_leverage_of(body), fabsf(position - start) / MOST_STRIDES);
+    sweep self = {.scene = scene, .body = body};
+    try_position(&self, start, layers);
+    self.has_begun = true;
+    for (int count = 1; free != position && self.blocker == 0; count++) {
+        float next = rw_approach(start, position, stride * (float)count);
+        try_position(&self, next, layers);
+        free = self.blocker == 0 ? next : free;
+    }
+    *blocker = self.blocker;
+    return free;
 }
 
 float rw_open_position(const rw_joint *joint) {

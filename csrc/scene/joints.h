@@ -23,6 +23,23 @@ bool rw_scene_join(rw_scene *scene, rw_body *body, rw_joint_def def, rw_joint_se
 // world.
 rw_body *rw_rigid_root(const rw_scene *scene, const rw_body *body);
 
+// A pose in a body's frame, in that one's.
+rw_pose rw_on_rigid_root(const rw_scene *scene, const rw_body *body, rw_pose pose);
+
+// Whether the body with one id is the other, or is fixed to it.
+bool rw_is_part_of(const rw_scene *scene, rw_id part, rw_id whole);
+
+// The box round its solid shapes, in its own frame.
+rw_shape rw_solid_box(const rw_body *body);
+
+// How far a hand moves for each unit of position, at a handle or else at the body's far side.
+float rw_leverage_of(const rw_body *body);
+
+// How far a body can go from where it is towards a position before it meets something of `layers`.
+// Sets `blocker` to that thing's id, or 0. What it overlaps already does not count.
+float rw_free_position(const rw_scene *scene, const rw_body *body, float position, unsigned layers,
+                       rw_id *blocker);
+
 // The limit that is further from 0, where a door or drawer is shut. Infinite if it has none.
 float rw_open_position(const rw_joint *joint);
 

@@ -1,5 +1,7 @@
 #include "scene/relations.h"
 
+#include "scene/joints.h"
+
 // A scene may leave what is not moving this far above its surface. What moves must touch it.
 #define HOVERING_GAP 0.07f
 #define RESTING_GAP 0.005f
@@ -48,7 +50,7 @@ static void consider(void *context, const rw_contact *contact) {
 }
 
 rw_id rw_find_support(const rw_scene *scene, const rw_body *body) {
-    if (body->motion == RW_MOTION_STATIC || rw_is_in_hand(body)) {
+    if (body->motion == RW_MOTION_STATIC || rw_is_in_hand(body) || rw_joint_of(body) != NULL) {
         return 0;
     }
     rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));

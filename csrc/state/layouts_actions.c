@@ -48,13 +48,25 @@ static const rw_layout course =
               RW_RANGE(index, 0, RW_MAX_LEGS), RW_FLOATS(origin), RW_FLOATS(done), RW_FLOATS(rate));
 #undef RW_STORED
 
+#define RW_STORED rw_haul
+static const rw_layout haul = RW_LAYOUT(
+    RW_FLAGS(side), RW_FLOATS(point), RW_FLOATS(origin), RW_FLOATS(from), RW_FLOATS(step),
+    RW_RANGE(count, 0, RW_HAUL_KNOTS), RW_FLOATS(distances), RW_FLOATS(done), RW_FLOATS(rate));
+#undef RW_STORED
+
+#define RW_STORED rw_chore
+static const rw_layout chore =
+    RW_LAYOUT(RW_COUNTS(body), RW_FLOATS(position), RW_FLOATS(side_to_keep), RW_COUNTS(setbacks),
+              RW_RECORDS(haul, haul));
+#undef RW_STORED
+
 #define RW_STORED rw_journey
-static const rw_layout journey =
-    RW_LAYOUT(RW_RANGE(stage, RW_JOURNEY_GOING, RW_JOURNEY_PAUSING), RW_FLOATS(time),
-              RW_RECORDS(course, course), RW_FLAGS(is_partial), RW_FLOATS(aim),
-              RW_RANGE(point, 0, RW_MAX_PATROL_POINTS - 1), RW_FLOATS(next_look),
-              RW_COUNTS(blocker), RW_COUNTS(favoured), RW_FLOATS(waited), RW_FLOATS(stalled),
-              RW_COUNTS(plan_count), RW_COUNTS(stall_count));
+static const rw_layout journey = RW_LAYOUT(
+    RW_RANGE(stage, RW_JOURNEY_GOING, RW_JOURNEY_HAULING), RW_FLOATS(time),
+    RW_RECORDS(course, course), RW_FLAGS(is_partial), RW_FLOATS(aim),
+    RW_RANGE(point, 0, RW_MAX_PATROL_POINTS - 1), RW_FLOATS(next_look), RW_COUNTS(blocker),
+    RW_COUNTS(favoured), RW_FLOATS(waited), RW_FLOATS(stalled), RW_COUNTS(plan_count),
+    RW_COUNTS(stall_count), RW_RECORDS(chore, chore), RW_COUNTS(stuck));
 #undef RW_STORED
 
 #define RW_STORED rw_anchor

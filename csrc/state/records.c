@@ -27,13 +27,18 @@ static const rw_layout grip =
     RW_LAYOUT(RW_COUNTS(load), RW_FLOATS(offset), RW_FLOATS(reach), RW_FLAGS(was_closed));
 #undef RW_STORED
 
+#define RW_STORED rw_handle
+static const rw_layout handle =
+    RW_LAYOUT(RW_COUNTS(body), RW_FLOATS(taken), RW_FLOATS(seat), RW_FLOATS(palm));
+#undef RW_STORED
+
 #define RW_STORED rw_replicant_record
-static const rw_layout replicant =
-    RW_LAYOUT(RW_RECORDS(identity, identity), RW_POSES(base), RW_FLOATS(heading),
-              RW_FLOATS(velocity), RW_RECORDS(chair, rw_chair_layout),
-              RW_RECORDS(gait, rw_gait_layout), RW_RECORDS(poise, rw_poise_layout),
-              RW_POSES(posture), RW_RECORDS(grips, grip), RW_RECORDS(hull, rw_collider_layout),
-              RW_RECORDS(arms, rw_collider_layout), RW_RECORDS(rows, rw_rows_layout));
+static const rw_layout replicant = RW_LAYOUT(
+    RW_RECORDS(identity, identity), RW_POSES(base), RW_FLOATS(heading), RW_FLOATS(velocity),
+    RW_RECORDS(chair, rw_chair_layout), RW_RECORDS(gait, rw_gait_layout),
+    RW_RECORDS(poise, rw_poise_layout), RW_POSES(posture), RW_RECORDS(grips, grip),
+    RW_RECORDS(handles, handle), RW_RECORDS(hull, rw_collider_layout),
+    RW_RECORDS(arms, rw_collider_layout), RW_RECORDS(rows, rw_rows_layout));
 #undef RW_STORED
 
 #define RW_STORED rw_paint_record
@@ -65,9 +70,10 @@ static const rw_layout asset = RW_LAYOUT(RW_COUNTS(size), RW_INTEGERS(digest));
 #undef RW_STORED
 
 #define RW_STORED rw_sighting
-static const rw_layout sighting = RW_LAYOUT(
-    RW_COUNTS(observer), RW_COUNTS(id), RW_INTEGERS(step), RW_POSES(pose), RW_FLOATS(bounds),
-    RW_COUNTS(on), RW_COUNTS(inside), RW_COUNTS(holder), RW_COUNTS(held), RW_FLAGS(missing));
+static const rw_layout sighting =
+    RW_LAYOUT(RW_COUNTS(observer), RW_COUNTS(id), RW_INTEGERS(step), RW_POSES(pose),
+              RW_FLOATS(bounds), RW_COUNTS(on), RW_COUNTS(inside), RW_COUNTS(holder),
+              RW_COUNTS(held), RW_FLAGS(missing), RW_FLOATS(joint));
 #undef RW_STORED
 
 #define RW_STORED rw_body_model

@@ -96,6 +96,7 @@ typedef struct rw_replicant_record {
     rw_poise poise;
     rw_posture posture;
     rw_grip_record grips[RW_SIDE_COUNT];
+    rw_handle handles[RW_SIDE_COUNT];
     rw_collider_state hull, arms[RW_SIDE_COUNT][3];
     rw_rows_state rows;
 } rw_replicant_record;
@@ -140,6 +141,7 @@ typedef struct rw_sighting {
     rw_id on, inside, holder;
     rw_id held[RW_SIDE_COUNT];
     int32_t missing; // its place has since been seen without it
+    float joint;     // the position of its joint, if it has one
 } rw_sighting;
 
 typedef struct rw_body_model {

@@ -1,5 +1,6 @@
 // What goes back to the person: the view, its fade, and pulses in the hands.
 #include "ik/smoothing.h"
+#include "replicant/handle.h"
 #include "replicant/stops.h"
 #include "replicant/touch.h"
 #include "teleop/parts.h"
@@ -28,8 +29,8 @@ rw_id rw_hand_touch(rw_replicant *replicant, int side) {
 
 void rw_feel(rw_operator_frame *frame, int side, bool held_rim) {
     rw_operator_hand *hand = &frame->self->hands[side];
-    const rw_body *load = frame->replicant->grips[side].load;
-    rw_id touched = rw_hand_touch(frame->replicant, side), held = load != NULL ? load->id : 0;
+    rw_id touched = rw_hand_touch(frame->replicant, side),
+          held = rw_held_id(frame->replicant, side);
     hand->pulse = hand->rim.holds && !held_rim ? RIM_PULSE : 0.0f;
     if (touched != 0 && touched != hand->touched) {
         hand->pulse = rw_min(TOUCH_PULSE * (1.0f + rw_length(hand->trace.velocity)), 1.0f);

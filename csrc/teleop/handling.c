@@ -3,6 +3,7 @@
 
 #include "replicant/arms.h"
 #include "replicant/grip.h"
+#include "replicant/handle.h"
 #include "teleop/parts.h"
 
 // The sudden rise in a hand's speed that is believed at once, in m/s. It is more than a throw's.
@@ -43,7 +44,8 @@ void rw_read_hand(rw_operator_frame *frame, int side) {
 static bool has_load(const rw_operator_frame *frame, int side) {
     const rw_replicant *replicant = frame->replicant;
     const rw_grip *grip = &replicant->grips[side];
-    bool found = grip->load != NULL, closes = frame->self->hands[side].pulls && !grip->was_closed;
+    bool found = rw_held_id(replicant, side) != 0;
+    bool closes = frame->self->hands[side].pulls && !grip->was_closed;
     for (int i = 0; closes && !found && i < replicant->scene->body_count; i++) {
         float distance = 0.0f;
         found = rw_grasp_verdict_on(replicant, side, replicant->scene->bodies[i], &distance) ==

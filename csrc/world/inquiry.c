@@ -7,7 +7,7 @@
 #include "base/check.h"
 #include "nav/geodesic.h"
 #include "nav/lookout.h"
-#include "nav/terrain.h"
+#include "nav/map.h"
 
 #define ROUTE_SPACING 0.05f
 
@@ -101,6 +101,39 @@ static bool find_clearance(const rw_traveller *traveller, const rw_action_def *d
     return true;
 }
 
+// A place that is free only once a door has been opened is left out.
+static void drop_sites_in_doors(const rw_traveller *traveller, rw_answer *answer) {
+    rw_traveller present = *traveller;
+    present.doors = RW_DOORS_AS_THEY_ARE;
+    rw_map map = rw_map_for(&present);
+    int kept = 0;
+    for (int i = 0; i < answer->count; i++) {
+        rw_site site = answer->sites[i];
+        rw_vec3 place = site.station.position;
+        const rw_cell *cell =
+            rw_map_cell(&map, rw_cell_index(place.x), rw_cell_index(place.y), place.z);
+        site.room = rw_min(site.room, rw_map_room(&map, site.station));
+        site.turning_room = rw_min(site.turning_room, cell != NULL ? cell->turning_room : 0.0f);
+        if (site.room >= RW_LEAST_ROOM) {
+            answer->sites[kept++] = site;
+        }
+    }
+    answer->count = kept;
+    rw_map_free(&map);
+}
+
+static bool find_sites(const rw_traveller *traveller, float range, rw_answer *answer,
+                       rw_error *error) {
+    if (!rw_check_range(range, 0.0f, INFINITY, "within", "m", error) ||
+        !rw_find_sites(traveller, range, &answer->sites, &answer->count, error)) {
+        return false;
+    }
+    if (rw_moves_any_door(traveller)) {
+        drop_sites_in_doors(traveller, answer);
+    }
+    return true;
+}
+
 bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def, rw_answer *answer,
                 rw_error *error) {
     rw_traveller traveller =
@@ -118,10 +151,10 @@ bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def,
     case RW_ASK_CLEARANCE:
         traveller.crowd_range = INFINITY;
         traveller.escaping = 0;
+        traveller.doors = RW_DOORS_AS_THEY_ARE;
         return find_clearance(&traveller, def, inquiry.limit, answer, error);
     case RW_ASK_SITES:
-        return rw_check_range(inquiry.limit, 0.0f, INFINITY, "within", "m", error) &&
-               rw_find_sites(&traveller, inquiry.limit, &answer->sites, &answer->count, error);
+        return find_sites(&traveller, inquiry.limit, answer, error);
     default:
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of inquiry %d", inquiry.kind);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/digest.h"
+#include "replicant/handle.h"
 #include "replicant/touch.h"
 #include "world/snapshot.h"
 
@@ -103,8 +104,7 @@ static void write_figure(const rw_replicant *replicant, rw_buffer *out) {
         record.swivels[wheel] = replicant->chair.wheels[wheel].swivel;
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        const rw_body *load = replicant->grips[side].load;
-        record.held[side] = load != NULL ? load->id : 0;
+        record.held[side] = rw_held_id(replicant, side);
     }
     rw_buffer_add(out, &record, sizeof record);
 }

@@ -1,6 +1,7 @@
 #include "world/playback.h"
 
 #include "replicant/grip.h"
+#include "replicant/handle.h"
 #include "scene/contents.h"
 #include "scene/joints.h"
 #include "state/block.h"
@@ -81,6 +82,11 @@ static rw_body *find_free(const rw_scene *scene, rw_id id) {
 }
 
 static bool show_load(rw_replicant *replicant, int side, rw_id id) {
+    const rw_body *body = rw_scene_find(replicant->scene, id);
+    if (body != NULL && rw_joint_of(body) != NULL) {
+        rw_take_handle(replicant, side, body);
+        return true;
+    }
     rw_body *load = id != 0 ? find_free(replicant->scene, id) : NULL;
     if (load != NULL) {
         rw_pose wrist = rw_replicant_part_pose(replicant, rw_part_of(side, RW_HAND));

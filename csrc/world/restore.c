@@ -122,6 +122,7 @@ static void restore_replicant(rw_replicant *replicant, const rw_replicant_record
     rw_collider_load(replicant->hull, &record->hull, 0);
     rw_collider_load_rows(replicant->hull, &record->rows);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        replicant->handles[side] = record->handles[side];
         for (int bone = 0; bone < 3; bone++) {
             rw_collider_load(replicant->arm_colliders[side][bone], &record->arms[side][bone], 0);
         }

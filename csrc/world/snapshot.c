@@ -53,6 +53,7 @@ static void write_replicant(const rw_replicant *replicant, rw_block_writer *writ
         const rw_grip *grip = &replicant->grips[side];
         record.grips[side] = (rw_grip_record){grip->load != NULL ? grip->load->id : 0, grip->offset,
                                               grip->reach, grip->was_closed};
+        record.handles[side] = replicant->handles[side];
         for (int bone = 0; bone < 3; bone++) {
             record.arms[side][bone] = rw_collider_save(replicant->arm_colliders[side][bone]);
         }

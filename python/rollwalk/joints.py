@@ -84,10 +84,14 @@ class Joint:
     @property
     def openness(self) -> float | None:
         """Its position, from 0 at zero to 1 at the limit on that side. None without limits."""
-        (low, high), position = self.limits, self.position
+        return self._openness_at(self.position)
+
+    def _openness_at(self, position: float) -> float | None:
+        low, high = self.limits
         if self.kind == "fixed" or math.isinf(high - low):
             return None
-        return position / (high if position > 0 else low) if position else 0.0
+        limit = high if position > 0 else low
+        return min(abs(position / limit), 1.0) if limit else 0.0
 
     @property
     def limits(self) -> tuple[float, float]:

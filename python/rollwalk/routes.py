@@ -13,7 +13,7 @@ from rollwalk._types import Floats
 
 # In the core's order.
 BarrierKind: TypeAlias = Literal[
-    "gap", "step", "slope", "obstacle", "no_ground", "turn", "no_room", "reach", "too_large"
+    "gap", "step", "slope", "obstacle", "no_ground", "turn", "no_room", "reach", "too_large", "door"
 ]
 Seed: TypeAlias = int | np.random.Generator | None
 Inquiry: TypeAlias = tuple[int, bool, bool, float]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 
 from rollwalk.actions.handle import Action
-from rollwalk.actions.navigation import Navigating, resetting
+from rollwalk.actions.navigation import resetting
+from rollwalk.actions.opening import Opening
 from rollwalk.actions.starter import BoundsPoint, Target, bounds_point
 
 _ONE_DEGREE = math.radians(1)
 
 
-class Moving(Navigating):
+class Moving(Opening):
     """With `reset_arms`, arms and a turned head that have no action go to rest as it sets off."""
 
     __slots__ = ()

@@ -28,7 +28,7 @@ Axis: TypeAlias = Literal["roll", "pitch", "yaw"]
 KINDS = (
     *("move_by", "move_to", "turn_by", "turn_to", "reach_for", "reset_arm", "grasp", "drop"),
     *("pick_up", "place", "put_in", "give", "look_at", "rotate_head", "reset_head", "animate"),
-    *("navigate_to", "patrol"),
+    *("navigate_to", "patrol", "open", "close"),
 )
 
 

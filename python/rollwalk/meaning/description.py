@@ -64,6 +64,8 @@ def _placed(record: np.void) -> Json:
 
 def _body(world: World, atlas: Atlas, record: np.void) -> Json:
     body, bounds = world._body(int(record["id"])), record["bounds"].reshape(2, 3)
+    joint = body.joint
+    openness = None if joint is None else joint._openness_at(float(record["joint"]))
     return {
         "id": body.id,
         "name": body.name,
@@ -71,10 +73,10 @@ def _body(world: World, atlas: Atlas, record: np.void) -> Json:
         "room": atlas.room_of(body.category, bounds),
         **_placed(record),
         "bounds": _rounded(bounds),
-        "movable": body.motion == "dynamic" and body.joint is None,
+        "movable": body.motion == "dynamic" and joint is None,
         "mass": _rounded(body.mass),
         **{key: _mention(world, int(record[key])) for key in ("on", "inside", "holder")},
-    }
+    } | ({} if openness is None else {"openness": _rounded(openness)})
 
 
 def _replicant(world: World, atlas: Atlas, record: np.void) -> Json:

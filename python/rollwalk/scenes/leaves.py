@@ -95,7 +95,9 @@ def leaves_between(
     ]
 
 
-def add_leaf(world: World, leaf: Leaf, angle: float, *, locked: bool = False) -> None:
+def add_leaf(
+    world: World, leaf: Leaf, angle: float, *, limit: float = OPEN, locked: bool = False
+) -> None:
     """Adds it asleep, so that it costs nothing until it is touched."""
     shut = leaf.box()
     width, _, height = shut.size
@@ -132,7 +134,7 @@ def add_leaf(world: World, leaf: Leaf, angle: float, *, locked: bool = False) ->
         "revolute",
         anchor=(-leaf.width / 2 - _PIVOT[0], leaf.side * (THICKNESS / 2 + _PIVOT[1]), 0),
         axis=(0, 0, leaf.side),
-        limits=(angle, angle) if locked else (0, OPEN),
+        limits=(angle, angle) if locked else (0, limit),
         position=angle,
         friction=_FRICTION,
         damping=_DAMPING,

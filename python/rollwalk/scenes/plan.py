@@ -52,7 +52,8 @@ class WallFace:
 class Opening:
     """A hole in whatever wall runs from `start` to `end`, between two heights.
 
-    A "doorway" is open, a "door" is shut and a "window" is glazed.
+    A "doorway" is open, a "door" is shut and a "window" is glazed. A doorway between two rooms
+    that has an `openness`, from 0 to 1, has leaves that stand so far open.
     """
 
     name: str
@@ -61,6 +62,8 @@ class Opening:
     end: Point
     bottom: float = 0.0
     top: float = 2.1
+    openness: float | None = None
+    locked: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from rollwalk.scenes.furnishing import add_item
 from rollwalk.scenes.json_file import FilePath, Node, read_json
 from rollwalk.scenes.placement import Surroundings
 from rollwalk.scenes.plan import Plan, Point
+from rollwalk.scenes.procthor_leaves import add_leaves
 from rollwalk.scenes.procthor_objects import ObjectReader, index_assets
 from rollwalk.scenes.procthor_plan import read_plan
 from rollwalk.scenes.procthor_values import read_heading, read_position
+from rollwalk.scenes.walls import lay_out
 from rollwalk.world import World
 
 
@@ -23,10 +25,12 @@ def build_house(
     items = reader.read(house)
     place, heading = _wished_start(house, plan)
 
-    add_building(world, plan)
+    walls = lay_out(plan)
+    add_building(world, plan, walls)
     surroundings = Surroundings(plan)
     for item in items:
         add_item(world, surroundings.fit(item))
+    add_leaves(world, walls)
 
     return place, heading, [_guessed_sizes(reader, assets)] if reader.unknown else []
 

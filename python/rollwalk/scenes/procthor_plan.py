@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal, TypeVar
 
 import shapely
@@ -34,10 +35,7 @@ def read_plan(house: Node) -> Plan:
     faces: dict[str, WallFace] = {}
     for node in house["walls"].items(most=_MOST_WALLS):
         faces[_new_id(node, faces)] = _face(node, rooms)
-    doors = [
-        _opening(node, _door_kind(node), rooms, faces)
-        for node in house.list_at("doors", _MOST_OPENINGS)
-    ]
+    doors = [_door(node, rooms, faces) for node in house.list_at("doors", _MOST_OPENINGS)]
     windows = [
         _opening(node, "window", rooms, faces) for node in house.list_at("windows", _MOST_OPENINGS)
     ]
@@ -95,14 +93,19 @@ def _face(node: Node, rooms: Mapping[str, RoomPlan]) -> WallFace:
     return WallFace(name, start, end, height, room, color or color_of(material), empty)
 
 
-def _door_kind(node: Node) -> Literal["door", "doorway"]:
+def _door(node: Node, rooms: Mapping[str, RoomPlan], faces: Mapping[str, WallFace]) -> Opening:
+    """A bare frame has no openness."""
     openness = node.get("openness")
-    return "door" if openness and openness.number(0, 1) == 0 else "doorway"
+    return replace(
+        _opening(node, "doorway", rooms, faces),
+        openness=openness.number(0, 1) if openness else None,
+        locked=node.get("openable") is not None and not node.flag_at("openable"),
+    )
 
 
 def _opening(
     node: Node,
-    kind: Literal["doorway", "door", "window"],
+    kind: Literal["doorway", "window"],
     rooms: Mapping[str, RoomPlan],
     faces: Mapping[str, WallFace],
 ) -> Opening:

@@ -83,6 +83,7 @@ class RoomFrame:
             place = self._box(
                 way.leaves[0].area(along, (0.003, (_LANDING if roomy else depth) / 1000))
             )
+            space.hung.append(place)
         space.clear.append(place)
         space.is_cramped |= not space.is_free(place)
         # By a slanted wall or an inside corner, the route begins at the nearest free square.

@@ -1,0 +1,50 @@
+"""Draws docs/images/joints.png: a rider pulls a door open and pushes one, and a walker a drawer."""
+
+from pathlib import Path
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image
+
+import rollwalk as rw
+
+IMAGES = Path(__file__).parents[1] / "images"
+SIZE = (800, 760)
+
+
+def two_rooms() -> rw.World:
+    rooms = {"hall": shapely.box(0, 0, 4, 4), "bedroom": shapely.box(4, 0, 8, 4)}
+    door = [(4, 0.5), (4, 1.4)]
+    return rw.scenes.from_floorplan(rooms, [door], [], furnish=False, leaves="closed", seed=4)
+
+
+def moments(
+    person: rw.BaseReplicant, joint: rw.Joint, eye: tuple, aim: tuple, shares: tuple
+) -> list[NDArray]:
+    """As the joint passes each share of its way."""
+    action, camera = person.open(joint.body), rw.Camera(person.world, eye, aim, SIZE, 0.8)
+    frames = []
+    for share in shares:
+        while joint.openness < share and not action.done:
+            person.world.step()
+        frames.append(camera.render().rgb)
+    return frames
+
+
+if __name__ == "__main__":
+    shares = (0.01, 0.45, 0.95)
+    world = two_rooms()
+    rider = rw.WheelchairReplicant(world, (6.5, 2.5, 0))
+    pulling = moments(rider, world.joints[0], (6.3, 3.7, 2.2), (4.9, 1.0, 0.85), shares)
+    world = two_rooms()
+    rider = rw.WheelchairReplicant(world, (2, 1, 0))
+    pushing = moments(rider, world.joints[0], (1.3, 2.7, 2.1), (3.8, 1.0, 0.9), shares[1:2])
+    world = two_rooms()
+    world.add_object("dresser", (0.32, 2, 0.45), size=(0.5, 1.0, 0.9))
+    top = world.find(name="dresser_drawer_1")[0]
+    world.add_object("apple", inside=top)
+    walker = rw.Replicant(world, (2, 2, 0))
+    sliding = moments(walker, top.joint, (2.3, 3.8, 2.3), (0.7, 2.0, 0.9), shares[2:])
+    sheet = Image.fromarray(np.hstack([*pulling, *pushing, *sliding])).reduce(2)
+    sheet.quantize(255, dither=Image.Dither.NONE).save(IMAGES / "joints.png", optimize=True)
