@@ -23,6 +23,34 @@ FLAGS = [
     "--enable-unsafe-swiftshader",
 ]
 
+# Without a graphics card a frame takes seconds, and starves everything else. So the page runs at
+# ten frames a second, and its triangles are passed over unless a picture is being taken.
+THROTTLE = """(() => {
+    const gl = WebGL2RenderingContext.prototype, waiting = new Map();
+    let draws = false, isHeld = false, serial = 0;
+    for (const name of ["drawElements", "drawElementsInstanced", "drawArrays", "clear"]) {
+        const real = gl[name];
+        gl[name] = function (...given) { if (draws) real.apply(this, given); };
+    }
+    const frame = () => {
+        const callbacks = [...waiting.values()];
+        waiting.clear();
+        callbacks.forEach((callback) => callback(performance.now()));
+    };
+    window.requestAnimationFrame = (callback) => (waiting.set(++serial, callback), serial);
+    window.cancelAnimationFrame = (number) => waiting.delete(number);
+    setInterval(() => isHeld || frame(), 100);
+    window.holdPicture = () => {
+        window.__viserMutable.requestRender();
+        frame();
+        draws = isHeld = true;
+        window.__viserMutable.requestRender();
+        frame();
+        draws = false;
+    };
+    window.releasePicture = () => { isHeld = false; };
+})()"""
+
 # Where a point in a node's frame is on the page, once that node has been drawn.
 PROJECT = """([name, point]) => {
     const viewer = window.__viserMutable, node = viewer.nodeRefFromName[name];
@@ -73,6 +101,7 @@ class Tab:
         self.page.on("request", lambda request: self.asked.append(request.url))
         self.page.on("websocket", lambda socket: self.asked.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.add_init_script(THROTTLE)
         self.page.goto(f"{url}/?fixedDpr={sharpness}")
         # viser's note that there is no graphics card.
         self.page.add_style_tag(content=".mantine-Notifications-root { display: none }")
@@ -115,13 +144,30 @@ class Tab:
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=2)
+        self.frame()
         self.page.mouse.up()
+        self.frame()
+
+    def screenshot(self):
+        self.page.evaluate("holdPicture()")
+        data = self.page.screenshot()
+        self.page.evaluate("releasePicture()")
+        return data
 
     def picture(self):
         from PIL import Image
 
-        return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")).astype(int)
+        return np.asarray(Image.open(io.BytesIO(self.screenshot())).convert("RGB")).astype(int)
 
-    def color_at(self, point):
-        x, y = self.pixel_of(point)
-        return self.picture()[round(y), round(x)]
+    def colors_at(self, points):
+        picture = self.picture()
+        return [picture[round(y), round(x)] for x, y in map(self.pixel_of, points)]
+
+    def frame(self):
+        """Waits for the next."""
+        self.page.evaluate("new Promise((resolve) => requestAnimationFrame(resolve))")
+
+    def nodes(self, prefix):
+        """The names of the meshes under a node that have been mounted."""
+        names = self.page.evaluate("Object.keys(window.__viserMutable.nodeRefFromName)")
+        return [name for name in names if name.startswith(f"{prefix}/")]

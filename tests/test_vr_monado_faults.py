@@ -15,6 +15,7 @@ from rollwalk import vr
 from rollwalk.cli import main
 from scenery import open_floor
 from tools.monado_remote import Remote
+from wires import Wire
 
 
 def service():
@@ -98,3 +99,21 @@ def test_seconds_keeps_the_episode_in_progress_and_the_doctor_finds_the_runtime(
     unscaled = rw.teleop.Operator(rw.Replicant(open_floor())).calibration
     assert rw.teleop.Calibration(**recording.metadata["calibration"]) == unscaled
     assert recording.duration < 1.8 and len(recording.world_at(0).rooms) > 1
+
+
+@in_sandbox()
+def test_a_coach_watches_the_command_run():
+    pytest.importorskip("viser")
+    Remote(SEATED_EYES)
+    command = [sys.executable, "-m", "rollwalk", "teleop", "--view", "--port", "0"]
+    with subprocess.Popen([*command, "--instruction", "Wave"], stdout=subprocess.PIPE) as process:
+        try:
+            url = re.search(r"http://\S+", process.stdout.readline().decode())[0]
+            with Wire(url) as wire:
+                wire.read_until("Wave")
+                while not re.search(r"step \d{3}", str(wire.read())):
+                    pass
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=PATIENCE)
+    assert process.returncode == 130

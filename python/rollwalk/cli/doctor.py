@@ -64,6 +64,10 @@ def _core_findings() -> Iterator[_Finding]:
         yield _Finding("Video", "only `replay --video` needs it: pip install av", False)
     else:
         yield _Finding("Video", "PyAV is installed")
+    if importlib.util.find_spec("viser") is None:
+        yield _Finding("Viewer", "only the viewer in a browser needs it: pip install viser", False)
+    else:
+        yield _Finding("Viewer", "viser is installed")
 
 
 def _try_the_core() -> str:

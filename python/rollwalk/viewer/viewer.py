@@ -59,6 +59,8 @@ class Viewer:
     ) -> None:
         if not isinstance(subject, World | Recording):
             raise TypeError(f"subject must be a World or a Recording, not {reprlib.repr(subject)}")
+        if isinstance(subject, Recording) and speed is not None:
+            raise ValueError("speed is for a world; a recording's is chosen on the page")
         world = _unwatched(subject) if isinstance(subject, World) else subject.world_at(0)
         self._is_live = world is subject
         self._feed = Feed(world)
@@ -139,7 +141,7 @@ class Viewer:
         while count > 0:
             if feed.is_paused:
                 self._wait_for_turn()
-            if self._browsers or self._pace:
+            if self._browsers or self._pace or feed.wanted:
                 step(1)
                 count -= 1
                 self._after_steps(1)

@@ -72,7 +72,7 @@ class _Handle:
     def __init__(self, scene: viser.SceneApi, arm: Arm, post: Post) -> None:
         self._arm, self._post = arm, post
         self._node = scene.add_transform_controls(
-            f"{ROOT}/pilot/{arm.name}", scale=0.22, line_width=3.0, depth_test=False
+            f"{ROOT}/pilot/{arm.name}", scale=0.3, line_width=3.0, depth_test=False
         )
         self._node.on_update(self._drag)
         self._wrist = np.array([0.0, 0.0, 0.0, 1.0])  # its rotation as the drag began

@@ -71,6 +71,17 @@ def _without_capsules(items: Items) -> Items:
     return np.concatenate([items[~is_capsule], shafts, caps])
 
 
+def _with_stepped_cuts(items: Items, cutaway: float) -> Items:
+    """Cut faces that overlap would flicker, so each is raised by up to 3 mm, the larger by more."""
+    items = items.copy()
+    half, position = items["half"], items["position"]
+    is_cut = np.abs(position[:, 2] + half[:, 2] - cutaway) < 1e-5
+    rises = 0.0015 * (half[is_cut, 0] * half[is_cut, 1]).clip(max=1) ** 0.2
+    half[is_cut, 2] += rises
+    position[is_cut, 2] += rises
+    return items
+
+
 class _Variant(NamedTuple):
     """A mesh as it is drawn."""
 
@@ -125,7 +136,7 @@ class Drawing:
     def _layer(self, layer: int, data: bytes) -> tuple[bytes, Batches]:
         if (known := self._layers.get(layer)) and known[0] == data:
             return known
-        items = np.frombuffer(data, ITEM)
+        items = _with_stepped_cuts(np.frombuffer(data, ITEM), self._cutaway)
         found = primitive_batches(items[items["mesh"] == 0], layer)
         rows: dict[_Variant, list[int]] = {}
         for row in np.flatnonzero(items["mesh"]).tolist():

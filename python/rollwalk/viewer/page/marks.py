@@ -56,7 +56,7 @@ def route_dots(world: World) -> Items:
         points = np.frombuffer(_core.route_ahead(world._core, replicant.id), np.float32)
         dots = np.zeros(len(points) // 3, ITEM)
         dots["position"] = points.reshape(-1, 3)
-        dots["half"] = (_DOT_RADIUS, _DOT_RADIUS, 0.016)
+        dots["half"] = (_DOT_RADIUS, _DOT_RADIUS, 0.008)
         dots["half"][-1:, :2] = _GOAL_RADIUS
         found.append(dots)
     items: Items = np.concatenate(found)

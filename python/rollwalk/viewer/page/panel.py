@@ -24,6 +24,7 @@ _NO_CUTAWAY = 3.0  # the top of its slider
 
 # A person in a headset sees far more than a replicant's camera does, and their own hands.
 _WIDE_SIZE, _WIDE_FOV = (448, 308), 1.45
+_TOWARDS_HANDS = (1.0, 0.0, -0.65)  # a pilot cannot bow the head to look
 _LONGEST_SIDE = 448
 
 
@@ -69,21 +70,21 @@ class Transport:
         source = self._source
         step = source.step if isinstance(source, Playback) else world._core.step_count()
         self._clock.content = words.clock(step, world.dt, source.is_paused, source.fault)
-        if self._slider is not None and step != self._shown_step:
-            self._shown_step = step
+        # Echoing a scrub would pull the slider back from under the hand that has moved on.
+        if self._slider is not None and step not in (self._shown_step, source.sought):
             self._slider.value = step  # type: ignore[misc]
+        self._shown_step = step
 
     async def _scrub(self, event: viser.GuiEvent[viser.GuiSliderHandle[int]]) -> None:
         if event.client is not None:  # and so it is not our own doing
-            self._shown_step = int(event.target.value)
-            self._post(Order("seek", (self._shown_step,)))
+            self._post(Order("seek", (int(event.target.value),)))
 
 
 class Portrait:
     """One replicant: what it sees, holds and touches."""
 
     def __init__(self, gui: viser.GuiApi, opening: Opening) -> None:
-        self._is_operated = opening.role != "script"
+        self._is_operated, self._is_piloted = opening.role != "script", opening.role == "pilot"
         self._id = opening.replicant
         self._ids: dict[str, int] = {}
         self._choice: viser.GuiDropdownHandle[str] = gui.add_dropdown(
@@ -118,6 +119,8 @@ class Portrait:
         camera = replicant.camera._copy_into(replicant.world)
         if self._is_operated:
             camera.size, camera.fov = _WIDE_SIZE, _WIDE_FOV
+            if self._is_piloted:
+                camera.look_at = np.add(camera.position, _TOWARDS_HANDS)
         elif (shrink := max(camera.size) / _LONGEST_SIDE) > 1:
             camera.size = math.ceil(camera.size[0] / shrink), math.ceil(camera.size[1] / shrink)
         return camera

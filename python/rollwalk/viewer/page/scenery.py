@@ -21,6 +21,9 @@ _BEHIND = np.array([-2.4, -2.6, 3.7])
 _AHEAD = np.array([0.7, 0.0, 0.4])
 _FOV = 0.8
 
+# To one side of that, or every shadow would be hidden behind what casts it.
+_SUN = (-0.42, 0.2, 1.0)
+
 
 class Scenery:
     """To follow a replicant, the world slides under the cameras.
@@ -34,10 +37,10 @@ class Scenery:
         scene.configure_environment_map(None)
         scene.configure_default_lights(False)
         scene.add_light_hemisphere(
-            "/sky", ground_color=(190, 180, 170), intensity=2.1, position=(0, 0, 1)
+            "/sky", ground_color=(190, 180, 170), intensity=1.75, position=(0, 0, 1)
         )
         self._sun = scene.add_light_directional(
-            "/sun", color=(255, 248, 236), intensity=1.7, position=(-0.3, -0.5, 1), cast_shadow=True
+            "/sun", color=(255, 248, 236), intensity=2.3, position=_SUN, cast_shadow=True
         )
         self._root = scene.add_frame(ROOT, show_axes=False)
         self._drawing, self._nodes = Drawing(), Nodes(scene, f"{ROOT}/things")
@@ -54,6 +57,7 @@ class Scenery:
             cosine, sine = math.cos(replicant.heading), math.sin(replicant.heading)
             turn = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
             eye, target = replicant.position + turn @ _BEHIND, replicant.position + turn @ _AHEAD
+            self._sun.position = turn @ _SUN
         else:
             items = self._drawing.items
             target = np.median(items["position"], axis=0) if len(items) else np.zeros(3)

@@ -21,6 +21,7 @@ class Source:
     Attributes:
         world: None until there is one.
         passed: The touches that the latest update went through.
+        sought: The step that the slider was last put at, unless time has moved on from it.
         fault: Why there is no newer world, if something has gone wrong.
     """
 
@@ -29,6 +30,7 @@ class Source:
         self.passed: list[Touch] = []
         self.is_paused = False
         self.progress = Progress()
+        self.sought: int | None = None
         self.fault = ""
 
     def update(self, seconds: float) -> None:
@@ -109,6 +111,7 @@ class Playback(Source):
 
     def obey(self, order: Order) -> None:
         last = len(self.recording)
+        self.sought = order.arguments[0] if order.verb == "seek" else None
         if order.verb == "pause":
             (self.is_paused,) = order.arguments
             self.step = 0 if self.step == last and not self.is_paused else self.step

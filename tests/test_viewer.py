@@ -1,0 +1,185 @@
+"""What the viewer draws, what a pilot's orders do, and its checks. No page is served."""
+
+import math
+import sys
+import warnings
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+import rollwalk as rw
+from rollwalk import _core
+from rollwalk.cli import main
+from rollwalk.viewer.messages import Order
+from rollwalk.viewer.page import drawing, models
+from rollwalk.viewer.pilot import Desk
+from rollwalk.vr.episodes import Episodes
+from scenery import add_ramp, both_bodies, open_floor
+
+
+def triangles_of(batches):
+    """The corners (T, 3, 3) that a browser would draw, and their ids."""
+    corners, ids = [], []
+    for model, items in batches.values():
+        for item in items:
+            placed = Rotation.from_quat(item["rotation"]).apply(model.vertices * item["half"])
+            corners.append((placed + item["position"])[model.triangles])
+            ids += [item["id"]] * len(model.triangles)
+    return np.concatenate(corners), np.array(ids)
+
+
+def seen_from(eye, directions, corners):
+    """For each ray: the nearest triangle, how far along the ray it is, and if it faces it."""
+    a, b, c = np.moveaxis(corners - eye, 1, 0)
+    sides = np.stack([np.cross(a, b), np.cross(b, c), np.cross(c, a)])
+    volumes = np.sum(a * sides[1], axis=1)
+    for direction in directions:
+        weights = sides @ direction * np.sign(volumes)
+        (hits,) = np.nonzero((weights > 0).all(axis=0))
+        distances = np.abs(volumes[hits]) / weights[:, hits].sum(axis=0)
+        yield hits[distances.argmin()], distances.min(), volumes[hits[distances.argmin()]] < 0
+
+
+@pytest.mark.parametrize("cutaway", [None, 0.7])
+def test_it_draws_what_a_camera_sees(cutaway):
+    world, tilt = open_floor(), Rotation.from_euler("xy", (0.5, 0.8)).as_quat()
+    rw.WheelchairReplicant(world)
+    world.add_capsule(0.2, 0.9, (0, 1, 0.3), tilt)
+    world.add_cylinder(0.25, 1.2, (-1, 1, 0.6))
+    world.add_sphere(0.3, (1, 1, 0.3))
+    world.add_box((0.5, 0.3, 0.4), (1, -0.8, 0.3), tilt)
+    cube = models.box()
+    tower = rw.Mesh(cube.vertices * (0.3, 0.3, 0.7), cube.triangles.astype(int))
+    tower = world.add_mesh(tower, (-0.8, -0.9, 0.6), tilt, motion="static")
+    eye = np.array([1.0, -0.3, 3.0])
+    frame = rw.Camera(world, eye, (0, 0, 0.3), (24, 24), cutaway=cutaway).render()
+    corners, ids = triangles_of(drawing.Drawing().batches(world, cutaway or math.inf))
+    rays = frame.points().reshape(-1, 3) - eye
+    nearest, share, is_front = np.array(list(seen_from(eye, rays, corners))).T
+    found = ids[nearest.astype(int)]
+    agrees = (found == frame.segmentation.ravel()) & (np.abs(share - 1) < 0.005)
+    assert set(found) == {thing.id for thing in world.bodies + world.replicants}
+    assert agrees.mean() > 0.98  # round things have corners in a browser
+    assert is_front[found != tower.id].all()
+
+
+def test_a_batch_is_made_again_only_if_something_in_it_has_changed():
+    world = rw.scenes.flat()
+    chair = rw.WheelchairReplicant(world, *world.start)
+    sketch = drawing.Drawing()
+    chair.drive(0.3)
+    before = sketch.batches(world, 1.3)
+    world.step(10)
+    after = sketch.batches(world, 1.3)
+    remade = [items for key, (_, items) in after.items() if items is not before[key][1]]
+    assert set(np.concatenate(remade)["id"]) == {chair.id}
+
+
+@both_bodies
+def test_the_route_is_what_is_left_of_the_plan_and_follows_the_ground(kind):
+    world = open_floor()
+    add_ramp(world, 1.0, 3.0, 0.07)
+    replicant = kind(world)
+
+    def route():
+        return np.frombuffer(_core.route_ahead(world._core, replicant.id), "f4").reshape(-1, 3)
+
+    assert len(route()) == 0
+    action = replicant.navigate_to((5, 0.5, 0.21))
+    world.step(120)
+    points = route()
+    assert points[0] == pytest.approx(replicant.position, abs=0.05)
+    assert points[-1] == pytest.approx((5, 0.5, 0.21), abs=0.1)
+    assert points[:, 2] == pytest.approx(0.07 * np.clip(points[:, 0] - 1, 0, 3), abs=0.02)
+    assert action.wait() == rw.ActionStatus.success and len(route()) == 0
+
+
+def carry_out(desk, world, verb, *arguments):
+    desk.obey(Order(verb, arguments))
+    for _ in range(6000):
+        world.step()
+        desk.helm.after_step()
+        if desk.helm._action is None:
+            return desk.progress("").notice
+    raise AssertionError(f"it is still {desk.helm.notice}")
+
+
+@both_bodies
+def test_clicks_fetch_and_deliver_and_a_reset_starts_the_episode_again(kind, tmp_path):
+    world = rw.scenes.room(6.0, 5.0)
+    near, far = (
+        world.add_box((0.5, 0.6, 0.7), (1.7, y, 0.35), motion="kinematic") for y in (-1, 1)
+    )
+    cup = world.add_box((0.07, 0.07, 0.12), (1.58, -1, 0.76), mass=0.2, name="cup")
+    replicant = kind(world, solid=True)
+    episodes = Episodes(world, tmp_path, "", None)
+    desk = Desk(replicant, episodes, {}, None)
+
+    def do(*order):
+        return carry_out(desk, world, *order)
+
+    assert do("keep") == "Nothing is being recorded"
+    assert do("record") == "Started"
+    assert do("click", cup.id, cup.position) == "Done" and cup.holder == replicant.id
+    assert do("reset") == "Reset, and recording afresh" and cup.holder is None
+    assert do("turn", 0.5) == "Done" and replicant.heading == pytest.approx(0.5, abs=0.03)
+    assert do("click", cup.id, cup.position) == "Done"
+    assert do("click", far.id, far.position) == "Done" and cup.on is far
+    assert do("click", 999, near.position).startswith("Refused")
+    floor = world.raycast((-2, 0, 1), (0, 0, -1)).id
+    assert do("click", floor, (9.0, 0.0, 0.0)).startswith("Stopped: ")
+    assert do("keep") == "Kept"
+    episodes.close("stopped")
+    assert [path.name for path in tmp_path.iterdir()] == ["episode-0001.mcap"]
+    assert rw.Recording.open(episodes.saved[0].path).verify()
+
+
+def test_a_hand_that_has_missed_can_be_moved_and_closed_again():
+    world = open_floor()
+    world.add_box((0.3, 0.3, 0.8), (0.55, -0.45, 0.4), motion="kinematic")
+    cup = world.add_box((0.06, 0.06, 0.1), (0.5, -0.38, 0.85), mass=0.2, name="cup")
+    desk = Desk(rw.Replicant(world), None, {}, None)
+    assert "near nothing" in carry_out(desk, world, "grip", rw.Arm.right)
+    desk.obey(Order("reach", (rw.Arm.right, (0.33, -0.3, 0.97))))
+    world.step(50)
+    assert carry_out(desk, world, "grip", rw.Arm.right) == "Took cup"
+    assert carry_out(desk, world, "grip", rw.Arm.right) == "Let go of cup" and cup.holder is None
+    assert carry_out(desk, world, "record") == "No folder was given to record in"
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "words"),
+    [
+        ({"subject": "room.rw"}, TypeError, "a World or a Recording"),
+        ({"speed": 0}, ValueError, "speed must be"),
+        ({"speed": math.nan}, ValueError, "speed must be"),
+        ({"speed": "1"}, TypeError, "speed must be"),
+        ({"paused": "yes"}, TypeError, "paused"),
+        ({"port": 70000}, ValueError, "port must be"),
+        ({"host": ""}, ValueError, "host must be"),
+        ({"host": "0.0.0.0"}, UserWarning, "anyone who can reach this machine"),
+        ({"host": "0"}, UserWarning, "no password"),
+    ],
+)
+def test_mistakes_and_risks_are_named_before_anything_listens(options, error, words):
+    world = rw.World()
+    with warnings.catch_warnings(), pytest.raises(error, match=words):
+        warnings.simplefilter("error")
+        rw.viewer.Viewer(**{"subject": world, **options})
+    assert world._watcher is None
+
+
+def test_the_commands_say_what_is_wrong(tmp_path, capsys, monkeypatch):
+    def error_of(*arguments):
+        assert main(list(map(str, arguments))) == 1
+        return capsys.readouterr().err
+
+    rw.Recorder(rw.World(), recording := tmp_path / "episode").close()
+    (tmp_path / "cut.mcap").write_bytes(recording.read_bytes()[:40])
+    assert "is a recording" in error_of("view", recording, "--record", tmp_path)
+    assert "cut.mcap" in error_of("view", tmp_path / "cut.mcap")
+    assert "absent.json" in error_of("view", tmp_path / "absent.json")
+    assert "need --view" in error_of("teleop", "--port", 9000)
+    monkeypatch.setitem(sys.modules, "viser", None)
+    assert "`viewer` extra" in error_of("view", recording)
