@@ -26,6 +26,7 @@ from rollwalk._files import described
 from rollwalk.errors import StateError
 
 WORLD_ATTACHMENT = "world.rw"
+TASK_RECORD = "rollwalk.task"
 
 _MAGIC = b"\x89MCAP0\r\n"
 _RECORD = struct.Struct("<BQ")
@@ -71,7 +72,7 @@ class EpisodeFile:
 
     Attributes:
         metadata: Each record's values, by its name.
-        world: The attached world, or None.
+        attachments: Each one's data, by its name.
         complete: Whether the file has its end.
         steps: How many whole ones it holds.
         gap: Whether the step after those is missing, though later ones are there.
@@ -82,7 +83,7 @@ class EpisodeFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.metadata: dict[str, dict[str, str]] = {}
-        self.world: bytes | None = None
+        self.attachments: dict[str, bytes] = {}
         self.complete = False
         self.steps = 0
         self.gap = False
@@ -95,6 +96,11 @@ class EpisodeFile:
         with path.open("rb") as file:
             _check_magic(file.read(64))
             self._scan(file)
+
+    @property
+    def world(self) -> bytes | None:
+        """The one at step 0, if it was written."""
+        return self.attachments.get(WORLD_ATTACHMENT)
 
     def entries(self, first_step: int = 0) -> Iterator[Entry]:
         """In the order of writing, from the first whose step is at least that."""
@@ -142,7 +148,7 @@ class EpisodeFile:
     def _keep(self, opcode: int, stream: ReadDataStream) -> None:
         if opcode == Opcode.ATTACHMENT:
             attachment = Attachment.read(stream)
-            self.world = attachment.data if attachment.name == WORLD_ATTACHMENT else self.world
+            self.attachments[attachment.name] = attachment.data
             return
         record = Metadata.read(stream)
         if record.name.startswith("rollwalk") and record.metadata != signed(record.metadata):

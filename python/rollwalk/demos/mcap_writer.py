@@ -14,7 +14,7 @@ from mcap.well_known import MessageEncoding, SchemaEncoding
 from mcap.writer import Writer
 
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_reader import WORLD_ATTACHMENT, signed
+from rollwalk.demos.mcap_reader import TASK_RECORD, signed
 
 # The core reports its steps this often, in simulated seconds.
 REPORT_SECONDS = 0.2
@@ -29,6 +29,12 @@ _ENTRY = struct.Struct("<III")
 def report_interval(dt: float) -> int:
     """In steps."""
     return max(int(REPORT_SECONDS / dt), 1)
+
+
+def entry(topic: str, step: int, message: bytes) -> bytes:
+    """A message of Python's, as the core's are in `pending`."""
+    number = list(messages.current_messages(has_task=True)).index(topic)
+    return _ENTRY.pack(number, len(message), step) + message
 
 
 class Sink(Protocol):
@@ -87,7 +93,7 @@ class EpisodeWriter:
             advice = "it exists already; choose another name, or pass overwrite=True"
             raise FileExistsError(errno.EEXIST, advice, os.fspath(path)) from None
 
-    def begin(self, metadata: dict[str, dict[str, str]], world: bytes) -> None:
+    def begin(self, metadata: dict[str, dict[str, str]], attachments: dict[str, bytes]) -> None:
         """Writes all that is needed to open the file, and starts the thread."""
         stream: Any = _Stream(self._file)
         # Chunks end only when they are flushed, so that each holds whole steps.
@@ -96,8 +102,10 @@ class EpisodeWriter:
             self._writer.start(library="rollwalk")
             for name, values in metadata.items():
                 self._writer.add_metadata(name, signed(values))
-            self._writer.add_attachment(0, 0, WORLD_ATTACHMENT, "application/octet-stream", world)
-            self._channels = [self._register(topic) for topic in messages.current_messages()]
+            for name, data in attachments.items():
+                self._writer.add_attachment(0, 0, name, "application/octet-stream", data)
+            topics = messages.current_messages(TASK_RECORD in metadata)
+            self._channels = [self._register(topic) for topic in topics]
             self._writer.flush()  # type: ignore[no-untyped-call]
         except OSError as error:
             raise self._named(error) from None

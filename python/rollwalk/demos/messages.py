@@ -8,6 +8,7 @@ import struct
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rollwalk import _core
 from rollwalk.errors import StateError
@@ -20,25 +21,41 @@ Messages: TypeAlias = dict[str, list[Any]]
 # The frame comes first, because CDR aligns its time to eight bytes.
 TRACKED_INPUT = np.dtype([("frame", TRACKED), ("replicant", "i4")])
 
-_CDR_HEADER_SIZE = 4
+# One step of an environment. It is written as it ends, and the reward is first for the same reason.
+TURN = np.dtype([("reward", "f8"), ("first_step", "i4"), ("takeover", "i4")])
+_NUMBER = np.dtype([("value", "f4")])
+
+_LITTLE_ENDIAN_CDR = b"\0\1\0\0"
+_CDR_HEADER_SIZE = len(_LITTLE_ENDIAN_CDR)
 _COUNT = struct.Struct("<I")
 _ROS_NUMBERS = {"d": ("float64", 8), "f": ("float32", 4), "i": ("int32", 4), "u": ("uint8", 1)}
 
 
 @functools.cache
-def current_messages() -> Messages:
+def current_messages(has_task: bool = False) -> Messages:
     """This version's, in the core's order, and as they are after a trip through JSON."""
     messages = dict(_core.message_layouts())
     messages["tracked"] = [("input", 0, tables.layout_of(TRACKED_INPUT))]
+    if has_task:
+        number = tables.layout_of(_NUMBER)
+        turn = tables.layout_of(TURN)
+        messages["turn"] = [("turn", 0, turn), ("action", 1, number), ("partners", 1, number)]
     plain: Messages = json.loads(json.dumps(messages))
     return plain
+
+
+def turn_message(turn: tuple[float, int, bool], action: ArrayLike, partners: ArrayLike) -> bytes:
+    """From the fields of a `TURN`, the player's action, and those of the others in a row."""
+    lists = [np.asarray(numbers, "<f4") for numbers in (action, partners)]
+    parts = [_COUNT.pack(each.size) + each.tobytes() for each in lists]
+    return b"".join([_LITTLE_ENDIAN_CDR, np.array(turn, TURN).tobytes(), *parts])
 
 
 def schema_of(topic: str) -> tuple[str, str]:
     """The name and the text of its ROS 2 message definition, with those that it uses."""
     definitions: dict[str, list[str]] = {}
     lines = []
-    for name, is_list, layout in current_messages()[topic]:
+    for name, is_list, layout in current_messages(has_task=True)[topic]:
         kind = (
             "uint8" if layout[0] == 1 else _define(_camel(f"{topic}_{name}"), layout, definitions)
         )
@@ -67,7 +84,7 @@ class Decoder:
     """Splits the messages of one file into their parts, as bytes in this version's layouts."""
 
     def __init__(self, messages: Messages) -> None:
-        current = current_messages()
+        current = current_messages(has_task=True)
         self._parts: dict[str, list[tuple[bool, int, Any]]] = {}
         for topic, parts in messages.items():
             if [part[:2] for part in parts] != [part[:2] for part in current.get(topic, [])]:

@@ -11,6 +11,7 @@ import platform
 import reprlib
 import struct
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib import metadata as packages
 from numbers import Real
 from pathlib import Path
@@ -22,12 +23,21 @@ import numpy as np
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_writer import EpisodeWriter, Sink
+from rollwalk.demos.mcap_reader import TASK_RECORD, WORLD_ATTACHMENT
+from rollwalk.demos.mcap_writer import EpisodeWriter, Sink, entry
 from rollwalk.errors import Error
 from rollwalk.storage import worlds
 from rollwalk.world import World
 
 FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Preface:
+    """What a file says before its first step, besides its world: records, and attachments."""
+
+    records: dict[str, dict[str, str]] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)
 
 
 class Recorder:
@@ -50,6 +60,9 @@ class Recorder:
             and it is still empty, it becomes "interrupted".
     """
 
+    # A subclass that records a task's episode describes it here, before the file is opened.
+    _preface = Preface()
+
     def __init__(
         self,
         world: World,
@@ -71,7 +84,11 @@ class Recorder:
         self._steps: int = 0
         self._path: Path = checked_path(path, "recording").absolute()
         episode = {"task": _checks.text(task, "task"), "metadata": _as_json(metadata)}
-        writer = self._open(episode, _checks.flag(overwrite, "overwrite"), max_lag)
+        preface = Preface(
+            {"rollwalk.episode": episode, **self._preface.records}, self._preface.attachments
+        )
+        self._ending: dict[str, str] = {}
+        writer = self._open(preface, _checks.flag(overwrite, "overwrite"), max_lag)
         try:
             world._core.begin_journal(writer.pending, writer.report, writer.interval)
         except BaseException:
@@ -81,10 +98,10 @@ class Recorder:
         world._note_tracked = self._note_tracked
         atexit.register(self.close)
 
-    def _open(self, episode: dict[str, str], overwrite: bool, max_lag: float) -> Sink:
+    def _open(self, preface: Preface, overwrite: bool, max_lag: float) -> Sink:
         world = self._world
         return begin_file(
-            world, episode, lambda: EpisodeWriter(self._path, overwrite, world.dt, max_lag)
+            world, preface, lambda: EpisodeWriter(self._path, overwrite, world.dt, max_lag)
         )
 
     @property
@@ -112,7 +129,7 @@ class Recorder:
         """Finish the file. Closing again does nothing."""
         if self._writer is not None:
             self.outcome = self._outcome if outcome is None else outcome
-            ending = {"outcome": self._outcome, "steps": str(self.steps)}
+            ending = {"outcome": self._outcome, "steps": str(self.steps), **self._ending}
             self._detach(self._writer).finish({"rollwalk.outcome": ending})
 
     def discard(self) -> None:
@@ -129,6 +146,10 @@ class Recorder:
 
     def _note_tracked(self, replicant: int, frame: bytes) -> None:
         self._world._core.note_tracked(frame + struct.pack("<i", replicant))
+
+    def _note(self, topic: str, message: bytes) -> None:
+        if self._writer is not None:
+            self._writer.pending.append(entry(topic, self.steps, message))
 
     def __enter__(self) -> Recorder:
         return self
@@ -151,14 +172,15 @@ class Recorder:
 
 
 def begin_file(
-    world: World, episode: dict[str, str], create: Callable[[], EpisodeWriter]
+    world: World, preface: Preface, create: Callable[[], EpisodeWriter]
 ) -> EpisodeWriter:
     """Writes all that comes before the first step. A failure leaves no file."""
-    records = {"rollwalk": _description(world), "rollwalk.episode": episode}
-    start = worlds.to_bytes(world)
+    records = {"rollwalk": _description(world, TASK_RECORD in preface.records), **preface.records}
+    # The world is last, so a file that has it has the rest.
+    attachments = {**preface.attachments, WORLD_ATTACHMENT: worlds.to_bytes(world)}
     writer = create()
     try:
-        writer.begin(records, start)
+        writer.begin(records, attachments)
     except BaseException:
         writer.abandon()
         raise
@@ -176,7 +198,7 @@ def _as_json(metadata: Mapping[str, Any] | None) -> str:
     return json.dumps(dict(metadata or {}), default=plain)
 
 
-def _description(world: World) -> dict[str, str]:
+def _description(world: World, has_task: bool) -> dict[str, str]:
     versions = {
         "rollwalk": packages.version("rollwalk"),
         "python": platform.python_version(),
@@ -188,5 +210,5 @@ def _description(world: World) -> dict[str, str]:
         "created": datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
         "dt": repr(world.dt),
         "versions": json.dumps(versions),
-        "messages": json.dumps(messages.current_messages()),
+        "messages": json.dumps(messages.current_messages(has_task)),
     }

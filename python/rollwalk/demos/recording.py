@@ -19,7 +19,8 @@ from rollwalk import _checks, _core
 from rollwalk._files import FilePath, checked_path
 from rollwalk.camera import Camera
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_reader import Entry, EpisodeFile
+from rollwalk.demos.episode import TaskEpisode
+from rollwalk.demos.mcap_reader import TASK_RECORD, Entry, EpisodeFile
 from rollwalk.demos.recorder import FORMAT
 from rollwalk.demos.replay import DivergenceError, Player
 from rollwalk.errors import Error, StateError
@@ -114,6 +115,14 @@ class Recording:
         A frame is of dtype `teleop.TRACKED`, which `Tracked.from_record` takes.
         """
         return self._with_steps("tracked", messages.TRACKED_INPUT)
+
+    @functools.cached_property
+    def episode(self) -> TaskEpisode | None:
+        """What an environment did in it, if it is of a task; and otherwise None."""
+        if TASK_RECORD not in self._file.metadata:
+            return None
+        with self._naming_file():
+            return TaskEpisode(self._file, self._player.decoder)
 
     def verify(self) -> bool:
         """Simulate it again from its controls and edits, and compare every step bit for bit.

@@ -6,6 +6,7 @@ from rollwalk.tasks.environment import Env
 from rollwalk.tasks.evaluation import Evaluation, evaluate
 from rollwalk.tasks.extras import parallel_env, sb3_env
 from rollwalk.tasks.options import Options
+from rollwalk.tasks.recording import RecordEpisodes, record_episode
 from rollwalk.tasks.registry import register
 from rollwalk.tasks.task import ImpossibleTaskError, Task
 from rollwalk.tasks.vector import VectorEnv
@@ -19,11 +20,13 @@ __all__ = [
     "ImpossibleTaskError",
     "Navigate",
     "Options",
+    "RecordEpisodes",
     "Task",
     "Transport",
     "VectorEnv",
     "evaluate",
     "parallel_env",
+    "record_episode",
     "register",
     "sb3_env",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -14,6 +14,9 @@ from rollwalk.tasks.game import Game, Info, first_seeds
 from rollwalk.tasks.options import refuse_unknown
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
+
+if TYPE_CHECKING:
+    from rollwalk.tasks.takes import Take
 
 _ALL = np.ones(1, bool)
 
@@ -42,6 +45,7 @@ class Env(gymnasium.Env[Any, Any]):
         self._game = game = Game(task, 1, 1, options)
         self._agent = game.only_player()
         self._is_seeded = False
+        self._take: Take | None = None  # it is recording the present episode
         self.task = game.task
         self.action_names = game.action_names[self._agent]
         self.action_space = game.action_spaces[self._agent]
@@ -71,6 +75,7 @@ class Env(gymnasium.Env[Any, Any]):
         refuse_unknown(options or {}, [], "reset")
         seeds = first_seeds(seed, 1) if seed is not None or not self._is_seeded else None
         super().reset(seed=None if seed is None else int(seed))
+        self._stop_recording()
         self._game.begin(_ALL, seeds)
         self._is_seeded = True
         return self._observe(), self._game.opening(0, self._agent)
@@ -94,6 +99,14 @@ class Env(gymnasium.Env[Any, Any]):
         """A picture from above, if the render mode is "rgb_array"."""
         return pictures.picture(self._game.arena, 0, self._agent) if self.render_mode else None
 
+    def close(self) -> None:
+        """Finish the recording of an episode that is under way, if there is one."""
+        self._stop_recording()
+
+    def _stop_recording(self) -> None:
+        if self._take is not None:
+            self._take.stop()
+
     def _observe(self) -> Any:
         self._game.look()
         return self._game.observer.of_one(self._game.parts, 0, self._agent)
@@ -106,4 +119,6 @@ class Env(gymnasium.Env[Any, Any]):
     ) -> tuple[Any, float, bool, bool, Info]:
         info = {} if self._game.is_live[0] else self._game.endings(_ALL, self._agent)[0]
         reward = float(rewards[0, self._agent])
+        if self._take is not None:
+            self._take.note(reward, bool(terminated[0]), info)
         return self._observe(), reward, bool(terminated[0]), bool(truncated[0]), info

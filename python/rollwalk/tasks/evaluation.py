@@ -57,7 +57,7 @@ class Evaluation:
     __repr__ = __str__
 
 
-class _Player:
+class Player:
     """Asks a policy for more only when its last chunk of actions has been used."""
 
     def __init__(self, policy: Policy | str, game: Game, agent: int, chunk: int | None) -> None:
@@ -73,13 +73,16 @@ class _Player:
         if callable(reset := getattr(self._policy, "reset", None)):
             reset()
 
-    def act(self) -> Any:
+    def act(self, observation: Any = None) -> Any:
+        """The observation is the game's latest, unless a wrapper's is given."""
         game = self._game
         if not callable(self._policy):
             is_expert = self._policy == "expert"
             return game.expert_actions(self._agent)[0] if is_expert else self._space.sample()
         if not self._queue:
-            given = self._policy(game.observer.of_one(game.parts, 0, self._agent))
+            if observation is None:
+                observation = game.observer.of_one(game.parts, 0, self._agent)
+            given = self._policy(observation)
             is_chunk = np.ndim(given) == len(self._space.shape or ()) + 1
             if is_chunk and len(given) == 0:
                 raise ValueError("the policy gave a chunk with no actions")
@@ -116,7 +119,7 @@ def evaluate(
     if sorted(policies) != sorted(names):
         raise ValueError(f"policy must have the keys {names}, not {list(policies)}")
     players = {
-        agent: _Player(policies[name], game, agent, chunk)
+        agent: Player(policies[name], game, agent, chunk)
         for agent, name in zip(game.players, names, strict=True)
     }
     rows = [_play(game, players, seed) for seed in listed]
@@ -128,7 +131,7 @@ def evaluate(
     return Evaluation([{name: row[name] for name in row if name not in never} for row in rows])
 
 
-def _play(game: Game, players: dict[int, _Player], seed: int) -> dict[str, float]:
+def _play(game: Game, players: dict[int, Player], seed: int) -> dict[str, float]:
     game.begin(_ALL, first_seeds(seed, 1))
     for player in players.values():
         player.reset(int(seed))

@@ -36,6 +36,7 @@ class Game:
         given: The keywords that it was made with.
         players: The places among the task's agents of those that have no partner to drive them.
         parts: The latest observations.
+        taken: The latest turn's actions (worlds, agents, numbers), padded with zeros.
         is_live: Which worlds (worlds,) are in an episode.
     """
 
@@ -55,6 +56,7 @@ class Game:
         ]
         self._action_size = max((space.shape or (1,))[0] for space in self.action_spaces)
         self._advice: NDArray[np.float32] | None = None
+        self.taken = np.zeros((worlds, len(agents), self._action_size), np.float32)
         self._turn = self.is_live = np.zeros(worlds, bool)
         # One episode shows the size of what the task observes, and whether it can be set at all.
         self.arena._begin(np.arange(worlds) == 0, self.arena.seeds)
@@ -125,7 +127,7 @@ class Game:
             if agent not in actions:
                 self._pack(packed, agent, self._partners_actions(agent))
         is_going = self.arena._advance(self.is_live, steps, packed)
-        self._turn, self._advice = self.is_live, None
+        self._turn, self._advice, self.taken = self.is_live, None, packed
         return is_going
 
     def advance(self, steps: int) -> bool:

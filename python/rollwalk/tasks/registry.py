@@ -37,7 +37,7 @@ def register(id: str, task: Callable[..., Task]) -> None:
 def resolve(task: Task | str, given: Mapping[str, Any]) -> tuple[Task, Options]:
     """Makes a task that is named, and parts its keywords from the environment's."""
     if isinstance(task, str):
-        factory = _factory_of(task)
+        factory = _FACTORIES[id_of(task)]
         parameters = inspect.signature(factory).parameters.values()
         if not any(each.kind is each.VAR_KEYWORD for each in parameters):
             refuse_unknown(given, [*(each.name for each in parameters), *NAMES], task)
@@ -53,12 +53,18 @@ def resolve(task: Task | str, given: Mapping[str, Any]) -> tuple[Task, Options]:
     )
 
 
-def _factory_of(name: str) -> Callable[..., Task]:
+def module_of(id: str) -> str | None:
+    """The name of the module that defines a task, or None if no task has exactly this id."""
+    return getattr(_FACTORIES[id], "__module__", "") if id in _FACTORIES else None
+
+
+def id_of(name: str) -> str:
+    """The whole id of a registered task, from any name for it."""
     # As in Gymnasium, "module:id" imports the module that registers it.
     module, _, id = name.rpartition(":")
     if module:
         importlib.import_module(module)
     for candidate in (id, f"rollwalk/{id}", f"rollwalk/{id.capitalize()}-v0"):
         if candidate in _FACTORIES:
-            return _FACTORIES[candidate]
+            return candidate
     raise ValueError(f"there is no task {id!r}; there are {', '.join(_FACTORIES)}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rollwalk.demos.mcap_writer import EpisodeWriter, report_interval
-from rollwalk.demos.recorder import Recorder, begin_file
+from rollwalk.demos.recorder import Preface, Recorder, begin_file
 from rollwalk.world import World
 
 _Records = dict[str, dict[str, str]]
@@ -29,9 +29,9 @@ class _Errand:
         self._writer: EpisodeWriter | None = None
         self._ending: queue.SimpleQueue[_Records | None] = queue.SimpleQueue()
 
-    def start(self, world: World, episode: dict[str, str]) -> None:
+    def start(self, world: World, preface: Preface) -> None:
         threading.Thread(
-            target=self._run, args=(world, episode), name="rollwalk episode", daemon=True
+            target=self._run, args=(world, preface), name="rollwalk episode", daemon=True
         ).start()
 
     def report(self, steps: int) -> None:
@@ -56,9 +56,9 @@ class _Errand:
             self.path, writer.pending = path, self.pending
             return writer
 
-    def _run(self, world: World, episode: dict[str, str]) -> None:
+    def _run(self, world: World, preface: Preface) -> None:
         try:
-            self._writer = writer = begin_file(world, episode, self._create)
+            self._writer = writer = begin_file(world, preface, self._create)
             ending = self._ending.get()
             if ending is None:
                 writer.abandon()
@@ -84,14 +84,16 @@ class BackgroundRecorder(Recorder):
         task: str,
         metadata: Mapping[str, Any],
         after: BackgroundRecorder | None = None,
+        preface: Preface | None = None,
     ) -> None:
+        self._preface = preface or Preface()
         turn = None if after is None else after._errand.done
         self._errand: _Errand = _Errand(paths, world.dt, turn)
         super().__init__(world, Path(), task, metadata=metadata)
 
-    def _open(self, episode: dict[str, str], overwrite: bool, max_lag: float) -> _Errand:
+    def _open(self, preface: Preface, overwrite: bool, max_lag: float) -> _Errand:
         # A clone is quicker to make than the file's bytes, and is the thread's own.
-        self._errand.start(self._world.clone(), episode)
+        self._errand.start(self._world.clone(), preface)
         return self._errand
 
     @property
