@@ -6,6 +6,7 @@ Both have the same walls, furniture, loose objects and script. Times are CPU tim
 """
 
 import argparse
+import functools
 import itertools
 import math
 import statistics
@@ -19,6 +20,8 @@ import trimesh
 import rollwalk as rw
 
 TRIANGLES = 300_000
+# How far each vertex is moved at random, and the tolerance that it is loaded with, in metres.
+ROOMS = {"Modelled": (0.0, 0.0), "Scanned": (0.001, 0.0), "Scanned, smoothed": (0.001, 0.004)}
 
 # Each is a centre and a size. The room is 8 m by 6 m, and the first is its floor.
 BUILDING = [
@@ -127,13 +130,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=15)
     repeats = parser.parse_args().repeats
-    worlds, loads = {"Boxes": box_room()}, {}
+    worlds = {"Boxes": box_room()}
     with tempfile.TemporaryDirectory() as folder:
-        for name, roughness in (("Modelled", 0.0), ("Scanned", 0.001)):
+        for name, (roughness, tolerance) in ROOMS.items():
             path = Path(folder, "room.glb")
             count = write_room(path, roughness)
-            loads[name], worlds[name] = timed(lambda path=path: rw.load_scene(path, up="z"))
-            print(f"{name}: {count:,} triangles, loaded in {loads[name]:.1f} s")
+            load = functools.partial(rw.load_scene, path, up="z", tolerance=tolerance)
+            seconds, worlds[name] = timed(load)
+            print(f"{name}: {count:,} triangles, loaded in {seconds:.1f} s")
     for world in worlds.values():
         populate(world)
     measures = {
@@ -146,7 +150,7 @@ def main():
         "A clone, ms": (1e3, lambda world: timed(world.clone)[0]),
         "A snapshot, kB": (1e-3, lambda world: len(world.snapshot())),
     }
-    print(f"\n| | {' | '.join(worlds)} |\n|---|---|---|---|")
+    print(f"\n| | {' | '.join(worlds)} |\n|---|---|---|---|---|")
     for name, (unit, measure) in measures.items():
         rounds = [[measure(world) for world in worlds.values()] for _ in range(repeats)]
         base, *others = (unit * statistics.median(column) for column in zip(*rounds, strict=True))

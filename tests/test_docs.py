@@ -10,7 +10,9 @@ PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 # An example that reads one of the user's own files cannot run here.
-USERS_FILE = re.compile(r'^[^#\n]*load(_scene)?\("[^"]+\.(json|bvh)"', re.MULTILINE)
+USERS_FILE = re.compile(
+    r'^[^#\n]*(load(_scene)?|add_mesh|add_urdf)\("[^"]+\.(json|bvh|glb|obj|stl|urdf)"', re.MULTILINE
+)
 
 
 def examples(page):

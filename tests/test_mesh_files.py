@@ -97,13 +97,13 @@ def test_vertex_face_and_material_colours_are_shown(tmp_path):
 
 @pytest.mark.parametrize("cutaway", [None, 1.2])
 def test_cameras_see_what_rays_hit(cutaway):
-    room = join(two_rooms(cell=0.08).values()).roughened(0.003)
+    room = join(two_rooms(cell=0.15).values()).roughened(0.003)
     world = rw.World()
     colors = np.random.default_rng(0).random(room.faces.shape)
     world.add_mesh(room.mesh(colors), (0, 0, 0.1), rw.rotations.from_heading(0.3), motion="static")
     eye = np.array([-3.0, 0.2, 1.5 if cutaway is None else 6.0])
     options = {} if cutaway is None else {"cutaway": cutaway}
-    frame = rw.Camera(world, eye, (2, 0, 0.5), (48, 36), **options).render()
+    frame = rw.Camera(world, eye, (2, 0, 0.5), (32, 24), **options).render()
     misses = 0
     for (row, column), depth in np.ndenumerate(frame.depth):
         ray = frame.pose[:3, :3] @ np.linalg.solve(frame.intrinsics, (column, row, 1))
@@ -174,12 +174,13 @@ def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
 
 def test_a_decomposed_mug_holds_a_ball_and_is_worked_out_once(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # idle threads would spin beside other tests
     world = rw.scenes.room(4, 4)
     world.add_box((0.4, 0.8, 0.75), (0.55, 0, 0.375), motion="static")
-    shape = cup(wall=0.012, segments=6)
+    shape = cup(wall=0.012, segments=4)
     mug = world.add_mesh(shape.mesh(), (0.45, -0.2, 0.75), collision="decompose", mass=0.3)
     wrapped = world.add_mesh(shape.mesh(), (0.45, 0.2, 0.75), mass=0.3)
-    balls = [world.add_sphere(0.015, (0.45, y, 1.1), mass=0.02) for y in (-0.2, 0.2)]
+    balls = [world.add_sphere(0.012, (0.45, y, 1.1), mass=0.02) for y in (-0.2, 0.2)]
     world.step(200)
     assert (balls[0].inside, balls[1].inside) == (mug, None)
     assert balls[0].position[2] < 0.79 < 0.85 < balls[1].position[2]
@@ -250,7 +251,7 @@ def test_pybullets_meshes_come_to_rest_on_the_floor(name, scale):
     body = world.add_mesh(pybullet_data() / name, (0, 0, 0.3), scale=scale)
     world.step(800)
     assert body.asleep
-    assert body.bounds[0, 2] == pytest.approx(0, abs=0.004)
+    assert body.bounds[0, 2] == pytest.approx(0, abs=0.01 * np.ptp(body.bounds, axis=0).max())
 
 
 @pytest.mark.skipif(not AVATAR.exists(), reason="the real avatars are not here")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
@@ -184,11 +185,10 @@ def test_a_ball_rolls_to_the_bottom_of_a_bowl():
         assert np.linalg.norm(ball.position - (0, 0, 0.5)) < 0.5 - 0.038
 
 
-def nearest_distances(corners, point):
-    """To each triangle, from many points of it."""
+def points_all_over(corners):
     u, v = np.meshgrid(*[np.linspace(0, 1, 40)] * 2)
     weights = np.column_stack([u.ravel(), v.ravel(), 1 - u.ravel() - v.ravel()])
-    return np.linalg.norm(weights[weights[:, 2] >= -1e-9] @ corners - point, axis=2).min(axis=1)
+    return (weights[weights[:, 2] >= -1e-9] @ corners).reshape(-1, 3)
 
 
 def test_rays_and_overlaps_agree_with_arithmetic():
@@ -202,7 +202,7 @@ def test_rays_and_overlaps_agree_with_arithmetic():
     assert body.bounds == pytest.approx(
         np.array([corners.min((0, 1)), corners.max((0, 1))]), abs=1e-5
     )
-    hits = 0
+    hits, samples = 0, KDTree(points_all_over(corners))
     for _ in range(200):
         origin, direction = (
             shift + random.uniform(-1, 1, 3),
@@ -217,7 +217,7 @@ def test_rays_and_overlaps_agree_with_arithmetic():
             hits += 1
             assert hit.distance == pytest.approx(distances.min(), abs=1e-4)
             assert hit.normal @ direction < 0
-        nearest = nearest_distances(corners, origin).min()
+        nearest = samples.query(origin)[0]
         assert world.overlap(rw.Sphere(nearest + 1e-3, position=origin)) == [body.id]
         assert nearest < 0.02 or not world.overlap(rw.Sphere(nearest - 0.012, position=origin))
     assert hits > 30
@@ -276,6 +276,22 @@ def test_a_coarse_surface_stays_within_its_tolerance():
     world = world_of(Triangles(rough.vertices, faces))
     reach = 1.1 * blocks.COARSE_TOLERANCE
     assert all(world.overlap(rw.Sphere(reach, position=point)) for point in rough.vertices)
+
+
+def test_a_smoothed_mesh_looks_rough_and_is_not():
+    rough = sheet((-1, -1, 0), (2, 0, 0), (0, 2, 0), 0.04).roughened(0.001).mesh()
+    facets, depths = [], []
+    for mesh in (rough, rough.smoothed(0.01)):
+        world = rw.World()
+        world.add_mesh(mesh, motion="static")
+        hits = [world.raycast((x, 0.1, 1), (0, 0, -1)) for x in np.linspace(-0.8, 0.8, 50)]
+        assert max(abs(hit.distance - 1) for hit in hits) < 0.0011
+        facets.append(len({tuple(hit.normal) for hit in hits}))
+        depths.append(rw.Camera(world, (0, -1, 1), (0, 0, 0)).render().depth)
+    assert facets[1] < 0.3 * facets[0]
+    assert np.array_equal(*depths)
+    with pytest.raises(ValueError, match="tolerance must be from 0"):
+        rough.smoothed(-1)
 
 
 def test_a_dynamic_body_cannot_be_triangles():

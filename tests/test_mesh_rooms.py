@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import rollwalk as rw
 from meshes import block, join, sheet, two_rooms, wall, world_of, write_gltf
@@ -155,6 +156,8 @@ def test_audit_measures_a_narrow_doorway(tmp_path):
     report = json.loads((tmp_path / "audit.json").read_text())
     (barrier,) = report["barriers"]
     assert (barrier["kind"], barrier["measure"]) == ("gap", pytest.approx(0.6, abs=0.01))
+    # The wall between the rooms is drawn, though it is seen edge on.
+    assert np.asarray(Image.open(tmp_path / "audit.png"))[100:250, 695:705].min(axis=1).max() < 100
 
 
 def test_arm_swing_follows_the_floor_and_stops_at_a_wall():

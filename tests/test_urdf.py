@@ -16,7 +16,7 @@ def link(name, geometry='<box size="0.1 0.1 0.1"/>', at="0 0 0", mass=1.0, inert
     shape = f'<origin xyz="{at}"/><geometry>{geometry}</geometry>'
     return f"""<link name="{name}">
       <inertial><origin xyz="{at}"/><mass value="{mass}"/>
-        <inertia ixx="{inertia}" iyy="{inertia}" izz="{inertia}" ixy="0" ixz="0" iyz="0"/></inertial>
+        <inertia ixx="{inertia}" iyy="{inertia}" izz="{inertia}"/></inertial>
       <visual>{shape}<material name="red"/></visual><collision>{shape}</collision></link>"""
 
 
@@ -46,7 +46,7 @@ def cabinet(tmp_path):
             "case",
             "door",
             "0.21 0.3 0.3",
-            more='<axis xyz="0 0 1"/><limit lower="0" upper="1.5"/><dynamics friction="0.2" damping="0.1"/>',
+            more='<axis xyz="0 0 1"/><limit upper="1.5"/><dynamics friction="0.2" damping="0.1"/>',
         ),
         joint("prismatic", "case", "drawer", "0 0 0.8", more='<limit upper="0.3"/>'),
     )

@@ -83,7 +83,9 @@ def test_users_meshes_are_drawn_as_the_cameras_draw_them(screen):
         assert (frame.segmentation == body.id).sum() > 300
         picture = whole_world(walker)
         assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
-    del world, walker, body  # the picture keeps its meshes
+    for body in world.bodies:
+        world.remove(body)
+    crate = None  # only the picture keeps the meshes now
     with validated((WIDTH, HEIGHT)) as other:
         assert_alike(render(other, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
 

@@ -340,6 +340,21 @@ void add_triangle_patch(const rw_shape &shape, const rw_triangle &triangle, floa
     }
 }
 
+Corners corners_towards(const rw_shape &shape, rw_vec3 direction) {
+    const Feature feature = feature_towards(Placed(shape), to_quad(direction));
+    Corners corners{{}, std::min(feature.count, Corners::capacity)};
+    std::transform(feature.corners.begin(), feature.corners.begin() + corners.count,
+                   corners.points.begin(), to_vec3);
+    return corners;
+}
+
+void set_points(const ManifoldPoint *points, size_t count, Manifold &manifold) {
+    Candidates candidates;
+    candidates.count = count;
+    std::copy_n(points, count, candidates.points.begin());
+    keep_widest(candidates, manifold);
+}
+
 void add_nearest_point(const rw_gap &gap, Manifold &manifold) {
     Candidates candidates = candidates_in(manifold);
     add_unless_as_deep(gap, candidates);

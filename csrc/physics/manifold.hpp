@@ -39,6 +39,18 @@ bool find_manifold(const rw_shape &first, const rw_shape &second, rw_vec3 shift,
 void add_triangle_patch(const rw_shape &shape, const rw_triangle &triangle, float margin,
                         Manifold &manifold);
 
+struct Corners {
+    static constexpr size_t capacity = 8;
+    std::array<rw_vec3, capacity> points;
+    size_t count;
+};
+
+// Of the face, edge or point of a shape that lies furthest along a direction.
+Corners corners_towards(const rw_shape &shape, rw_vec3 direction);
+
+// Keeps the widest of up to Corners::capacity.
+void set_points(const ManifoldPoint *points, size_t count, Manifold &manifold);
+
 // Adds the nearest point, unless the manifold has one that is about as deep.
 void add_nearest_point(const rw_gap &gap, Manifold &manifold);
 

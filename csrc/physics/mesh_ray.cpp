@@ -42,13 +42,15 @@ bool rw_mesh_raycast(const rw_shape *mesh, rw_ray ray, float *distance, rw_vec3 
     rw::OnRay on_ray(ray);
     rw_vec3 facing{};
     bool found = false;
-    rw::walk(*mesh->mesh->solid, on_ray.origin, on_ray, [&](const rw_triangle &triangle) {
-        if (rw::hits(triangle, ray, *distance, facing)) {
-            on_ray.length = ray.length = *distance;
-            found = true;
-        }
-        return true;
-    });
+    const auto is_near = [&](const rw::Bounds &box) { return on_ray.region.overlaps(box); };
+    rw::walk(*mesh->mesh->solid, 0, on_ray.origin, is_near, on_ray,
+             [&](const rw_triangle &triangle) {
+                 if (rw::hits(triangle, ray, *distance, facing)) {
+                     on_ray.length = ray.length = *distance;
+                     found = true;
+                 }
+                 return true;
+             });
     if (found) {
         *normal = rw_rotate(mesh->pose.rotation, facing);
     }

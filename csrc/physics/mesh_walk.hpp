@@ -21,30 +21,34 @@ inline Bounds bounds_in(const rw_shape &mesh, const Bounds &bounds) {
     return {frame.position - half, frame.position + half};
 }
 
-// Gives `use` the triangles of each leaf that `is_wanted` lets it reach, taking boxes nearer to a
-// point first. It stops when `use` returns false.
-template <typename Test, typename Use>
-void walk(const rw_mesh &mesh, Quad point, const Test &is_wanted, const Use &use) {
+// Gives `use` the triangles of each leaf that two tests of boxes let it reach, of which the first
+// is the quicker. It takes boxes nearer to a point first, and stops when `use` returns false.
+template <typename Near, typename Wanted, typename Use>
+void walk(const rw_mesh &mesh, int branch, Quad point, const Near &is_near, const Wanted &is_wanted,
+          const Use &use) {
     const auto remoteness = [&](const Bounds &bounds) {
         const Quad gaps = max_each(max_each(bounds.low - point, point - bounds.high), Quad{});
         return sum(gaps * gaps);
     };
     std::array<int32_t, RW_MAX_TREE_DEPTH + 1> stack;
-    stack[0] = 0;
+    stack[0] = branch;
     for (size_t waiting = 1; waiting > 0;) {
-        const rw_mesh_node &node = mesh.nodes[stack[--waiting]];
-        if (!is_wanted(bounds_of(node))) {
-            continue;
+        const rw_mesh_node *node = &mesh.nodes[stack[--waiting]];
+        bool is_open = is_near(bounds_of(*node)) && is_wanted(bounds_of(*node));
+        while (is_open && node->count == 0) {
+            const rw_mesh_node *const children = mesh.nodes + node->first;
+            const Bounds first = bounds_of(children[0]), second = bounds_of(children[1]);
+            const bool has_first = is_near(first), has_second = is_near(second);
+            int next = has_first ? 0 : 1;
+            if (has_first && has_second) {
+                next = remoteness(second) < remoteness(first) ? 1 : 0;
+                stack[waiting++] = node->first + 1 - next;
+            }
+            node = children + next;
+            is_open = (has_first || has_second) && is_wanted(next == 0 ? first : second);
         }
-        if (node.count == 0) {
-            const rw_mesh_node *const children = mesh.nodes + node.first;
-            const int nearer =
-                remoteness(bounds_of(children[1])) < remoteness(bounds_of(children[0]));
-            stack[waiting++] = node.first + 1 - nearer;
-            stack[waiting++] = node.first + nearer;
-        }
-        for (int i = 0; i < node.count; i++) {
-            if (!use(rw_mesh_triangle(&mesh, node.first + i))) {
+        for (int i = 0; is_open && i < node->count; i++) {
+            if (!use(rw_mesh_triangle(&mesh, node->first + i))) {
                 return;
             }
         }

@@ -30,11 +30,13 @@ struct Batch {
     void visit_mesh(const rw_collider &collider, size_t other, float ground_height,
                     rw_contact_visitor *visit, void *context) const {
         const rw_shape &mesh = collider.shapes[other];
-        if (!may_meet_mesh(whole, mesh, ground_height)) {
+        const int branch = count > 1 ? find_branch(whole, mesh, ground_height) : 0;
+        if (branch == no_branch) {
             return;
         }
         for (int i = first; i < first + count; i++) {
             MeshSearch search(shapes[i], mesh, margin, ground_height);
+            search.branch = branch;
             for (Nearest nearest; search.find_nearest(nearest); search.pass(nearest.gap)) {
                 const rw_contact contact = {i, &shapes[i], placed(shapes[i].pose, nearest.gap),
                                             surface_of(collider, other)};

@@ -103,7 +103,10 @@ bool gap_to_triangle(const rw_shape &shape, const rw_triangle &triangle, float l
     }
     // The plane's normal is exact, and so hides all of a flat floor. The search's is not.
     if (plane.distance > gap.distance - 1e-4f) {
-        gap = {plane.distance, plane.normal, rw_triangle_nearest(&triangle, gap.point)};
+        // A ball that is held up anywhere but under its middle is driven down by its own spin.
+        gap = {plane.distance, plane.normal,
+               shape.kind == RW_SHAPE_SPHERE ? plane.point
+                                             : rw_triangle_nearest(&triangle, gap.point)};
     }
     // The plane must hide this triangle, or the next search would find it again.
     const rw_vec3 foremost = triangle.corners[rw_furthest_point(triangle.corners, 3, gap.normal)];

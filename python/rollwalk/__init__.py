@@ -9,6 +9,7 @@ from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
 from rollwalk.assets.mesh import Mesh
+from rollwalk.assets.urdf_bodies import Assembly
 from rollwalk.batch import Batch
 from rollwalk.body import Body
 from rollwalk.camera import Camera
@@ -32,6 +33,7 @@ __all__ = [
     "ActionFailed",
     "ActionStatus",
     "Arm",
+    "Assembly",
     "BaseReplicant",
     "Batch",
     "Body",

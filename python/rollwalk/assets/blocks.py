@@ -30,7 +30,7 @@ def simplified(vertices: Floats, faces: Indices, tolerance: float) -> Indices:
     return np.frombuffer(left, "<u4").reshape(-1, 3).astype(np.int64)
 
 
-def mesh_part(drawn: Surface, solid: Surface | None) -> Part:
+def mesh_part(drawn: Surface, solid: Surface | None, tolerance: float = 0.0) -> Part:
     """A mesh about its own middle. Without `solid`, it is only for looking at."""
     middle = drawn.bounds.mean(axis=0)
     both = drawn if solid is None or solid is drawn else joined([drawn, solid])
@@ -39,7 +39,10 @@ def mesh_part(drawn: Surface, solid: Surface | None) -> Part:
     if solid is not None:
         faces = distinct_faces(whole.faces[-len(solid.faces) :])
         touched = simplified(whole.vertices, faces, SOLID_TOLERANCE)
-        coarse = simplified(whole.vertices, touched, COARSE_TOLERANCE)
+        coarse = simplified(whole.vertices, touched, max(tolerance, COARSE_TOLERANCE))
+        if tolerance > SOLID_TOLERANCE:
+            is_coarse = tolerance >= COARSE_TOLERANCE
+            touched = coarse if is_coarse else simplified(whole.vertices, touched, tolerance)
     colors, color = drawn.colors, None
     if colors is not None:
         color = colors.mean(axis=0) / 255

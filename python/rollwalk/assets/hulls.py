@@ -23,11 +23,14 @@ _LEAST_THICKNESS = 5e-4
 # As shares of the size of the whole.
 _CLOSE_ENOUGH = 5e-4
 _DETAIL = 2e-3
+_CONCAVITY = 0.05
+_WIDEST_HOLE = 0.3
+
+_MOST_SOLIDS = 8
 
 # CoACD's. The search is shallower than its default, which takes several times as long.
 _SETTINGS = {
-    "threshold": 0.05,
-    "max_convex_hull": MOST_PARTS,
+    "preprocess_resolution": 40,
     "mcts_nodes": 10,
     "mcts_iterations": 40,
     "mcts_max_depth": 2,
@@ -78,20 +81,26 @@ def _outstanding(points: Floats, count: int) -> Floats:
     return chosen
 
 
-def convex_parts(surface: Surface) -> list[Surface] | None:
-    """The hulls of its separate parts, if each is convex, as in a file that was decomposed."""
+def _separate_parts(surface: Surface, most: int) -> list[Surface]:
+    """Those that share no vertex; or none, if they are more than `most`."""
     sparse = require("scipy.sparse", "a convex hull")
     graphs = require("scipy.sparse.csgraph", "a convex hull")
+    ends = surface.faces[:, [0, 0]].ravel(), surface.faces[:, 1:].ravel()
+    links = sparse.coo_array((np.ones(len(ends[0])), ends), (len(surface.vertices),) * 2)
+    labels = graphs.connected_components(links, directed=False)[1][surface.faces[:, 0]]
+    found = np.unique(labels)
+    if len(found) > most:
+        return []
+    return [Surface(surface.vertices, surface.faces[labels == it]).welded() for it in found]
+
+
+def convex_parts(surface: Surface) -> list[Surface] | None:
+    """The hulls of its separate parts, if each is convex, as in a file that was decomposed."""
     # Parts that touch are separate only in the file's own indices, and an STL file has none.
     for each in (surface, surface.welded()):
-        ends = each.faces[:, [0, 0]].ravel(), each.faces[:, 1:].ravel()
-        links = sparse.coo_array((np.ones(len(ends[0])), ends), (len(each.vertices),) * 2)
-        labels = graphs.connected_components(links, directed=False)[1][each.faces[:, 0]]
-        found = np.unique(labels)
-        if len(found) <= MOST_PARTS:
-            parts = [Surface(each.vertices, each.faces[labels == it]).welded() for it in found]
-            if all(map(_is_convex, parts)):
-                return [hull_of(part.vertices) for part in parts]
+        parts = _separate_parts(each, MOST_PARTS)
+        if parts and all(map(_is_convex, parts)):
+            return [hull_of(part.vertices) for part in parts]
     return None
 
 
@@ -124,19 +133,59 @@ def decomposed(surface: Surface) -> list[Surface]:
 def _decompose(unit: Surface) -> list[Floats]:
     coacd = require("coacd", "collision='decompose'")
     coacd.set_log_level("off")
-    faces = simplified(unit.vertices, unit.faces, _DETAIL)
-    rough = Surface(unit.vertices, _outward(Surface(unit.vertices, faces))).welded()
-    parts = coacd.run_coacd(coacd.Mesh(rough.vertices, rough.faces), **_SETTINGS)
-    # Mending an open mesh swells it, and it would then hover over a table.
+    rough = Surface(unit.vertices, simplified(unit.vertices, unit.faces, _DETAIL)).welded()
+    # CoACD mends any other mesh by way of voxels, and then takes many times as long.
+    solids = list(map(_closed, _separate_parts(rough, _MOST_SOLIDS)))
+    jobs = [(solid, "off") for solid in solids if solid is not None]
+    if not solids or len(jobs) < len(solids):
+        jobs = [(rough, "on")]
+    clouds = []
+    for part, mending in jobs:
+        share = np.ptp(part.vertices, axis=0).max()
+        clouds += coacd.run_coacd(
+            coacd.Mesh(part.vertices, part.faces),
+            threshold=min(_CONCAVITY / share, 1.0),
+            max_convex_hull=MOST_PARTS // len(jobs),
+            preprocess_mode=mending,
+            **_SETTINGS,
+        )
+    # Mending swells a mesh, and it would then hover over a table.
     top = unit.vertices.max(axis=0)
-    clouds = [np.clip(points, 0.0, top) for points, _ in parts] or [unit.vertices]
+    clouds = [np.clip(points, 0.0, top) for points, _ in clouds] or [unit.vertices]
     return [hull_of(cloud, _MOST_VERTICES_OF_PART).vertices for cloud in clouds]
 
 
-def _outward(surface: Surface) -> Indices:
-    """A mirrored mesh is inside out."""
-    is_inside_out = (surface.crosses * surface.corners[:, 0]).sum() < 0
-    return surface.faces[:, ::-1] if is_inside_out else surface.faces
+def _open_edges(faces: Indices, count: int) -> Indices | None:
+    """Those that no triangle runs back along; or None, if two run the same way along one."""
+    edges = np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2)
+    forwards, backwards = edges @ (count, 1), edges @ (1, count)
+    if len(np.unique(forwards)) < len(edges):
+        return None
+    return np.asarray(edges[~np.isin(backwards, forwards)])
+
+
+def _closed(part: Surface) -> Surface | None:
+    """A solid that winds outwards, with small holes capped, as at the ends of a mug's handle."""
+    vertices, faces = part.vertices, part.faces
+    edges = _open_edges(faces, len(vertices))
+    if edges is None:
+        return None
+    while len(edges) > 0:
+        is_rim = np.arange(len(edges)) == 0
+        while (wider := np.isin(edges, edges[is_rim]).any(axis=1)).sum() > is_rim.sum():
+            is_rim = wider
+        rim, edges = edges[is_rim], edges[~is_rim]
+        if np.ptp(vertices[rim[:, 0]], axis=0).max() > _WIDEST_HOLE:
+            return None
+        faces = np.vstack(
+            [faces, np.column_stack([rim[:, ::-1], np.full(len(rim), len(vertices))])]
+        )
+        vertices = np.vstack([vertices, vertices[rim[:, 0]].mean(axis=0)])
+    solid = Surface(vertices, faces)
+    volume = (solid.crosses * solid.corners[:, 0]).sum() / 6
+    if abs(volume) < 1e-7 or _open_edges(faces, len(vertices)) is None:
+        return None
+    return Surface(vertices, faces if volume > 0 else faces[:, ::-1].copy())
 
 
 def cache_folder() -> Path:

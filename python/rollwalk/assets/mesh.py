@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import numbers
 import reprlib
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeAlias, get_args
@@ -17,7 +18,7 @@ from rollwalk.assets import blocks, hulls, reading
 from rollwalk.assets.libraries import require
 from rollwalk.assets.mesh_files import MeshFile
 from rollwalk.assets.reading import Node, Scale, Up
-from rollwalk.assets.surface import Indices, Surface, joined
+from rollwalk.assets.surface import Indices, joined
 from rollwalk.shapes import Part
 
 Collision: TypeAlias = Literal["triangles", "hull", "decompose", "none"]
@@ -93,18 +94,26 @@ class Mesh:
     def _adopt(
         self, nodes: Sequence[Node], fail: Callable[[str], NoReturn], doubts_unit: bool = False
     ) -> None:
+        self._tolerance = 0.0
         self._shape = joined([node.shape for node in nodes])
         self._drawn = joined([node.drawn for node in nodes])
-        if len(self._drawn.faces) > _core.MAX_TRIANGLES:
-            fail(
-                f"has {len(self._drawn.faces):,} triangles, and the limit is {_core.MAX_TRIANGLES:,}"
-            )
+        if (count := len(self._drawn.faces)) > _core.MAX_TRIANGLES:
+            fail(f"has {count:,} triangles, and the limit is {_core.MAX_TRIANGLES:,}")
         size = float(np.ptp(self.bounds, axis=0).max())
         doubt = reading.doubt_about(size, LARGEST_THING, USUAL_THING)
         if doubt and doubts_unit:
             fail(f"would be {size:.4g} m across, {doubt}, or scale=1 if it is that large")
         if not 1e-4 <= size <= reading.FURTHEST:
             fail(f"would be {size:.4g} m across, and must be from 0.0001 to {reading.FURTHEST:g} m")
+
+    def smoothed(self, tolerance: float) -> Mesh:
+        """One that looks the same, but whose triangles collide as fewer.
+
+        Those are within about `tolerance` metres of it, up to 0.05. It makes a scan much quicker.
+        """
+        mesh = Mesh.__new__(Mesh)
+        vars(mesh).update(self.__getstate__(), _tolerance=checked_tolerance(tolerance))
+        return mesh
 
     @property
     def vertices(self) -> Floats:
@@ -132,7 +141,9 @@ class Mesh:
     @functools.cached_property
     def _triangles(self) -> Part:
         is_cut_finer = len(self._drawn.faces) > len(self._shape.faces)
-        return blocks.mesh_part(self._drawn, self._shape if is_cut_finer else self._drawn)
+        return blocks.mesh_part(
+            self._drawn, self._shape if is_cut_finer else self._drawn, self._tolerance
+        )
 
     @functools.cached_property
     def _look(self) -> Part:
@@ -151,11 +162,20 @@ class Mesh:
         parts = hulls.convex_parts(self._shape)
         return list(map(blocks.hull_part, parts)) if parts else self._hull
 
-    def __getstate__(self) -> dict[str, Surface]:
-        return {"_shape": self._shape, "_drawn": self._drawn}
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_shape": self._shape, "_drawn": self._drawn, "_tolerance": self._tolerance}
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self._shape.faces)} triangles>"
+
+
+def checked_tolerance(tolerance: float) -> float:
+    """For `Mesh.smoothed`."""
+    if not isinstance(tolerance, numbers.Real):
+        raise TypeError(f"tolerance must be a number, not {tolerance!r}")
+    if not 0 <= float(tolerance) <= 0.05:
+        raise ValueError(f"tolerance must be from 0 to 0.05 m, not {tolerance!r}")
+    return float(tolerance)
 
 
 def is_of_trimesh(value: object) -> bool:

@@ -241,7 +241,7 @@ class Builder:
         offsets = np.concatenate(
             [self._corners(it) - centre for it in geometries] or [np.eye(3) / 20]
         )
-        # Many files have a stand-in, such as 1 or 0, which no body of that size and mass could have.
+        # Many files have a stand-in, such as 1 or 0, which no body of their size could have.
         is_too_large = bool(geometries) and moments[-1] > 2 * mass * (offsets**2).sum(axis=1).max()
         if moments[0] <= 1e-15 or is_too_large:
             tensor = mass * (_tensor_of(offsets) / 3 + 1e-9 * np.eye(3))

@@ -43,7 +43,7 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """A "box" has three sizes, a "mesh" three scales, and the rest a radius and perhaps a length."""
+    """A "box" has three sizes, a "mesh" three scales, and the rest a radius and any length."""
 
     name: str
     frame: Frame

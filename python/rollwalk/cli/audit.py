@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "scene",
         metavar="SCENE",
-        help="a house's file, a saved world (.rw), flat, home:SEED or inaccessible:SEED",
+        help="a house or glTF room, a saved world (.rw), flat, home:SEED or inaccessible:SEED",
     )
     parser.add_argument(
         "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"

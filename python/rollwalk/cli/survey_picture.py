@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import io
+import itertools
 import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
 
+from rollwalk import _core
 from rollwalk._types import Floats
 from rollwalk.camera import Camera
 from rollwalk.cli.survey import CELL, Survey, extent
 from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 from rollwalk.routes import Barrier
+from rollwalk.shapes import Box
+from rollwalk.world import World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,6 +28,8 @@ _LEGEND = 440
 _MARGIN = 0.4
 _DISTANCE = 20  # of the camera, in widths of the plan: far enough for walls to look upright
 _CUTAWAY = 1.3
+_COARSEST_SQUARE, _FINEST_SQUARE = 2048, 4  # pixels
+_WALL = (85, 85, 85)
 
 # Told apart by lightness as well as by hue.
 _GO, _TURN, _CUT_OFF = (140, 200, 240), (20, 110, 190), (240, 170, 60)
@@ -83,6 +89,22 @@ class _Sheet:
         )
         self.image.paste(Image.fromarray(np.nan_to_num(grey, nan=255).astype(np.uint8)))
         self.draw = ImageDraw.Draw(self.image, "RGBA")
+        if _core.assets_of(survey.world._core):
+            self._trace_meshes(survey.world, level + _CUTAWAY, (0, 0), _COARSEST_SQUARE)
+
+    def _trace_meshes(self, world: World, height: float, at: tuple[int, int], side: int) -> None:
+        """A mesh's walls have no top to be seen from above, so they are felt for in squares."""
+        x, y = self._corner + (np.array(at) + side / 2) / (self.scale, -self.scale)
+        size = side / self.scale
+        if not world.overlap(Box((size, size, 0.01), position=(x, y, height))):
+            return
+        if side <= _FINEST_SQUARE:
+            self.draw.rectangle((*at, at[0] + side, at[1] + side), _WALL)
+            return
+        for across, down in itertools.product((0, side // 2), repeat=2):
+            corner = at[0] + across, at[1] + down
+            if corner[0] < self.width and corner[1] < self.image.height:
+                self._trace_meshes(world, height, corner, side // 2)
 
     def at(self, point: Floats) -> tuple[float, float]:
         x, y = (point[:2] - self._corner) * (self.scale, -self.scale)

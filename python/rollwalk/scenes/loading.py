@@ -5,6 +5,7 @@ import warnings
 import shapely
 
 from rollwalk._files import FilePath, checked_path
+from rollwalk.assets.mesh import checked_tolerance
 from rollwalk.assets.mesh_files import FORMATS, suffix_of
 from rollwalk.assets.reading import Scale, Up
 from rollwalk.errors import SceneWarning
@@ -22,6 +23,7 @@ def load_scene(
     scale: Scale | None = None,
     up: Up | None = None,
     movable: Movable = (),
+    tolerance: float = 0.0,
 ) -> World:
     """Returns a world holding a ProcTHOR house (schema 1.0.0), or a room that is a mesh.
 
@@ -35,6 +37,7 @@ def load_scene(
         up: For a mesh, its axis that points up. By default it is "y" for glTF, and otherwise "z".
         movable: For a mesh, the names of the parts that are dynamic, in which * stands for
             anything; or a dict from those to keywords of `World.add_mesh`. The rest are static.
+        tolerance: For a mesh, as for `Mesh.smoothed`. A few millimetres suit a scan.
 
     Raises:
         SceneFileError: A file is not what it should be. This is also a `ValueError`.
@@ -45,12 +48,12 @@ def load_scene(
     if suffix_of(file) in FORMATS:
         if assets is not None:
             raise ValueError(f"assets gives the sizes for a ProcTHOR house, which {file} is not")
-        build_scene(world, file, scale, up, movable)
+        build_scene(world, file, scale, up, movable, checked_tolerance(tolerance))
         floors = (shapely.Polygon(room.polygon) for room in world.rooms)
         middle = max(floors, key=lambda floor: floor.area).point_on_surface()
         place, heading, doubts = (middle.x, middle.y), 0.0, list[str]()
-    elif scale is not None or up is not None or movable:
-        raise ValueError(f"scale, up and movable are for a mesh, which {file} is not")
+    elif scale is not None or up is not None or movable or tolerance:
+        raise ValueError(f"scale, up, movable and tolerance are for a mesh, which {file} is not")
     else:
         place, heading, doubts = build_house(world, path, assets)
     if not choose_start(world, place, heading):

@@ -37,7 +37,7 @@ _DENSITY = 200.0  # of a movable thing's box, in kilograms a cubic metre
 
 
 def build_scene(
-    world: World, path: Path, scale: Scale | None, up: Up | None, movable: Movable
+    world: World, path: Path, scale: Scale | None, up: Up | None, movable: Movable, tolerance: float
 ) -> None:
     """Adds the bodies and the rooms, with the main floor at z = 0."""
     file, wishes = MeshFile(path), _checked_wishes(movable)
@@ -60,7 +60,7 @@ def build_scene(
             raise ValueError(f"movable {pattern!r} matches no part of {path}, such as {names}")
     for name, own in parts.items():
         matches = [wish for pattern, wish in wishes.items() if fnmatch.fnmatch(name, pattern)]
-        _add_part(world, file, name, own, matches[0] if matches else None)
+        _add_part(world, file, name, own, matches[0] if matches else None, tolerance)
     world.rooms = _rooms_of(parts)
     if not world.rooms:
         file.fail(f"has no level floor of {_SMALLEST_ROOM:g} m² in one piece")
@@ -85,13 +85,18 @@ def _shifted(node: Node, shift: Any) -> Node:
 
 
 def _add_part(
-    world: World, file: MeshFile, name: str, nodes: list[Node], wish: Mapping[str, Any] | None
+    world: World,
+    file: MeshFile,
+    name: str,
+    nodes: list[Node],
+    wish: Mapping[str, Any] | None,
+    tolerance: float,
 ) -> None:
     low, high = joined([node.shape for node in nodes]).bounds
     if (high - low).max() < 1e-4:
         return
     foot = np.array([*(low + high)[:2] / 2, low[2]])
-    mesh = Mesh._of([_shifted(node, -foot) for node in nodes], file.fail)
+    mesh = Mesh._of([_shifted(node, -foot) for node in nodes], file.fail).smoothed(tolerance)
     text = name.encode(errors="replace").decode().replace("\0", "")
     options: dict[str, Any] = {"name": text, "category": category_of(name), "motion": "static"}
     if wish is not None:
