@@ -18,7 +18,7 @@ import rollwalk as rw
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browsers import Tab, chromium
 
-STEPS, ROUNDS = 10_000, 15
+STEPS, ROUNDS = 5000, 15
 
 
 def patrolled() -> rw.World:

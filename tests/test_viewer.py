@@ -16,6 +16,7 @@ from rollwalk.viewer.page import drawing, models
 from rollwalk.viewer.pilot import Desk
 from rollwalk.vr.episodes import Episodes
 from scenery import add_ramp, both_bodies, open_floor
+from test_doors import HALL, two_rooms
 
 
 def triangles_of(batches):
@@ -133,6 +134,15 @@ def test_clicks_fetch_and_deliver_and_a_reset_starts_the_episode_again(kind, tmp
     episodes.close("stopped")
     assert [path.name for path in tmp_path.iterdir()] == ["episode-0001.mcap"]
     assert rw.Recording.open(episodes.saved[0].path).verify()
+
+
+def test_a_click_opens_a_door_and_another_closes_it():
+    world = two_rooms()
+    door = world.joints[0].body
+    desk = Desk(rw.Replicant(world, HALL, solid=True), None, {}, None)
+    for openness in (1, 0):
+        assert carry_out(desk, world, "click", door.id, door.position) == "Done"
+        assert door.joint.openness == pytest.approx(openness, abs=0.1)
 
 
 def test_a_hand_that_has_missed_can_be_moved_and_closed_again():

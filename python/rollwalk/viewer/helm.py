@@ -25,6 +25,14 @@ def label_of(thing: Body | BaseReplicant) -> str:
     return thing.name or f"{kind} {thing.id}"
 
 
+def _openness(body: Body) -> float | None:
+    """Of the door or drawer that it is, or is fixed to."""
+    joint = body.joint
+    while joint is not None and joint.kind == "fixed" and joint.parent is not None:
+        joint = joint.parent.joint
+    return None if joint is None or joint.kind == "fixed" else joint.openness
+
+
 class Helm:
     """Each public method is an order that the page can give.
 
@@ -39,7 +47,7 @@ class Helm:
         self._closing: Arm | None = None
 
     def click(self, id: int, point: Vector) -> None:
-        """Goes to the floor, fetches a loose thing, or sets a load down on furniture."""
+        """Goes to the floor, works a door, fetches a thing, or sets a load down on furniture."""
         replicant = self._replicant
         thing = replicant.world.get(id)
         if thing is replicant or (isinstance(thing, Body) and thing.holder == replicant.id):
@@ -47,6 +55,11 @@ class Helm:
         label = label_of(thing)
         if not isinstance(thing, Body):
             self._begin(f"Going to {label}", lambda: replicant.navigate_to(thing))
+        elif (openness := _openness(thing)) is not None:
+            verb, work = (
+                ("Opening", replicant.open) if openness < 0.5 else ("Closing", replicant.close)
+            )
+            self._begin(f"{verb} {label}", lambda: work(thing))
         elif thing.motion == "dynamic":
             self._begin(f"Fetching {label}", lambda: replicant.do(self._fetch(thing)))
         elif self._is_floor(thing, point):
