@@ -1,7 +1,6 @@
 // Stages, which Python holds in capsules. Their draw lists leave as bytes, for rollwalk._xr.
 #include "bindings/convert.h"
 
-#include "bindings/overview.h"
 #include "render/plain_item.h"
 #include "world/stage.h"
 
@@ -138,5 +137,5 @@ bool rw_py_add_stage(PyObject *module) {
                                       {"stage_remember", remember, METH_VARARGS, NULL},
                                       {"stage_draw", draw, METH_VARARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
-    return PyModule_AddFunctions(module, functions) == 0 && rw_py_add_overview(module);
+    return PyModule_AddFunctions(module, functions) == 0;
 }
