@@ -1,6 +1,7 @@
 #include "actions/rules.h"
 
 #include "actions/target.h"
+#include "nav/doors.h"
 #include "replicant/touch.h"
 #include "scene/joints.h"
 
@@ -81,7 +82,7 @@ static bool counts(const rw_driver *driver, const rw_action *action, const rw_to
              !rw_has_wheels(driver->replicant));
 }
 
-// Working a door or drawer, any part may touch it. The arms and trunk
+// Working a door or drawer, any part may touch it, or a door beside it. The arms and trunk
 // may brush what is fixed around it.
 static bool is_part_of_haul(const rw_driver *driver, const rw_action *action,
                             const rw_touch *touch) {
@@ -96,7 +97,7 @@ static bool is_part_of_haul(const rw_driver *driver, const rw_action *action,
                          part == rw_part_of(RW_LEFT, RW_SHOULDER) ||
                          part == rw_part_of(RW_RIGHT, RW_SHOULDER);
     return rw_is_part_of(scene, touch->id, action->journey.chore.body) ||
-           (is_fitting && is_above_legs);
+           rw_door_of(scene, body) != NULL || (is_fitting && is_above_legs);
 }
 
 bool rw_end_on_collision(const rw_driver *driver, rw_action *action) {

@@ -10,8 +10,6 @@
 // A door whose handle is this near to where it could be opened to is open, in metres.
 #define NEARLY_OPEN 0.06f
 
-#define RIGHT_ANGLE (0.5f * RW_PI + 1e-5f)
-
 // Friction must leave this share of a hand's strength to move the body with.
 #define RESERVE 0.1f
 
@@ -62,13 +60,7 @@ rw_prospect rw_prospect_of(const rw_traveller *traveller, const rw_body *body, f
 
 rw_prospect rw_prospect_of_opening(const rw_traveller *traveller, const rw_body *door) {
     const rw_joint *joint = rw_joint_of(door);
-    float wanted = rw_open_position(joint);
-    // A right angle is enough, for one that folds back further and has not been.
-    if (joint->def.kind == RW_JOINT_REVOLUTE && traveller->doors != RW_DOORS_ALWAYS_OPEN) {
-        float enough = rw_max(RIGHT_ANGLE, copysignf(1.0f, wanted) * joint->position);
-        wanted = rw_clamp(wanted, -enough, enough);
-    }
-    rw_prospect prospect = rw_prospect_of(traveller, door, wanted);
+    rw_prospect prospect = rw_prospect_of(traveller, door, rw_open_position(joint));
     for (int i = 0; i < RW_MAX_STUCK_DOORS; i++) {
         if (traveller->stuck[i] == door->id) {
             prospect.position = joint->position;

@@ -1,7 +1,9 @@
 #include "replicant/handle.h"
 
+#include "physics/saving.h"
 #include "replicant/arms.h"
 #include "replicant/stance.h"
+#include "replicant/touch.h"
 #include "scene/joints.h"
 
 // In newtons, for a person who can lift that much.
@@ -50,6 +52,22 @@ void rw_take_handle(rw_replicant *replicant, int side, const rw_body *body) {
         if (rw_distance(def->handles[i], palm) < least) {
             least = rw_distance(def->handles[i], palm);
             handle->seat = def->handles[i];
+        }
+    }
+}
+
+void rw_part_from_handles(rw_replicant *replicant) {
+    const rw_touches *touches = rw_replicant_touches(replicant);
+    for (int i = 0; i < touches->count; i++) {
+        const rw_touch *touch = &touches->items[i];
+        const rw_body *body =
+            rw_part_arm((int)touch->part) >= 0 ? rw_scene_find(replicant->scene, touch->id) : NULL;
+        if (body == NULL || rw_joint_of(body) == NULL) {
+            continue;
+        }
+        rw_collider_state state = rw_collider_save(body->collider);
+        if (state.thrower == replicant->id && state.thrown_time > 0.0f) {
+            rw_collider_pass_limbs(body->collider, replicant->id, PARTING_TIME);
         }
     }
 }

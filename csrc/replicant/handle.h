@@ -19,6 +19,9 @@ rw_id rw_held_id(const rw_replicant *replicant, int side);
 // The body must have a joint that moves.
 void rw_take_handle(rw_replicant *replicant, int side, const rw_body *body);
 
+// Once a step. An arm that has let go goes on passing through the body until it is clear of that.
+void rw_part_from_handles(rw_replicant *replicant);
+
 // The trunk must bring both a wrist's target and any handle that the hand has within reach. This is
 // the wrist for whichever is further from the shoulder, in the replicant's frame.
 rw_vec3 rw_further_of_handle(const rw_replicant *replicant, int side, rw_vec3 target);

@@ -8,6 +8,7 @@
 #include "base/prefetch.h"
 #include "replicant/gait.h"
 #include "replicant/grip.h"
+#include "replicant/handle.h"
 #include "replicant/limbs.h"
 #include "replicant/stops.h"
 #include "replicant/travel.h"
@@ -233,6 +234,7 @@ void rw_replicant_prefetch(const rw_replicant *replicant) {
 void rw_replicant_begin_step(rw_replicant *replicant) {
     const rw_control *control = &replicant->command;
     rw_planar displacement = control->displacement;
+    rw_part_from_handles(replicant);
     if (displacement.forward != 0.0f || displacement.left != 0.0f || displacement.turn != 0.0f) {
         displace(replicant, displacement);
     }

@@ -45,6 +45,6 @@ if __name__ == "__main__":
     top = world.find(name="dresser_drawer_1")[0]
     world.add_object("apple", inside=top)
     walker = rw.Replicant(world, (2, 2, 0))
-    sliding = moments(walker, top.joint, (2.3, 3.8, 2.3), (0.7, 2.0, 0.9), shares[2:])
+    sliding = moments(walker, top.joint, (2.6, 0.4, 2.4), (0.7, 2.0, 0.85), shares[2:])
     sheet = Image.fromarray(np.hstack([*pulling, *pushing, *sliding])).reduce(2)
     sheet.quantize(255, dither=Image.Dither.NONE).save(IMAGES / "joints.png", optimize=True)
