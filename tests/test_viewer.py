@@ -2,6 +2,7 @@
 
 import math
 import sys
+import threading
 import warnings
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy.spatial.transform import Rotation
 import rollwalk as rw
 from rollwalk import _core
 from rollwalk.cli import main
-from rollwalk.viewer.messages import Order
+from rollwalk.viewer.feed import Feed
+from rollwalk.viewer.messages import Order, Want
 from rollwalk.viewer.page import drawing, models
 from rollwalk.viewer.pilot import Desk
 from rollwalk.vr.episodes import Episodes
@@ -94,6 +96,22 @@ def test_the_route_is_what_is_left_of_the_plan_and_follows_the_ground(kind):
     assert points[-1] == pytest.approx((5, 0.5, 0.21), abs=0.1)
     assert points[:, 2] == pytest.approx(0.07 * np.clip(points[:, 0] - 1, 0, 3), abs=0.02)
     assert action.wait() == rw.ActionStatus.success and len(route()) == 0
+
+
+def test_a_script_never_finds_its_world_taken_for_a_glimpse():
+    world = rw.scenes.flat()
+    feed, glimpses = Feed(world), []
+
+    def look():
+        while len(glimpses) < 20:
+            glimpses.extend(filter(None, [feed.answer(Want(whole=len(glimpses) % 2 == 0))]))
+
+    thread = threading.Thread(target=look, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        assert world.time == 0  # it raises if the world is in use
+    assert [glimpse.is_whole for glimpse in glimpses] == [True, False] * 10
+    assert glimpses[1].block == world.snapshot()
 
 
 def carry_out(desk, world, verb, *arguments):

@@ -1,5 +1,6 @@
 // rollwalk._core: the module's state, constants and exceptions.
 #define RW_IMPORTS_NUMPY
+#include "bindings/overview.h"
 #include "bindings/tasks.h"
 
 PyObject *rw_raise(const rw_module *module, const rw_error *error) {
@@ -92,8 +93,8 @@ static int execute(PyObject *module) {
                  add(module, "SIMD_PATHS", make_simd_paths()) && rw_py_add_solver(module) &&
                  rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_state(module) &&
                  rw_py_add_batch(module) && rw_py_add_hands(module) && rw_py_add_teleop(module) &&
-                 rw_py_add_stage(module) && rw_py_add_meaning(module) && rw_py_add_routes(module) &&
-                 rw_py_add_tasks(module);
+                 rw_py_add_stage(module) && rw_py_add_overview(module) &&
+                 rw_py_add_meaning(module) && rw_py_add_routes(module) && rw_py_add_tasks(module);
     return whole ? 0 : -1;
 }
 
