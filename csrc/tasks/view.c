@@ -149,6 +149,9 @@ static void write_torques(const rw_replicant *replicant, rw_planar wanted, float
     bool stops = wanted.forward == 0.0f && wanted.turn == 0.0f;
     float push = chair->mass * (wanted.forward - rw_base_rate(replicant, false));
     float twist = turning_mass(physique) * (wanted.turn - rw_base_rate(replicant, true));
+    // The mass is ahead of the axle, so on a bend it pulls the nose outwards.
+    twist += seconds * chair->mass * physique->centre_of_mass.x * wanted.forward * wanted.turn /
+             physique->wheels[RW_LEFT].y;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         float rolling = wanted.forward - wanted.turn * physique->wheels[side].y;
         float drag = replicant->chair.wheels[side].footing.material.rolling_resistance *

@@ -129,7 +129,7 @@ class Arena:
     def random(self, row: int) -> np.random.Generator:
         """The generator of one world's episode, which its seed and the split have started."""
         if row not in self._randoms:
-            entropy = int(self.seeds[row]), self.options.split == "test"
+            entropy = self.options.split == "test", int(self.seeds[row])
             self._randoms[row] = np.random.default_rng(entropy)
         return self._randoms[row]
 
