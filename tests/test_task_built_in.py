@@ -75,7 +75,9 @@ def test_the_expert_carries_things_in_the_basket(body, actions):
     env = rw.tasks.Env("Transport-v0", body=body, actions=actions, objects=2, **HOME)
     assert play(env, 0)[-1][4]["is_success"]
     assert on_mat(env, named(env, "basket"))
-    assert [named(env, f"object_{number}").inside.name for number in range(2)] == ["basket"] * 2
+    assert {named(env, f"object_{number}").id for number in range(2)} == set(
+        named(env, "basket").contents
+    )
 
 
 def test_asking_the_expert_changes_nothing_and_it_recovers_from_being_ignored():

@@ -21,6 +21,7 @@
 
 #define SHALLOWEST 0.005f
 #define DEEPEST_REACH_IN 0.25f
+#define ABOVE_RIM 0.01f
 
 static const rw_vec3 down = {0.0f, 0.0f, -1.0f};
 
@@ -187,6 +188,38 @@ void rw_find_spots_on(const rw_replicant *replicant, int side, const rw_body *su
     }
 }
 
+static bool sound(const rw_replicant *replicant, int side, rw_vec3 opening, rw_hit *hit) {
+    rw_ray ray = {rw_v3(opening.x, opening.y, opening.z + ABOVE_RIM), down, DEEPEST_REACH_IN};
+    rw_filter filter = rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, 0);
+    filter.id = replicant->grips[side].load->id;
+    return rw_physics_raycast(replicant->scene->physics, ray, filter, hit);
+}
+
+// If something lies under the first choice, a load goes beside that rather than on top of it.
+static rw_vec3 over_emptiest(const survey *found, int side, const rw_body *container,
+                             rw_vec3 first) {
+    rw_hit hit = {.distance = ABOVE_RIM};
+    if (!sound(found->replicant, side, first, &hit) || hit.other.id == container->id) {
+        return first;
+    }
+    rw_bounds own = rw_body_bounds(container, rw_pose_at((rw_vec3){0}));
+    float size = rw_max(found->half.x, found->half.y) + EDGE_MARGIN, deepest = hit.distance;
+    rw_vec3 middle = rw_bounds_centre(own), best = first;
+    rw_vec3 room =
+        rw_max_each(rw_sub(rw_sub(own.high, middle), rw_v3(size, size, 0)), (rw_vec3){0});
+    for (int i = 0; i < 9; i++) {
+        int row = i / 3 - 1, column = i % 3 - 1;
+        rw_vec3 point = rw_add(middle, rw_v3(room.x * (float)row, room.y * (float)column, 0));
+        point = rw_transform(rw_collider_pose(container->collider), point);
+        point.z = first.z;
+        if (sound(found->replicant, side, point, &hit) && hit.distance > deepest + SHALLOWEST) {
+            deepest = hit.distance;
+            best = point;
+        }
+    }
+    return best;
+}
+
 void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *container,
                       rw_spots *spots) {
     survey found = begin_survey(replicant, side, spots);
@@ -198,17 +231,15 @@ void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *co
     rw_vec3 opening = rw_add(
         middle, rw_limit_length(rw_horizontal(rw_sub(found.preferred, middle)), rw_max(slack, 0)));
     opening.z = bounds.high.z;
-    rw_ray ray = {rw_v3(opening.x, opening.y, opening.z + 0.01f), down, DEEPEST_REACH_IN};
-    rw_filter filter = rw_filter_for(RW_LAYERS_BODIES | RW_LAYER_LIMB, 0);
-    filter.id = replicant->grips[side].load->id;
     rw_hit hit;
-    bool has_floor = rw_physics_raycast(replicant->scene->physics, ray, filter, &hit);
-    if (has_floor && hit.other.id == container->id && hit.distance < 0.01f + SHALLOWEST) {
+    opening = over_emptiest(&found, side, container, opening);
+    bool has_floor = sound(replicant, side, opening, &hit);
+    if (has_floor && hit.other.id == container->id && hit.distance < ABOVE_RIM + SHALLOWEST) {
         return;
     }
     // A route does not see what the replicant holds itself, so the hand stays out of that.
     if (has_floor && container->holder != replicant->id) {
-        add_spot(spots, rw_add_scaled(ray.origin, down, hit.distance), 3.0f * DROP_HEIGHT);
+        add_spot(spots, rw_add_scaled(opening, down, hit.distance - ABOVE_RIM), 3.0f * DROP_HEIGHT);
     }
     add_spot(spots, opening, 0.015f);
     add_spot(spots, opening, 0.08f);

@@ -43,6 +43,7 @@ typedef struct rw_agent {
 
     // Over a turn, the hands' targets go evenly from the first of these to the second.
     rw_pose hands_from[RW_SIDE_COUNT], hands_to[RW_SIDE_COUNT];
+    int32_t is_withdrawing[RW_SIDE_COUNT]; // from what it has let go of
 } rw_agent;
 
 static inline bool rw_knows(const rw_agent *agent, int slot) {

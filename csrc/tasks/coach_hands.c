@@ -18,7 +18,7 @@
 #define GRASPING_GAP 0.06f
 #define PLACING_GAP 0.025f
 #define HOMING_TIME 1.0f
-#define LANDING_TIME 0.3f
+#define LANDING_TIME 0.35f
 
 // The plan's hand is turned as this one cannot be, so it need only come this near.
 #define SHORTFALL 0.08f
@@ -157,7 +157,8 @@ bool rw_coach_handle(rw_coach *coach, const rw_replicant *replicant, const rw_bo
         rw_coach_draw_back(coach, replicant);
     }
     if (coach->stage == RW_COACH_HANDLING) {
-        control->grip_closed[side] = takes;
+        // A load that is let go by a moving hand is thrown.
+        control->grip_closed[side] = takes || coach->time == 0.0f;
     }
     return coach->stage == RW_COACH_RETURNING && follow(coach, wrist, seconds, aim);
 }

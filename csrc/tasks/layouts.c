@@ -20,10 +20,10 @@ static const rw_layout tally =
 #undef RW_STORED
 
 #define RW_STORED rw_agent
-const rw_layout rw_agent_layout =
-    RW_LAYOUT(RW_RECORDS(scheme, scheme), RW_RECORDS(tally, tally), RW_COUNTS(thing_count),
-              RW_COUNTS(things), RW_INTEGERS(known), RW_FLOATS(last_seen), RW_COUNTS(skill),
-              RW_COUNTS(serial), RW_COUNTS(status), RW_FLOATS(hands_from), RW_FLOATS(hands_to));
+const rw_layout rw_agent_layout = RW_LAYOUT(
+    RW_RECORDS(scheme, scheme), RW_RECORDS(tally, tally), RW_COUNTS(thing_count), RW_COUNTS(things),
+    RW_INTEGERS(known), RW_FLOATS(last_seen), RW_COUNTS(skill), RW_COUNTS(serial),
+    RW_COUNTS(status), RW_FLOATS(hands_from), RW_FLOATS(hands_to), RW_FLAGS(is_withdrawing));
 #undef RW_STORED
 
 #define RW_STORED rw_mission

@@ -1,6 +1,7 @@
 #include "tasks/turn.h"
 
 #include "actions/target.h"
+#include "replicant/arms.h"
 #include "replicant/touch.h"
 #include "replicant/wheelchair.h"
 #include "tasks/senses.h"
@@ -11,6 +12,9 @@
 #define CLEAR_TIME 0.25f
 
 #define STEPS_BETWEEN_LOOKS 10
+
+// Radians that a hand turns for each metre, as it leaves what it has let go of.
+#define WITHDRAWING_TURN 4.0f
 
 bool rw_game_check(rw_game game, rw_error *error) {
     if (game.world->crowd.count < game.agent_count) {
@@ -36,7 +40,7 @@ void rw_game_begin(rw_game game) {
         agent->skill = RW_SKILL_WAIT;
         agent->serial = 0;
         agent->status = RW_SUCCESS;
-        agent->known = 0;
+        agent->known = agent->is_withdrawing[RW_LEFT] = agent->is_withdrawing[RW_RIGHT] = 0;
         rw_look_for_things(agent, &game.world->drivers[i]);
     }
 }
@@ -66,12 +70,31 @@ bool rw_turn_check(rw_game game, const float *actions, int width, rw_error *erro
     return true;
 }
 
+// A hand with no rotation of its own would snap into line with its forearm as it opens, and knock
+// over what it has just put down. So until it is in line, it turns only as it moves.
+static void withdraw_gently(rw_agent *agent, const rw_replicant *replicant, int side,
+                            bool is_closed) {
+    rw_pose *target = &agent->hands_to[side];
+    bool is_laden = replicant->grips[side].load != NULL;
+    agent->is_withdrawing[side] = is_laden ? !is_closed : agent->is_withdrawing[side];
+    if (!agent->is_withdrawing[side] || rw_rotation_is_given(target->rotation)) {
+        agent->is_withdrawing[side] = false;
+        return;
+    }
+    rw_quat now = rw_wrist(replicant, side).rotation;
+    rw_quat free = rw_hand_free_rotation(replicant, &replicant->posture, side, target->position);
+    float most = WITHDRAWING_TURN * rw_distance(agent->hands_from[side].position, target->position);
+    agent->is_withdrawing[side] = is_laden || rw_length(rw_rotation_vector(now, free)) > most;
+    target->rotation = rw_quat_approach(now, free, most);
+}
+
 static void take_view(rw_agent *agent, rw_driver *driver, const float *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_control control = rw_view_decode(&agent->scheme, replicant, action);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         agent->hands_from[side] = rw_present_target(replicant, side);
         agent->hands_to[side] = control.limb_targets[rw_hand_limb(side)];
+        withdraw_gently(agent, replicant, side, control.grip_closed[side] != 0);
     }
     rw_driver_cancel(driver, ~0U, RW_REPLACED_BY_CONTROL);
     *replicant->control = control;

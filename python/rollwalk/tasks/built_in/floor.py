@@ -24,13 +24,14 @@ _Item = TypeVar("_Item")
 _RANGE = 40.0
 _TURNING_MARGIN = 0.05
 _MOST_PLACES = 48
-_ENOUGH_SPOTS, _MOST_SPOTS = 8, 24
+_ENOUGH_SPOTS, _MOST_SPOTS = 6, 24
 _SPOT_TRIES = 10_000
 _SPOT = np.dtype([("position", np.float32, 3), ("support", np.int32)])
 _ON_THE_FLOOR = (-0.01, 0.01)
 _OUT_OF_THE_WAY = 0.15
-# Nobody leaves things on these, while there are enough other surfaces.
-_UNLIKELY = {"bed", "sofa", "arm_chair", "toilet", "stove", "sink", "bathtub", "dog_bed"}
+# Nobody leaves things on the first of these, nor on the second while there are other surfaces.
+_UNFIT = {"toilet", "stove", "sink", "bathtub", "shower"}
+_UNLIKELY = {"bed", "sofa", "arm_chair", "dog_bed"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +141,10 @@ class Floor:
         spots = [
             Spot(tuple(position.tolist()), self._world._body(int(id))) for position, id in found
         ]
+        spots = [spot for spot in spots if support or spot.support.category not in _UNFIT]
         likely = [spot for spot in spots if spot.support.category not in _UNLIKELY]
-        return (likely if len(likely) >= _ENOUGH_SPOTS else spots)[:_MOST_SPOTS]
+        spare = [spot for spot in spots if spot not in likely]
+        return likely[:_MOST_SPOTS] + spare[: max(_ENOUGH_SPOTS - len(likely), 0)]
 
     def corners(self, radius: float, standing: Floats | None = None) -> list[Spot]:
         """Spots on the floor, where a thing would close no way between some standing places."""
