@@ -22,6 +22,9 @@
 #define HIGHEST_PILE 0.45f
 #define AT_REST 0.05f
 
+// A user who cannot lean does not get back what has fallen lower than this.
+#define LOWEST_REACH 0.2f
+
 // Stands for an infinite distance, in an observation.
 #define NO_WAY 100.0f
 
@@ -64,6 +67,12 @@ static bool is_delivered(const rw_mission *mission, const rw_body *body) {
            rw_length(rw_collider_velocity(body->collider).linear) < AT_REST;
 }
 
+static bool has_fallen(const rw_mission *mission, rw_game game, const rw_body *item) {
+    float height = rw_collider_centre_of_mass(item->collider).z -
+                   game.world->crowd.items[RW_USER]->base.position.z;
+    return mission->kind == RW_MISSION_GATHER && item->holder == 0 && height < LOWEST_REACH;
+}
+
 static void take_stock(rw_mission *mission, rw_game game) {
     const rw_body *container = rw_body_in_slot(game, mission->container);
     bool is_brought =
@@ -78,6 +87,7 @@ static void take_stock(rw_mission *mission, rw_game game) {
         bool finished =
             (packed && is_brought) ||
             (item != NULL && mission->kind == RW_MISSION_DELIVER && is_delivered(mission, item));
+        mission->beyond_reach |= (item != NULL && has_fallen(mission, game, item)) << slot;
         mission->packed |= packed << slot;
         mission->finished |= finished << slot;
         if (item != NULL && rw_has_slot(mission->wanted, slot)) {

@@ -81,7 +81,6 @@ class Assist(Mission):
         self._hides_goal = _checks.flag(hide_goal, "hide_goal")
         self.defaults = {
             "actions": "discrete",
-            "hands": "right",
             "max_seconds": 120.0 + 60.0 * wanted,
         }
 
