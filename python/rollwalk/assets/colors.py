@@ -84,7 +84,7 @@ def _is_grey_stand_in(material: Any) -> bool:
 def _pixels(image: Any) -> Floats:
     picture = image.convert("RGB")
     picture.thumbnail((_LARGEST_TEXTURE, _LARGEST_TEXTURE))
-    return np.asarray(picture)[::-1] / np.float32(255)
+    return np.asarray(np.asarray(picture)[::-1] / 255, float)
 
 
 def painted(surface: Surface, finish: Finish, longest: float) -> Surface:

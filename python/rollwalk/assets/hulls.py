@@ -78,7 +78,7 @@ def _outstanding(points: Floats, count: int) -> Floats:
             break
         chosen = np.vstack([chosen, points[heights.argmax()]])
         points = points[heights > 0]
-    return chosen
+    return np.asarray(chosen)
 
 
 def _separate_parts(surface: Surface, most: int) -> list[Surface]:

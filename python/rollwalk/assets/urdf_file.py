@@ -238,7 +238,9 @@ class UrdfFile:
             self.fail(
                 f"is of the unsupported type {kind!r}; those supported are {', '.join(_KINDS)}"
             )
-        ends = [getattr(element.find(end), "attrib", {}).get("link") for end in ("parent", "child")]
+        ends = [
+            str(getattr(element.find(end), "attrib", {}).get("link")) for end in ("parent", "child")
+        ]
         for end in ends:
             if end not in self.links:
                 self.fail(f"joins the link {end!r}, which the file does not have")
