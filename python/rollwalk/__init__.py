@@ -4,7 +4,7 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
-from rollwalk import clips, ik, rotations, routes, scenes, tasks, teleop, viewer, vr
+from rollwalk import clips, datasets, ik, rotations, routes, scenes, tasks, teleop, viewer, vr
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
@@ -64,6 +64,7 @@ __all__ = [
     "WheelchairReplicant",
     "World",
     "clips",
+    "datasets",
     "ik",
     "load_scene",
     "rotations",

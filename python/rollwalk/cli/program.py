@@ -6,15 +6,18 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
-from rollwalk.cli import audit, demo, doctor, replay, teleop, view
+from rollwalk.cli import audit, collect, demo, doctor, export, replay, teleop, view
 from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 
-# Each is a module with a SUMMARY, add_arguments(parser) and run(arguments).
+# Each is a module with a SUMMARY, add_arguments(parser) and run(arguments), which may return
+# an exit status.
 _COMMANDS = {
     "demo": demo,
     "teleop": teleop,
     "replay": replay,
+    "collect": collect,
+    "export": export,
     "view": view,
     "audit": audit,
     "doctor": doctor,
@@ -28,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _report("warning", str(message))
-            arguments.run(arguments)
+            status: int | None = arguments.run(arguments)
     except OSError as error:
         _report("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
@@ -38,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("rollwalk: interrupted", file=sys.stderr)
         return _INTERRUPTED
-    return 0
+    return status or 0
 
 
 def _parser() -> argparse.ArgumentParser:

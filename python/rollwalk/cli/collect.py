@@ -1,0 +1,53 @@
+"""`rollwalk collect`: records many episodes of a task."""
+
+import argparse
+import inspect
+from pathlib import Path
+
+from rich.console import Console
+
+from rollwalk.cli import long_jobs
+from rollwalk.cli.terminal import write
+from rollwalk.datasets import collect
+from rollwalk.tasks import registry
+
+SUMMARY = "Record episodes of a task, played by its expert, a scripted operator or your policy."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
+    add = parser.add_argument
+    add("--task", required=True, metavar="ID", help="such as rollwalk/Fetch-v0, or just fetch")
+    add("--episodes", required=True, type=int, metavar="N", help="one for each seed")
+    add("--out", required=True, type=Path, metavar="FOLDER", help="what it has already is kept")
+    add(
+        "--policy",
+        default="expert",
+        help="expert, operator, random, MODULE:NAME or FILE.py:NAME (default: %(default)s)",
+    )
+    add("--first-seed", type=int, default=0, metavar="SEED", help="(default: %(default)s)")
+    add("--chunk", type=int, metavar="N", help="the most actions to take from one of its chunks")
+    long_jobs.add_arguments(parser, "a keyword of the task or its environment, such as scene=room")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Runs the command."""
+    reserved = set(inspect.signature(collect).parameters)
+    with long_jobs.keywords(arguments, reserved) as keywords:
+        options = {name: value for name, value in keywords.items() if name not in reserved}
+        try:
+            registry.resolve(arguments.task, options)
+        except (TypeError, ModuleNotFoundError) as error:
+            raise ValueError(error) from None
+        report = collect(
+            arguments.task,
+            arguments.episodes,
+            arguments.out,
+            arguments.policy,
+            first_seed=arguments.first_seed,
+            chunk=arguments.chunk,
+            **keywords,
+        )
+    earlier = f", which had {report.found} already" if report.found else ""
+    write(Console(), (f"Recorded {report.made} episodes in {arguments.out}{earlier}.", ""))
+    return long_jobs.status_of(report)

@@ -1,0 +1,202 @@
+"""Records many episodes of a task."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import importlib
+import json
+import os
+import random
+import runpy
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rollwalk import _checks, _files
+from rollwalk._files import FilePath
+from rollwalk.datasets.own_tasks import OwnTasks
+from rollwalk.demos.mcap_reader import _MAGIC
+from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
+from rollwalk.tasks import Env, ImpossibleTaskError, record_episode, registry
+from rollwalk.tasks.game import LARGEST_SEED
+from rollwalk.tasks.options import Policy, count
+from rollwalk.world import World
+
+SETTINGS_FILE = "collection.json"
+SCRIPTED = ("expert", "operator", "random")
+
+
+def collect(
+    task: str,
+    episodes: int,
+    out: FilePath,
+    policy: Policy | str = "expert",
+    *,
+    first_seed: int = 0,
+    chunk: int | None = None,
+    workers: int | None = None,
+    shard: tuple[int, int] | None = None,
+    ray: str | None = None,
+    watch: Watcher | None = None,
+    **options: Any,
+) -> Report:
+    """Record one episode for each seed, as `episode-000007.mcap`, unless the folder has it.
+
+    Args:
+        task: The name of one that is registered.
+        episodes: How many seeds, from `first_seed` on.
+        out: The folder. One that holds a collection with other settings is refused.
+        policy: As for `record_episode`; or where to find one, as "module:name" or "file.py:name".
+            A class is called once in each worker, with no arguments. The global generators of
+            `random`, NumPy and PyTorch are seeded for each episode, and put back after it.
+        chunk: As for `evaluate`.
+        workers: How many episodes at once: by default, one for each core. 1 uses this process.
+        shard: (I, N) does every Nth episode from the Ith, counting from 0 or from 1.
+        ray: The address of a Ray cluster to run on.
+        watch: Called with the report whenever it changes.
+        options: As for `Env`.
+    """
+    runner = Runner(workers, shard, ray, watch)
+    first_seed = count(first_seed, "first_seed", 0, LARGEST_SEED - 2**32)
+    seeds = runner.share_of(range(first_seed, first_seed + count(episodes, "episodes", 1, 2**31)))
+    chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
+    work = _Collector(registry.id_of(_checks.text(task, "task")), options, policy, chunk)
+    settings = work.settings()
+    folder = _files.checked_path(out, "collection").absolute()
+    _claim(folder, settings)
+    report = Report("Collecting", len(seeds))
+
+    def jobs() -> Iterator[Job]:
+        for seed in seeds:
+            path = folder / f"episode-{seed:06}.mcap"
+            if path.exists() and not _has_its_end(path):
+                report.skipped[str(path)] = "it is damaged; delete it to have it recorded again"
+                runner.tell(report)
+            else:
+                yield Job(f"seed {seed}", seed, path)
+
+    runner.run(work, jobs(), folder, report)
+    return report
+
+
+@dataclass
+class _Collector:
+    """Each worker's copy makes one environment and one policy, and keeps them."""
+
+    task: str
+    options: Mapping[str, Any]
+    policy: Policy | str
+    chunk: int | None
+    own_tasks: OwnTasks = field(default_factory=OwnTasks)
+
+    def __call__(self, seed: int, draft: Path) -> None:
+        env, policy = self._env, self._policy
+        try:
+            with _seeded(seed):
+                record_episode(env, policy, draft, seed=seed, chunk=self.chunk)
+        except ImpossibleTaskError as error:
+            raise UnusableError(str(error)) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    @functools.cached_property
+    def _env(self) -> Env:
+        self.own_tasks.register()
+        return Env(self.task, **self.options)
+
+    @functools.cached_property
+    def _policy(self) -> Any:
+        if isinstance(self.policy, str) and self.policy in SCRIPTED:
+            return self.policy
+        with _seeded(0):
+            found = _find(self.policy) if isinstance(self.policy, str) else self.policy
+            found = found() if isinstance(found, type) else found
+        if not callable(found):
+            raise ValueError(f"the policy {self.policy!r} is not a function, but {found!r}")
+        return found
+
+    def settings(self) -> dict[str, Any]:
+        """What decides the episodes. Making them finds mistakes before anything is written."""
+        options = vars(self._env._game.options) | dict(self.options)
+        self._policy  # noqa: B018
+        settings = {"task": self.task, "policy": self.policy, "chunk": self.chunk, **options}
+        plain: dict[str, Any] = json.loads(json.dumps(settings, default=_described))
+        return plain
+
+
+def _has_its_end(path: Path) -> bool:
+    """Checking all of each file would make resuming slower than a cluster records."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - len(_MAGIC), 1))
+        return file.read() == _MAGIC
+
+
+def _find(name: str) -> object:
+    place, _, attribute = name.rpartition(":")
+    if not place:
+        choices = ", ".join(map(repr, SCRIPTED))
+        raise ValueError(f"policy must be {choices}, 'module:name' or 'file.py:name'; not {name!r}")
+    try:
+        is_file = place.endswith(".py")
+        names = runpy.run_path(place) if is_file else vars(importlib.import_module(place))
+    except (FileNotFoundError, ModuleNotFoundError) as error:
+        raise ValueError(f"cannot load the policy {name!r}: {error}") from None
+    if attribute not in names:
+        raise ValueError(f"{place} has no policy named {attribute!r}")
+    return names[attribute]
+
+
+def _described(value: Any) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, World):
+        return f"a world, {hashlib.sha256(value.snapshot()).hexdigest()[:16]}"
+    named = value if hasattr(value, "__qualname__") else type(value)
+    return f"{named.__module__}:{named.__qualname__}"
+
+
+def _claim(folder: Path, settings: dict[str, Any]) -> None:
+    """Episodes of two kinds under one set of names would pass for each other on resuming."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
+    path = folder / SETTINGS_FILE
+    if not path.exists():
+        # Another shard may have begun since, but it writes its settings first.
+        if any(folder.glob("episode-*.mcap")) and not path.exists():
+            raise ValueError(f"{folder} has episodes that were not collected; use another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        _files.write_bytes(path, json.dumps(settings, indent=2).encode() + b"\n")
+    try:
+        earlier = dict(json.loads(_files.decoded(path.read_bytes())))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path} is damaged ({error})") from None
+    for name in {**earlier, **settings}:
+        if earlier.get(name) != settings.get(name):
+            raise ValueError(
+                f"{folder} was collected with {name}={earlier.get(name)!r}, and not "
+                f"{settings.get(name)!r}; use another folder"
+            )
+
+
+@contextlib.contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """So that a policy that draws at random does the same on any worker."""
+    legacy: Any = np.random
+    with contextlib.ExitStack() as stack:
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(legacy.set_state, legacy.get_state())
+        random.seed(seed)
+        legacy.seed(divmod(seed, 2**32))
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_rng_state, torch.get_rng_state())
+            torch.manual_seed(seed)
+        yield

@@ -1,0 +1,52 @@
+"""Writes LeRobot's format v3.0, with pyarrow and PyAV. LeRobot itself needs Python 3.12."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from rollwalk._extras import require
+from rollwalk.datasets.demonstration import Demonstration
+from rollwalk.datasets.pieces import Piece
+from rollwalk.datasets.views import View
+from rollwalk.demos import Recording
+
+
+@dataclass(frozen=True)
+class LeRobot:
+    """The two halves of the work are in modules that need the extra."""
+
+    lossless: bool
+
+    def check(self, out: Path) -> None:
+        require("datasets", "pyarrow", "av", "PIL")
+        if out.exists() and not out.is_dir():
+            raise ValueError(f"a LeRobot dataset is a folder, but {out} is a file")
+        if out.exists() and any(out.iterdir()) and not _is_only_a_dataset(out):
+            raise ValueError(f"{out} holds more than a LeRobot dataset; choose another folder")
+
+    def check_views(self, views: Iterable[View]) -> None:
+        """Refuses a size that video cannot have."""
+        for view in views:
+            if not self.lossless and "rgb" in view.images and any(side % 2 for side in view.size):
+                raise ValueError(
+                    f"video needs an even width and height, but the camera {view.name} is "
+                    f"{view.size[0]}x{view.size[1]}; change that, or ask for lossless images"
+                )
+
+    def convert(self, shown: Demonstration, recording: Recording, folder: Path) -> None:
+        from rollwalk.datasets.lerobot_piece import write_piece
+
+        self.check_views(shown.views)
+        write_piece(shown, recording, folder, self.lossless)
+
+    def join(self, pieces: Iterable[Piece], frames: int, draft: Path) -> None:
+        from rollwalk.datasets.lerobot_joining import join
+
+        join(pieces, frames, draft)
+
+
+def _is_only_a_dataset(folder: Path) -> bool:
+    names = {path.name for path in folder.iterdir()}
+    return names <= {"meta", "data", "videos"} and (folder / "meta" / "info.json").exists()
