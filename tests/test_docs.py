@@ -14,10 +14,13 @@ USERS_FILE = re.compile(
     r'^[^#\n]*(load(_scene)?|add_mesh|add_urdf)\("[^"]+\.(json|bvh|glb|obj|stl|urdf)"', re.MULTILINE
 )
 
+# Ray may start only where it can reach nothing, so tests/test_ray.py runs such an example.
+RAY = re.compile(r"^\s*(from|import) ray\b|\bray=", re.MULTILINE)
+
 
 def examples(page):
     blocks = re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-    return [block for block in blocks if not USERS_FILE.search(block)]
+    return [block for block in blocks if not USERS_FILE.search(block) and not RAY.search(block)]
 
 
 def anchors(page):

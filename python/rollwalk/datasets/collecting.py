@@ -23,7 +23,7 @@ from rollwalk._files import FilePath
 from rollwalk.datasets.own_tasks import OwnTasks
 from rollwalk.demos.mcap_reader import _MAGIC
 from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
-from rollwalk.tasks import Env, ImpossibleTaskError, record_episode, registry
+from rollwalk.tasks import Env, ImpossibleTaskError, Task, record_episode, registry
 from rollwalk.tasks.game import LARGEST_SEED
 from rollwalk.tasks.options import Policy, count
 from rollwalk.world import World
@@ -125,7 +125,8 @@ class _Collector:
     def settings(self) -> dict[str, Any]:
         """What decides the episodes. Making them finds mistakes before anything is written."""
         options = vars(self._env._game.options) | dict(self.options)
-        self._policy  # noqa: B018
+        if self._policy == "expert" and type(self._env.task).expert is Task.expert:
+            raise ValueError(f"{type(self._env.task).__name__} has no expert; give it a policy")
         settings = {"task": self.task, "policy": self.policy, "chunk": self.chunk, **options}
         plain: dict[str, Any] = json.loads(json.dumps(settings, default=_described))
         return plain
@@ -169,12 +170,11 @@ def _claim(folder: Path, settings: dict[str, Any]) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
     path = folder / SETTINGS_FILE
-    if not path.exists():
-        # Another shard may have begun since, but it writes its settings first.
-        if any(folder.glob("episode-*.mcap")) and not path.exists():
-            raise ValueError(f"{folder} has episodes that were not collected; use another folder")
+    if not any(folder.glob("episode-*.mcap")):
         folder.mkdir(parents=True, exist_ok=True)
         _files.write_bytes(path, json.dumps(settings, indent=2).encode() + b"\n")
+    elif not path.exists():
+        raise ValueError(f"{folder} has episodes that were not collected; use another folder")
     try:
         earlier = dict(json.loads(_files.decoded(path.read_bytes())))
     except (ValueError, TypeError) as error:
