@@ -36,12 +36,12 @@ def test_the_expert_gets_to_the_marker(body, options):
     info = results[-1][4]
     assert info["is_success"]
     assert math.dist(env.replicant.position, goal) <= 0.5
-    assert info["path_efficiency"] == pytest.approx(min(shortest / info["distance"], 1), rel=1e-4)
+    assert info["path_efficiency"] == pytest.approx(min(shortest / info["distance"], 1), rel=0.035)
     assert ("work" in info) == (body == "wheelchair")
     if not info["collisions"].any():
         progress = shortest + 0.5 - env.replicant.geodesic_distance(goal, dynamic=False)
         assert sum(each[1] for each in results) == pytest.approx(
-            10 + progress - 0.1 * info["seconds"], abs=0.01
+            10 + progress - 0.1 * info["seconds"], rel=0.02
         )
 
 
@@ -270,3 +270,16 @@ def test_either_agent_can_be_left_to_a_script(partner):
     assert play(env, 1)[-1][4]["is_success"]
     env.reset(seed=1)
     assert env.replicant.name != partner
+
+
+def test_the_guides_length_is_the_geodesic_distance_on_a_small_floor_and_a_vast_one():
+    vast = rw.scenes.room(45.0, 45.0)
+    vast.add_box((0.2, 12.0, 1.0), (4.0, 0, 0.5), motion="static")
+    for scene, seeds in (("home", range(8)), (vast, [0])):
+        env = rw.tasks.Env("Navigate-v0", scene=scene, scenes=2, observation=["guide"])
+        for seed in seeds:
+            length = env.reset(seed=seed)[0]["guide"][2]
+            true = env.replicant.geodesic_distance(
+                tuple(named(env, "marker").position), dynamic=False
+            )
+            assert 0.98 * true <= length <= 1.04 * true

@@ -8,7 +8,7 @@
 #include "actions/target.h"
 #include "base/digest.h"
 #include "base/memory.h"
-#include "nav/geodesic.h"
+#include "nav/chart.h"
 
 static const rw_controller *controller_of(const rw_action_def *def) {
     static const rw_controller *const controllers[RW_ACTION_KIND_COUNT] = {
@@ -37,6 +37,7 @@ void rw_driver_free(rw_driver *driver) {
     free(driver->rules.excluded);
     free(driver->operator_slot);
     rw_geodesic_destroy(driver->geodesic);
+    rw_chart_destroy(driver->chart);
 }
 
 bool rw_driver_reserve_rules(rw_driver *driver, int count, rw_error *error) {

@@ -33,6 +33,7 @@ typedef struct rw_driver {
     struct rw_driver *const *peers;    // points to the array of the crowd's drivers, which may move
     struct rw_operator *operator_slot; // see rw_world_operator; NULL until it is first needed
     struct rw_geodesic *geodesic;      // a cache; NULL until a distance is asked for
+    struct rw_chart *chart;            // likewise, until a task asks
     rw_rules rules;
     int excluded_capacity;
     rw_ledger ledger;

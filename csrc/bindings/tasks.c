@@ -122,11 +122,11 @@ static PyObject *find_distance(const rw_py_world *world, rw_driver *driver, PyOb
         !rw_read_vec3(second, "to", &to)) {
         return NULL;
     }
-    rw_bearing bearing;
+    float distance = 0.0f;
     rw_error error;
     return rw_check_position(from, "from", &error) && rw_check_position(to, "to", &error) &&
-                   rw_bearing_to(driver, to, false, from, false, &bearing, &error)
-               ? PyFloat_FromDouble(bearing.distance)
+                   rw_floor_distance(driver, from, to, &distance, &error)
+               ? PyFloat_FromDouble(distance)
                : rw_raise(world->module, &error);
 }
 

@@ -32,7 +32,7 @@ static void offer(rw_distance_field *field, rw_cell *cell, float distance, int p
     }
 }
 
-static bool is_in_sight(const rw_traveller *traveller, const rw_goal *goal, rw_vec3 place) {
+bool rw_is_in_sight(const rw_traveller *traveller, const rw_goal *goal, rw_vec3 place) {
     const rw_replicant *replicant = traveller->replicant;
     rw_vec3 eye = rw_add(place, rw_v3(0, 0, CHEST_HEIGHT * replicant->physique.scale));
     rw_vec3 end = rw_point_at(rw_outline_nearest(&goal->outline, rw_point_of(place)),
@@ -61,7 +61,8 @@ static void seed(rw_distance_field *field, const rw_goal *goal, int column, int 
     }
     float distance = rw_max(rw_outline_distance(&goal->outline, rw_point_of(cell->place)), 0.0f);
     // Within a point's radius is within it, whatever lies between.
-    if ((!is_thing && field->use != RW_TO_MEASURE) || is_in_sight(traveller, goal, cell->place)) {
+    if ((!is_thing && field->use != RW_TO_MEASURE) ||
+        rw_is_in_sight(traveller, goal, cell->place)) {
         bool is_stretch = is_thing && field->use == RW_TO_GUIDE;
         offer(field, cell, is_stretch ? rw_cost_of_stretch(distance) : distance, 0);
     }
@@ -203,4 +204,20 @@ rw_cell *rw_open_cell_near(rw_map *map, rw_vec3 position) {
         }
     }
     return nearest;
+}
+
+rw_goal rw_goal_around(rw_vec3 point, bool is_thing) {
+    return (rw_goal){is_thing ? RW_GOAL_THING : RW_GOAL_POINT,
+                     rw_outline_of_bounds((rw_bounds){point, point}),
+                     .radius = is_thing ? RW_THING_RADIUS : RW_POINT_RADIUS};
+}
+
+const rw_cell *rw_next_settled(const rw_map *map, const rw_cell *cell) {
+    for (int i = cell != NULL ? cell->number : 0; i < map->patch_count * RW_TILE_CELLS; i++) {
+        const rw_patch *patch = map->patches[i / RW_TILE_CELLS];
+        if (!patch->key.is_district && patch->cells[i % RW_TILE_CELLS].is_settled) {
+            return &patch->cells[i % RW_TILE_CELLS];
+        }
+    }
+    return NULL;
 }

@@ -7,6 +7,16 @@
 #include "nav/map.h"
 #include "nav/queue.h"
 
+// A distance starts from the cells that are in sight of its goal and this near to it. A thing may
+// be at the back of a table.
+#define RW_POINT_RADIUS 0.35f
+#define RW_THING_RADIUS 1.25f
+
+// Metres of floor that are worth crossing to spare a metre of reach, beyond this much more than the
+// least.
+#define RW_PRICE_OF_REACH 12.0f
+#define RW_EASY_REACH 0.1f
+
 typedef enum rw_field_use {
     RW_TO_GUIDE,   // a search from the start. Cramped places cost more.
     RW_TO_MEASURE, // in metres
@@ -47,6 +57,15 @@ static inline float rw_cost_of_room(float room) {
 static inline float rw_cost_of_stretch(float distance) {
     return 2.5f * rw_max(distance - 0.45f, 0.0f);
 }
+
+// The goal for distances to a point on the floor, or to a small thing at a point.
+rw_goal rw_goal_around(rw_vec3 point, bool is_thing);
+
+// Whether the building lets someone who stands at a place see the goal.
+bool rw_is_in_sight(const rw_traveller *traveller, const rw_goal *goal, rw_vec3 place);
+
+// The settled cell after one, or with NULL the first; NULL after the last.
+const rw_cell *rw_next_settled(const rw_map *map, const rw_cell *cell);
 
 // The open cell that is nearest to a body at `position`, or NULL.
 rw_cell *rw_open_cell_near(rw_map *map, rw_vec3 position);

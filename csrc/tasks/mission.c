@@ -1,7 +1,8 @@
 #include "tasks/mission.h"
 
+#include "nav/chart.h"
+#include "nav/field.h"
 #include "tasks/senses.h"
-#include "tasks/survey.h"
 
 #define SUCCESS_REWARD 10.0f
 #define TIME_COST 0.1f // for each second
@@ -41,7 +42,7 @@ bool rw_mission_check(const rw_mission *mission, rw_game game, rw_error *error) 
             game.agent_count == agents && mission->item_count >= 0 &&
             mission->item_count <= game.agents->thing_count && is_slot(game, mission->container) &&
             is_slot(game, mission->destination) && has_destination &&
-            isfinite(rw_length(mission->goal))) ||
+            isfinite(rw_length(mission->goal) + rw_length(mission->origin))) ||
            RW_FAIL(error, RW_ERROR_INVALID, "the mission does not fit its agents and their things");
 }
 
@@ -111,6 +112,27 @@ static float hand_gap(const rw_replicant *replicant, rw_intent intent, rw_vec3 p
     return least;
 }
 
+// To the anchor. The obstacles are the fixed ones, as they were when the episode began.
+static bool find_bearing(const rw_mission *mission, rw_game game, bool is_thing,
+                         rw_bearing *bearing, rw_error *error) {
+    rw_driver *driver = game.world->drivers;
+    rw_traveller traveller = rw_traveller_of(driver->replicant);
+    traveller.ignores_dynamic = true;
+    // The mat is in nobody's way, and lies somewhere else in each episode.
+    traveller.escaping = mission->destination >= 0 ? game.agents->things[mission->destination] : 0;
+    bool is_first = game.episode->steps == 0;
+    if ((is_first || driver->chart == NULL) &&
+        !rw_chart_update(&driver->chart, &traveller, mission->origin, error)) {
+        return false;
+    }
+    rw_goal goal = rw_goal_around(mission->anchor, is_thing);
+    rw_vec3 here = driver->replicant->base.position;
+    return rw_chart_is_usable(driver->chart)
+               ? rw_chart_bearing(driver->chart, &traveller, &goal, here, bearing, error)
+               : rw_geodesic_bearing(&driver->geodesic, &traveller, &goal, here, !is_first, bearing,
+                                     error);
+}
+
 // Returns through `progress` how much less there is to go. A new aim starts afresh, with none.
 static bool measure(rw_mission *mission, rw_game game, rw_intent intent, float *progress,
                     rw_error *error) {
@@ -128,8 +150,7 @@ static bool measure(rw_mission *mission, rw_game game, rw_intent intent, float *
                    rw_distance(point, mission->anchor) < ANCHOR_DRIFT;
     mission->anchor = is_same ? mission->anchor : point;
     rw_bearing bearing;
-    if (!rw_bearing_to(driver, mission->anchor, is_thing, driver->replicant->base.position,
-                       !is_first, &bearing, error)) {
+    if (!find_bearing(mission, game, is_thing, &bearing, error)) {
         return false;
     }
     float remaining = is_thing ? rw_max(bearing.distance - ARMS_LENGTH, 0.0f) +

@@ -23,7 +23,8 @@ enum {
 // Slots are places in the agents' lists of things, which begin with the items. Sets of them are
 // bits.
 typedef struct rw_mission {
-    int32_t kind; // an rw_mission_kind
+    int32_t kind;   // an rw_mission_kind
+    rw_vec3 origin; // the scene's start
     rw_vec3 goal;
     float radius;
     int32_t item_count, wanted;

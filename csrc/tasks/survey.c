@@ -4,47 +4,37 @@
 
 #include "nav/field.h"
 
-// A distance starts from the cells that are this near to a point, or to a thing on a table.
-#define POINT_RADIUS 0.35f
-#define THING_RADIUS 1.25f
-
 #define SPARE_ROOM 0.08f
 
 #define HEADROOM 0.3f
 #define SPOT_GAP 0.08f
 #define RIM_POINTS 8
 
-static rw_goal goal_at(rw_vec3 point, bool is_thing) {
-    return (rw_goal){is_thing ? RW_GOAL_THING : RW_GOAL_POINT,
-                     rw_outline_of_bounds((rw_bounds){point, point}),
-                     .radius = is_thing ? THING_RADIUS : POINT_RADIUS};
-}
-
-bool rw_bearing_to(rw_driver *driver, rw_vec3 point, bool is_thing, rw_vec3 from, bool is_unchanged,
-                   rw_bearing *bearing, rw_error *error) {
+bool rw_floor_distance(rw_driver *driver, rw_vec3 from, rw_vec3 to, float *distance,
+                       rw_error *error) {
     rw_traveller traveller = rw_traveller_of(driver->replicant);
     traveller.ignores_dynamic = true;
-    rw_goal goal = goal_at(point, is_thing);
-    return rw_geodesic_bearing(&driver->geodesic, &traveller, &goal, from, is_unchanged, bearing,
-                               error);
+    rw_goal goal = rw_goal_around(to, false);
+    rw_bearing bearing = {0};
+    bool measured =
+        rw_geodesic_bearing(&driver->geodesic, &traveller, &goal, from, false, &bearing, error);
+    *distance = bearing.distance;
+    return measured;
 }
 
 bool rw_find_standing_places(const rw_replicant *replicant, float range, rw_buffer *places,
                              rw_error *error) {
     rw_traveller traveller = rw_traveller_of(replicant);
     rw_map map = rw_map_for(&traveller);
-    rw_goal goal = goal_at(replicant->base.position, false);
+    rw_goal goal = rw_goal_around(replicant->base.position, false);
     rw_distance_field field = rw_field_from(&map, &goal, RW_TO_MEASURE, goal.outline.centre);
     while (field.queue.count > 0 && field.queue.items[0].key < range && rw_field_spread(&field)) {
     }
-    for (int i = 0; i < map.patch_count; i++) {
-        const rw_patch *tile = map.patches[i];
-        for (int j = 0; j < RW_TILE_CELLS && !tile->key.is_district; j++) {
-            const rw_cell *cell = &tile->cells[j];
-            if (cell->number != 0 && cell->is_settled && cell->room >= SPARE_ROOM) {
-                rw_standing_place place = {cell->place, cell->turning_room};
-                rw_buffer_add(places, &place, sizeof place);
-            }
+    for (const rw_cell *cell = rw_next_settled(&map, NULL); cell != NULL;
+         cell = rw_next_settled(&map, cell)) {
+        if (cell->room >= SPARE_ROOM) {
+            rw_standing_place place = {cell->place, cell->turning_room};
+            rw_buffer_add(places, &place, sizeof place);
         }
     }
     bool failed = map.is_full || places->failed;

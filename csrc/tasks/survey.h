@@ -6,10 +6,9 @@
 #include "base/memory.h"
 #include "nav/geodesic.h"
 
-// From a position to a point on the floor, or to a thing at that point. What can be pushed aside is
-// no obstacle. `is_unchanged` is as for rw_geodesic_bearing.
-bool rw_bearing_to(rw_driver *driver, rw_vec3 point, bool is_thing, rw_vec3 from, bool is_unchanged,
-                   rw_bearing *bearing, rw_error *error);
+// Between two points on the floor. What can be pushed aside is no obstacle.
+bool rw_floor_distance(rw_driver *driver, rw_vec3 from, rw_vec3 to, float *distance,
+                       rw_error *error);
 
 typedef struct rw_standing_place {
     rw_vec3 position;

@@ -5,16 +5,12 @@
 #include "actions/destination.h"
 #include "actions/target.h"
 #include "base/check.h"
+#include "nav/field.h"
 #include "nav/geodesic.h"
 #include "nav/lookout.h"
 #include "nav/map.h"
 
 #define ROUTE_SPACING 0.05f
-
-// Distances start from the cells that are in sight of the target and this near to it. A thing may
-// be at the back of a table.
-#define POINT_RADIUS 0.35f
-#define THING_RADIUS 1.25f
 
 void rw_answer_free(rw_answer *answer) {
     free(answer->stations);
@@ -83,7 +79,7 @@ static bool find_distance(rw_driver *driver, const rw_traveller *laden, const rw
     traveller.excluded_count = laden->excluded_count;
     traveller.ignores_dynamic = laden->ignores_dynamic;
     rw_goal goal = rw_goal_at(driver, target);
-    goal.radius = target->has_id ? THING_RADIUS : POINT_RADIUS;
+    goal.radius = target->has_id ? RW_THING_RADIUS : RW_POINT_RADIUS;
     return rw_geodesic_distance(&driver->geodesic, &traveller, &goal, &answer->value, error);
 }
 

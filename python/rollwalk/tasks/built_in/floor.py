@@ -63,6 +63,7 @@ class Floor:
         self._random = np.random.default_rng(seed)
         self._stands: dict[tuple[Point, int], Point | None] = {}
         self._distances: dict[tuple[Point, Point], float] = {}
+        self._rooms: dict[Point, str | None] = {}
         self.refusal = ""
         found = np.frombuffer(
             _core.standing_places(self._world._core, replicant.id, _RANGE), np.float32
@@ -81,6 +82,12 @@ class Floor:
     def _some(self, places: Floats) -> list[Point]:
         chosen = self._random.permutation(len(places))[:_MOST_PLACES]
         return [(x, y, z) for x, y, z in places[chosen].tolist()]
+
+    def room_at(self, place: Point) -> str | None:
+        """The name of the room, which is slow to look up."""
+        if place not in self._rooms:
+            self._rooms[place] = self._world.room_at(place)
+        return self._rooms[place]
 
     def has_route(self, place: Point) -> bool:
         """From the scene's start, and so from any other place that has one."""

@@ -50,6 +50,7 @@ class Mission(Task):
             mission = self._missions(arena)[row]
             mission["kind"], mission["collision_cost"] = self._KIND, self._collision_cost
             mission["container"] = mission["destination"] = NO_SLOT
+            mission["origin"] = arena.worlds[row].start[0]
             self._set(arena, row, mission)
 
     def update(self, arena: Arena, mask: NDArray[np.bool_]) -> None:

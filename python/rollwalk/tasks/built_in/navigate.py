@@ -146,7 +146,7 @@ class Navigate(Mission):
         np.copyto(arena.memory("shortest"), self._missions(arena)["distance"], where=begun)
 
     def instruction(self, arena: Arena, row: int, agent: int) -> str:
-        room = arena.worlds[row].room_at(plans(arena)[row])
+        room = arena.survey(row)[0].room_at(plans(arena)[row])
         return "Go to the pink marker" + (f" in the {room.replace('_', ' ')}." if room else ".")
 
     def shortest_path(self, arena: Arena, row: int) -> float:
