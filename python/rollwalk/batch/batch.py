@@ -36,7 +36,8 @@ class Batch(Inquiring):
     """Worlds that are worked on together, by a pool of threads and with the GIL released.
 
     The worlds stay ordinary ones between calls. They may all differ, and each gives the same run
-    as it would alone. `batch[i] = world` puts another in a place. A method with `out` writes into arrays like those that it returns.
+    as it would alone. `batch[i] = world` puts another in a place. A method
+    with `out` writes into arrays like those that it returns.
 
     Args:
         worlds: Each one once.
