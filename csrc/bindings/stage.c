@@ -91,7 +91,8 @@ static PyObject *make_meshes(const rw_draw_list *list) {
     return capsule;
 }
 
-static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int id, float share) {
+static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int id, float share,
+                              bool shows_wish) {
     const rw_driver *driver = rw_read_driver(world, id);
     if (driver == NULL) {
         return NULL;
@@ -102,7 +103,7 @@ static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int 
     }
     rw_error error;
     rw_vr_stage_picture picture;
-    if (!rw_vr_stage_draw(stage, world->world, driver, share, &picture, &error)) {
+    if (!rw_vr_stage_draw(stage, world->world, driver, share, shows_wish, &picture, &error)) {
         return rw_raise(world->module, &error);
     }
     PyObject *items = make_items(picture.list, world->world->assets);
@@ -117,9 +118,10 @@ static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int 
 static PyObject *draw(PyObject *module, PyObject *args) {
     rw_vr_stage *stage = NULL;
     PyObject *object = NULL, *remainder = NULL;
-    int id = 0;
+    int id = 0, shows_wish = 0;
     float share = 0.0f;
-    if (!PyArg_ParseTuple(args, "O&OiO", read_stage, &stage, &object, &id, &remainder) ||
+    if (!PyArg_ParseTuple(args, "O&OiOp", read_stage, &stage, &object, &id, &remainder,
+                          &shows_wish) ||
         !rw_read_float(remainder, "remainder", &share)) {
         return NULL;
     }
@@ -127,7 +129,7 @@ static PyObject *draw(PyObject *module, PyObject *args) {
     if (world == NULL) {
         return NULL;
     }
-    PyObject *result = draw_entered(stage, world, id, share);
+    PyObject *result = draw_entered(stage, world, id, share, shows_wish);
     rw_py_world_leave(world);
     return result;
 }

@@ -1,11 +1,13 @@
 #include "world/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "base/memory.h"
 #include "ik/smoothing.h"
 #include "replicant/look.h"
+#include "replicant/look_hands.h"
 #include "teleop/parts.h"
 #include "world/camera.h"
 
@@ -24,6 +26,9 @@
 #define VIGNETTE_SPEED 0.8f
 #define VIGNETTE_TURN 0.8f
 #define VIGNETTE_LAG 0.15f
+
+// Of a wished-for hand, so that the real one hides it when they are together.
+#define WISH_THINNESS 0.85f
 
 typedef struct past_motion {
     rw_id id;
@@ -61,7 +66,7 @@ struct rw_vr_stage {
 typedef struct moment {
     rw_vr_stage *stage;
     const rw_world *world;
-    bool has_past;
+    bool has_past, shows_wish;
     float share, dt;
 } moment;
 
@@ -246,6 +251,27 @@ static rw_pose after_pending_leap(const rw_replicant *replicant, rw_pose base) {
     return carried(rw_displaced_base(replicant, pending), replicant->base, base);
 }
 
+static bool draw_wish(const moment *at, const rw_replicant *own, rw_pose seat, rw_error *error) {
+    static const rw_color pale_blue = {140, 205, 255};
+    const rw_control *wish = own->control;
+    if (!rw_replicant_check_control(own, wish, error) ||
+        !rw_draw_list_reserve(&at->stage->list, RW_SIDE_COUNT * RW_MOST_HAND_ITEMS, error)) {
+        return false;
+    }
+    rw_replicant figure = *own;
+    figure.base = carried(rw_displaced_base(own, wish->displacement), own->base, seat);
+    figure.physique.scale *= WISH_THINNESS;
+    memcpy(figure.command.fingers, wish->fingers, sizeof wish->fingers);
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        if (wish->limb_modes[rw_hand_limb(side)] == RW_LIMB_TARGET) {
+            rw_pose *wrist = &figure.posture.bones[rw_bone_of(side, RW_HAND)];
+            *wrist = rw_overridden(wish, rw_hand_limb(side), *wrist);
+            rw_replicant_draw_hand(&figure, side, pale_blue, false, &at->stage->list);
+        }
+    }
+    return true;
+}
+
 static bool draw_crowd(const moment *at, const rw_replicant *own, rw_operator_view *view,
                        rw_error *error) {
     for (int i = 0; i < at->world->crowd.count; i++) {
@@ -259,7 +285,8 @@ static bool draw_crowd(const moment *at, const rw_replicant *own, rw_operator_vi
             moved->drawn = figure.base = after_pending_leap(own, figure.base);
         }
         if (!rw_replicant_draw(&figure, at->world->assets, replicant == own, &at->stage->list,
-                               error)) {
+                               error) ||
+            (replicant == own && at->shows_wish && !draw_wish(at, own, seat, error))) {
             return false;
         }
     }
@@ -309,7 +336,7 @@ static float follow_vignette(const moment *at, rw_twist velocity) {
 }
 
 bool rw_vr_stage_draw(rw_vr_stage *stage, const rw_world *world, const rw_driver *driver,
-                      float share, rw_vr_stage_picture *picture, rw_error *error) {
+                      float share, bool shows_wish, rw_vr_stage_picture *picture, rw_error *error) {
     if (!rw_check_range(share, 0.0f, 1.0f, "remainder", "", error) ||
         !rw_world_check_health(world, error)) {
         return false;
@@ -321,7 +348,8 @@ bool rw_vr_stage_draw(rw_vr_stage *stage, const rw_world *world, const rw_driver
     }
     stage->carriers = carriers;
     stage->list.count = 0;
-    moment at = {stage, world, world->step_count == stage->step_count + 1, share, world->scene.dt};
+    moment at = {stage,      world, world->step_count == stage->step_count + 1,
+                 shows_wish, share, world->scene.dt};
     picture->list = &stage->list;
     picture->view = rw_operator_look(driver->operator_slot, driver->replicant);
     picture->vignette = follow_vignette(&at, driver->replicant->velocity);

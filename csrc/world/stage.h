@@ -23,8 +23,9 @@ void rw_vr_stage_destroy(rw_vr_stage *stage);
 bool rw_vr_stage_remember(rw_vr_stage *stage, const rw_world *world, rw_error *error);
 
 // `share` is 0 for the world before its last step, and 1 for the world as it is. What has jumped is
-// drawn where it landed. The driver must have an operator.
+// drawn where it landed. The driver must have an operator. With `shows_wish`, a second pair of
+// hands is drawn where its record wants them, however far the body is from obeying.
 bool rw_vr_stage_draw(rw_vr_stage *stage, const rw_world *world, const rw_driver *driver,
-                      float share, rw_vr_stage_picture *picture, rw_error *error);
+                      float share, bool shows_wish, rw_vr_stage_picture *picture, rw_error *error);
 
 #endif

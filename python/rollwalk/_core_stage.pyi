@@ -8,5 +8,5 @@ def stage_remember(stage: object, world: World, /) -> None: ...
 
 # (items, rig, scale, fade, vignette, meshes)
 def stage_draw(
-    stage: object, world: World, replicant: int, remainder: float, /
+    stage: object, world: World, replicant: int, remainder: float, shows_wish: bool, /
 ) -> tuple[bytes, Floats, float, float, float, object]: ...

@@ -45,11 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser, option_help: str) -> None:
 @contextlib.contextmanager
 def keywords(arguments: argparse.Namespace, reserved: set[str]) -> Iterator[dict[str, Any]]:
     """Those options as the functions take them, with a display of progress for the block."""
-    options = dict(map(_option, arguments.option))
+    options = dict(map(parse_option, arguments.option))
     for name in options.keys() & reserved:
         raise ValueError(f"{name} is not one for --option; see --help")
-    if "" not in sys.path:  # as for `python -m`, so that the user's modules are found
-        sys.path.append(str(Path.cwd()))
+    find_modules_here()
     for module in arguments.modules:
         try:
             importlib.import_module(module)
@@ -69,7 +68,14 @@ def status_of(report: Report) -> int:
     return SOME_SKIPPED
 
 
-def _option(text: str) -> tuple[str, Any]:
+def find_modules_here() -> None:
+    """As for `python -m`, so that the user's modules are found."""
+    if "" not in sys.path:
+        sys.path.append(str(Path.cwd()))
+
+
+def parse_option(text: str) -> tuple[str, Any]:
+    """The name and the value of an --option."""
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not name:
         raise ValueError(f"--option must be NAME=VALUE, as in rays=16; not {text!r}")

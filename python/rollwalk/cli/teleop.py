@@ -6,9 +6,11 @@ import dataclasses
 import math
 import os
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
+from rollwalk.cli import teleop_task
 from rollwalk.cli.address import add_address
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
@@ -38,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--locomotion",
         choices=["pushrim", "armswing", "stick"],
-        help="(default: pushrim for a wheelchair, armswing for a walker)",
+        help="(default: pushrim for a wheelchair, armswing for a walker, and stick in a task)",
     )
     add(
         "--scene",
@@ -66,12 +68,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-hand-tracking", action="store_true", help="use only the controllers")
     add("--view", action="store_true", help="let a coach watch in a browser")
     add_address(parser)
+    teleop_task.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
     _check(arguments)
-    replicant = _cast(_world(arguments.scene, arguments.assets), arguments.body)
+    if arguments.task is None:
+        replicant = _cast(_world(arguments.scene, arguments.assets), arguments.body)
+        play = None
+    else:
+        scene = arguments.scene and _world(arguments.scene, arguments.assets)
+        play = teleop_task.Play(arguments, scene)
+        replicant = play.env.replicant
     sits = isinstance(replicant, WheelchairReplicant)
     if arguments.locomotion == "pushrim" and not sits:
         raise ValueError("--locomotion pushrim needs a wheelchair; a walker has armswing and stick")
@@ -93,20 +102,23 @@ def run(arguments: argparse.Namespace) -> None:
                 if coach is not None:
                     coach.note_status(status)
 
-            teleoperate(
-                replicant,
-                arguments.locomotion,
-                record=arguments.record,
-                seconds=arguments.seconds,
-                instruction=arguments.instruction,
-                calibration=person,
-                vignette=arguments.vignette,
-                headset=headset,
-                on_frame=note_status,
-                on_episode=board.note_episode,
-                until=lambda _: terminations,
-                turn=arguments.turn,
-            )
+            shared: dict[str, Any] = {
+                "record": arguments.record,
+                "seconds": arguments.seconds,
+                "calibration": person,
+                "vignette": arguments.vignette,
+                "headset": headset,
+                "on_frame": note_status,
+                "on_episode": board.note_episode,
+                "until": lambda _: terminations,
+                "turn": arguments.turn,
+            }
+            if play is None:
+                teleoperate(
+                    replicant, arguments.locomotion, instruction=arguments.instruction, **shared
+                )
+            else:
+                play.run(**shared)
 
 
 def _coach(
@@ -127,6 +139,7 @@ def quieten_loader() -> None:
 
 def _check(arguments: argparse.Namespace) -> None:
     """Finds mistakes before anyone has put a headset on."""
+    teleop_task.check(arguments)
     if arguments.assets and not arguments.scene:
         raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
     if not arguments.view and (arguments.host, arguments.port) != (LOOPBACK, PORT):

@@ -113,14 +113,7 @@ class _Collector:
 
     @functools.cached_property
     def _policy(self) -> Any:
-        if isinstance(self.policy, str) and self.policy in SCRIPTED:
-            return self.policy
-        with _seeded(0):
-            found = _find(self.policy) if isinstance(self.policy, str) else self.policy
-            found = found() if isinstance(found, type) else found
-        if not callable(found):
-            raise ValueError(f"the policy {self.policy!r} is not a function, but {found!r}")
-        return found
+        return load_policy(self.policy)
 
     def settings(self) -> dict[str, Any]:
         """What decides the episodes. Making them finds mistakes before anything is written."""
@@ -137,6 +130,18 @@ def _has_its_end(path: Path) -> bool:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - len(_MAGIC), 1))
         return file.read() == _MAGIC
+
+
+def load_policy(policy: Policy | str) -> Any:
+    """A function or a scripted policy's name, from anything that `collect` takes."""
+    if isinstance(policy, str) and policy in SCRIPTED:
+        return policy
+    with _seeded(0):
+        found = _find(policy) if isinstance(policy, str) else policy
+        found = found() if isinstance(found, type) else found
+    if not callable(found):
+        raise ValueError(f"the policy {policy!r} is not a function, but {found!r}")
+    return found
 
 
 def _find(name: str) -> object:

@@ -8,7 +8,9 @@ from rollwalk.tasks.extras import parallel_env, sb3_env
 from rollwalk.tasks.options import Options
 from rollwalk.tasks.recording import RecordEpisodes, record_episode
 from rollwalk.tasks.registry import register
+from rollwalk.tasks.scripted_operator import ScriptedOperator
 from rollwalk.tasks.task import ImpossibleTaskError, Task
+from rollwalk.tasks.teleoperation import TaskSession
 from rollwalk.tasks.vector import VectorEnv
 
 __all__ = [
@@ -21,7 +23,9 @@ __all__ = [
     "Navigate",
     "Options",
     "RecordEpisodes",
+    "ScriptedOperator",
     "Task",
+    "TaskSession",
     "Transport",
     "VectorEnv",
     "evaluate",

@@ -122,3 +122,14 @@ class Env(gymnasium.Env[Any, Any]):
         if self._take is not None:
             self._take.note(reward, bool(terminated[0]), info)
         return self._observe(), reward, bool(terminated[0]), bool(truncated[0]), info
+
+
+def unwrapped(env: object) -> Env:
+    """Refuses any environment but a task's, with one world and one player."""
+    inner = getattr(env, "unwrapped", None)
+    if not isinstance(inner, Env):
+        raise TypeError(
+            f"env must be from gymnasium.make or rw.tasks.Env, not {env!r}. For a task with "
+            "several agents, give all but one a partner"
+        )
+    return inner

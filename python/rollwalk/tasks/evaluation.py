@@ -63,12 +63,17 @@ class Player:
     def __init__(self, policy: Policy | str, game: Game, agent: int, chunk: int | None) -> None:
         if not callable(policy):
             _checks.choice(policy, "policy, if it is not a function,", ["expert", "random"])
-        self._policy, self._game, self._agent, self._chunk = policy, game, agent, chunk
+        self._policy, self._game, self._agent = policy, game, agent
+        self._chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
         self._space: spaces.Space[Any] = game.action_spaces[agent]
         self._queue: collections.deque[Any] = collections.deque()
 
-    def reset(self, seed: int) -> None:
+    def forget(self) -> None:
+        """Drops the rest of a chunk."""
         self._queue.clear()
+
+    def reset(self, seed: int) -> None:
+        self.forget()
         self._space.seed(2 * seed + self._agent)
         if callable(reset := getattr(self._policy, "reset", None)):
             reset()
@@ -112,7 +117,6 @@ def evaluate(
     listed = list(seeds) if isinstance(seeds, Iterable) else range(count(seeds, "seeds", 1, 2**31))
     if not listed:
         raise ValueError("seeds must have at least one")
-    chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
     game = Game(task, 1, 1, {"split": "test", **options})
     names = [game.task.agents[agent] for agent in game.players]
     policies = policy if isinstance(policy, Mapping) else dict.fromkeys(names, policy)

@@ -14,12 +14,15 @@ import gymnasium
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos.recorder import _as_json
-from rollwalk.tasks.environment import Env
+from rollwalk.tasks.environment import unwrapped
 from rollwalk.tasks.evaluation import Player
 from rollwalk.tasks.game import Info
-from rollwalk.tasks.options import Policy, count
+from rollwalk.tasks.options import Policy
+from rollwalk.tasks.scripted_operator import ScriptedOperator, check_playable
 from rollwalk.tasks.takes import Take
 from rollwalk.vr.episodes import _last_number
+
+_SCRIPTED = ("expert", "random", "operator")
 
 
 def record_episode(
@@ -38,7 +41,7 @@ def record_episode(
 
     Args:
         env: An `Env`, with any wrappers.
-        policy: As for `evaluate`; or "operator", a scripted person who teleoperates.
+        policy: As for `evaluate`; or "operator", for a `ScriptedOperator`.
         path: The file to make.
         seed: Of the episode. By default, it follows from the last.
         chunk: As for `evaluate`.
@@ -46,9 +49,14 @@ def record_episode(
     """
     inner = unwrapped(env)
     if not callable(policy):
-        _checks.choice(policy, "policy, if it is not a function,", ["expert", "random"])
-    chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
+        _checks.choice(policy, "policy, if it is not a function,", _SCRIPTED)
     metadata = {"policy": "function" if callable(policy) else policy} | _plain(metadata)
+    if policy == "operator":
+        check_playable(inner)
+        env.reset(seed=seed)
+        operator = ScriptedOperator(inner)
+        with _finishing(Take.to_file(inner, path, metadata, overwrite)):
+            return operator.play()
     player = Player(policy, inner._game, inner._agent, chunk)
     observation, info = env.reset(seed=seed)
     player.reset(info["seed"])
@@ -106,17 +114,6 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any]):
         if self._inner._take is not None:
             self._inner._take.takeover = bool(self.takeover)
         return self.env.step(action)
-
-
-def unwrapped(env: object) -> Env:
-    """Refuses any environment but a task's, with one world and one player."""
-    inner = getattr(env, "unwrapped", None)
-    if not isinstance(inner, Env):
-        raise TypeError(
-            f"env must be from gymnasium.make or rw.tasks.Env, not {env!r}. For a task with "
-            "several agents, give all but one a partner"
-        )
-    return inner
 
 
 def _plain(metadata: Mapping[str, Any] | None) -> dict[str, Any]:

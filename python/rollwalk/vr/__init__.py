@@ -7,6 +7,7 @@ from rollwalk.vr.collector import Status
 from rollwalk.vr.episodes import Episode
 from rollwalk.vr.headset import Description, Headset, HeadsetFrame
 from rollwalk.vr.live import Summary, teleoperate
+from rollwalk.vr.live_task import teleoperate_task
 from rollwalk.vr.panel import Panel
 from rollwalk.vr.stage import Picture, Placard, Stage
 
@@ -22,4 +23,5 @@ __all__ = [
     "Status",
     "Summary",
     "teleoperate",
+    "teleoperate_task",
 ]

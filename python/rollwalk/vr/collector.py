@@ -42,6 +42,8 @@ class Status:
         discarded: How many have been discarded.
         notice: What a button has just done, if anything.
         trouble: Why it is paused, or what is not tracked, if anything.
+        instruction: Of a task's present episode, or None if there is no task.
+        takeover: Whether the person has taken over from a policy, or None if there is none.
     """
 
     frame: HeadsetFrame
@@ -53,6 +55,8 @@ class Status:
     discarded: int
     notice: str
     trouble: str
+    instruction: str | None = None
+    takeover: bool | None = None
 
 
 class Collector:
@@ -111,8 +115,7 @@ class Collector:
         if self._frames == 0:
             self._begin(frame)
         for command in commands:
-            self._notice = self._obey(command, frame)
-            self._notice_ends = time + _NOTICE_SECONDS
+            self._announce(self._obey(command, frame), time)
         self._times.append(time)
         self._session.update(frame.tracked)
         left, right = self._operator.haptics
@@ -122,6 +125,9 @@ class Collector:
         self._dropped += frame.dropped
         while len(self._times) > 2 and self._times[-1] - self._times[0] > 1:
             self._times.popleft()
+
+    def _announce(self, notice: str, time: float) -> None:
+        self._notice, self._notice_ends = notice, time + _NOTICE_SECONDS
 
     def _pause(self) -> None:
         if self._times:
@@ -158,6 +164,9 @@ class Collector:
         )
 
     def _start_episode(self, episodes: Episodes) -> None:
+        episodes.start(self._about())
+
+    def _about(self) -> dict[str, Any]:
         operator = self._operator
         about = {
             "replicant": operator.replicant.id,
@@ -167,7 +176,7 @@ class Collector:
             "locomotion": operator.locomotion,
             "calibration": dataclasses.asdict(operator.calibration),
         }
-        episodes.start({**about, **self._metadata})
+        return {**about, **self._metadata}
 
     def _calibrate(self, frame: HeadsetFrame) -> str:
         before = self._operator.calibration

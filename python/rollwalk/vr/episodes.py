@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rollwalk.demos.recorder import Preface
 from rollwalk.vr.background import BackgroundRecorder
 from rollwalk.vr.interrupts import uninterrupted
 from rollwalk.world import World
@@ -26,7 +27,7 @@ class Episode:
         path: Of its file.
         steps: How many it has.
         outcome: "kept" by the button; "time_up"; "stopped" by the person or the program; or
-            "interrupted" by a fault or Ctrl-C.
+            "interrupted" by a fault or Ctrl-C. A task's ends by "success" or "failure".
     """
 
     path: Path
@@ -72,13 +73,22 @@ class Episodes:
         """Simulated in the episode in progress, if there is one."""
         return None if self._recorder is None else self._recorder.steps * self._world.dt
 
-    def start(self, metadata: Mapping[str, Any]) -> None:
+    def move_to(self, world: World, task: str) -> None:
+        """For the episodes that follow."""
+        self._world, self._task = world, task
+
+    def start(
+        self, metadata: Mapping[str, Any], preface: Preface | None = None
+    ) -> BackgroundRecorder:
         """There must be none in progress."""
         numbers = itertools.count(self._numbered + self.kept + 1)
         paths = (self._folder / f"episode-{number:04}.mcap" for number in numbers)
         last = self._closing[-1][0] if self._closing else None
         with uninterrupted():
-            self._recorder = BackgroundRecorder(self._world, paths, self._task, metadata, last)
+            self._recorder = BackgroundRecorder(
+                self._world, paths, self._task, metadata, last, preface
+            )
+        return self._recorder
 
     def end(self, outcome: str | None) -> bool:
         """Keeps the one in progress, unless it is empty or has no outcome. Says if it did."""

@@ -23,7 +23,7 @@ from rollwalk.vr.extension import require_extension
 from rollwalk.vr.headset import Headset
 from rollwalk.vr.interrupts import interrupted_once
 from rollwalk.vr.prompter import Prompter
-from rollwalk.vr.stage import Stage
+from rollwalk.vr.stage import Picture, Stage
 from rollwalk.world import World
 
 # Of the standing height, for guessing where the floor is.
@@ -102,8 +102,7 @@ def teleoperate(
         until=until,
     )
     _checks.text(instruction, "instruction")
-    if not isinstance(vignette, Real) or not 0 <= float(vignette) <= 1:
-        raise ValueError(f"vignette must be from 0 to 1, not {vignette!r}")
+    _check_vignette(vignette)
     if folder and isinstance(replicant, BaseReplicant) and replicant.world._note_tracked:
         raise Error("this world is being recorded already; close that recorder first")
     operator = Operator(replicant, locomotion, **settings)
@@ -118,10 +117,8 @@ def teleoperate(
             before_step(world)
         stage.remember()
 
-    def goes_on(status: Status) -> bool:
-        if on_frame is not None:
-            on_frame(status)
-        return status.frame.state != "exiting" and not (until is not None and until(status))
+    def draw(status: Status) -> Picture:
+        return stage.picture(session.remainder, prompter.placard(status))
 
     session = Session(operator, before_step=before)
     require_extension()
@@ -134,11 +131,7 @@ def teleoperate(
         collector = Collector(
             session, episodes, after_reset=after_reset, metadata={**about, **metadata}
         )
-        outcome = "interrupted"
-        try:
-            status, outcome = _run(headset, collector, session, stage, prompter, limit, goes_on)
-        finally:
-            collector.close(outcome)
+        status = _collect(headset, collector, draw, limit, _going_on(on_frame, until))
     saved = episodes.saved if episodes else []
     return Summary(
         saved, status.discarded, status.frames, status.dropped_frames, operator.calibration
@@ -150,12 +143,37 @@ def eye_height(person: Calibration) -> float:
     return person.height * _EYE_LEVEL[person.seated]
 
 
+def _going_on(
+    on_frame: Callable[[Status], object] | None, until: Callable[[Status], object] | None
+) -> Callable[[Status], bool]:
+    def goes_on(status: Status) -> bool:
+        if on_frame is not None:
+            on_frame(status)
+        return status.frame.state != "exiting" and not (until is not None and until(status))
+
+    return goes_on
+
+
+def _collect(
+    headset: Headset,
+    collector: Collector,
+    draw: Callable[[Status], Picture],
+    seconds: float,
+    goes_on: Callable[[Status], bool],
+) -> Status:
+    """However the loop ends, it closes the collector. Returns the last status."""
+    outcome = "interrupted"
+    try:
+        status, outcome = _run(headset, collector, draw, seconds, goes_on)
+    finally:
+        collector.close(outcome)
+    return status
+
+
 def _run(
     headset: Headset,
     collector: Collector,
-    session: Session,
-    stage: Stage,
-    prompter: Prompter,
+    draw: Callable[[Status], Picture],
     seconds: float,
     goes_on: Callable[[Status], bool],
 ) -> tuple[Status, str]:
@@ -164,10 +182,7 @@ def _run(
     while True:
         frame = headset.next_frame()
         status = collector.update(frame)
-        picture = None
-        if frame.is_seen:
-            picture = stage.picture(session.remainder, prompter.placard(status))
-        headset.show(picture, collector.pulses)
+        headset.show(draw(status) if frame.is_seen else None, collector.pulses)
         if status.frames and not has_begun:
             deadline, has_begun = time.monotonic() + seconds, True
         if not goes_on(status):
@@ -184,6 +199,11 @@ def _checked_seconds(seconds: object) -> float:
     if not float(seconds) > 0:
         raise ValueError(f"seconds must be more than 0, not {seconds}")
     return float(seconds)
+
+
+def _check_vignette(vignette: object) -> None:
+    if not isinstance(vignette, Real) or not 0 <= float(vignette) <= 1:
+        raise ValueError(f"vignette must be from 0 to 1, not {vignette!r}")
 
 
 def _check_kinds(**given: tuple[object, type]) -> None:

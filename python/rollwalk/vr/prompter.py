@@ -31,14 +31,18 @@ class Prompter:
             return None
         return self._panel.placard(
             glance(status.frame.tracked).head,
-            self._instruction,
+            self._instruction if status.instruction is None else status.instruction,
             self.headline(status),
             self.footer(status),
             recording=status.recording is not None,
         )
 
     def headline(self, status: Status) -> str:
-        """The state of recording, and the count of episodes."""
+        """Who drives, the state of recording, and the count of episodes."""
+        driver = {None: "", False: "The policy drives | ", True: "You drive | "}[status.takeover]
+        return driver + self._recording(status)
+
+    def _recording(self, status: Status) -> str:
         if not self._records:
             return "Not recording"
         if status.recording is None:
@@ -52,7 +56,10 @@ class Prompter:
         left, right = status.frame.controllers
         lines = ["{}: calibrate | {}: reset".format(*button_names(left, "left"))]
         press, hold = button_names(right, "right")
-        if status.recording is not None:
+        if status.instruction is not None:
+            verb = {None: "keep", False: "take over", True: "hand back"}[status.takeover]
+            lines.append(f"{press}: {verb} | {hold}: skip")
+        elif status.recording is not None:
             lines.append(f"{press}: keep | {hold}: discard")
         elif self._records:
             lines.append(f"{press}: start")

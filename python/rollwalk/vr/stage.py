@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import NamedTuple
 
 from rollwalk import _core
 from rollwalk._types import Vector
 from rollwalk.teleop.operator import Operator
+from rollwalk.teleop.wishing import WishingOperator
 from rollwalk.world import World
 
 
@@ -52,7 +54,8 @@ class Stage:
     """Makes the pictures that an operator sees. It never changes the world.
 
     Call `remember` just before each step, as `Session(operator, before_step=stage.remember)` does.
-    Without that, things are drawn where the last step left them.
+    Without that, things are drawn where the last step left them. A `tasks.TaskSession`'s
+    operator has a pale second pair of hands, which keep up with every frame.
 
     Args:
         operator: Whose view it is.
@@ -73,5 +76,8 @@ class Stage:
 
     def picture(self, remainder: float = 1.0, panel: Placard | None = None) -> Picture:
         """The world at `remainder`, from 0 to 1, of the way through its last step."""
-        drawn = _core.stage_draw(self._stage, *self._operator._place(), remainder)
+        operator = self._operator
+        lent = operator.in_force() if isinstance(operator, WishingOperator) else None
+        with lent or contextlib.nullcontext():
+            drawn = _core.stage_draw(self._stage, *operator._place(), remainder, lent is not None)
         return Picture(*drawn[:5], panel, drawn[5])

@@ -1,0 +1,141 @@
+"""What each frame of a headset does to a task's episodes. It needs no runtime."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from rollwalk.teleop import Calibration
+from rollwalk.vr.buttons import Command
+from rollwalk.vr.collector import Collector, Status
+from rollwalk.vr.episodes import Episodes
+from rollwalk.vr.headset import HeadsetFrame
+from rollwalk.vr.stage import Picture, Placard, Stage
+from rollwalk.world import World
+
+if TYPE_CHECKING:  # the tasks import this package
+    from rollwalk.tasks import Env, TaskSession
+
+# The world stands still for this many seconds after an episode, and fades out in the last few.
+INTERVAL = 1.5
+_FADE_SECONDS = 0.3
+
+
+class TaskCollector(Collector):
+    """Plays episodes with one seed after another, and records each that is begun.
+
+    Args:
+        env: It is reset at once.
+        seed: Of the first. None draws one at random.
+        calibration: What the person is, if they are not like the replicant.
+        vignette: As for `Stage`.
+        playing: The keywords of each episode's `TaskSession`.
+    """
+
+    _session: TaskSession
+
+    def __init__(
+        self,
+        env: Env,
+        seed: int | None,
+        calibration: Calibration | None,
+        vignette: float,
+        **playing: Any,
+    ) -> None:
+        self._env, self._vignette, self._playing = env, vignette, playing
+        self._resumes: float | None = None
+        self._fade = 0.0
+        self._set_up(seed, calibration)
+        super().__init__(self._session, None)
+
+    def record_in(self, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
+        """Call it before the first frame."""
+        self._episodes, self._metadata = episodes, dict(metadata)
+
+    @property
+    def calibration(self) -> Calibration:
+        """What the person is taken to be."""
+        return self._operator.calibration
+
+    def picture(self, panel: Placard | None = None) -> Picture:
+        """Of the latest frame."""
+        picture = self._stage.picture(self._session.remainder, panel)
+        return picture._replace(fade=max(picture.fade, self._fade))
+
+    def close(self, outcome: str) -> None:
+        """Keeps the episode in progress, and waits for the files."""
+        self._end(outcome)
+        super().close(outcome)
+
+    def _set_up(self, seed: int | None, fit: Calibration | None) -> None:
+        from rollwalk.tasks import TaskSession
+
+        _, info = self._env.reset(seed=seed)
+        self._seed, self._instruction = info["seed"], info["instruction"]
+        self._session = TaskSession(self._env, before_step=self._remember, **self._playing)
+        self._operator = self._session.operator
+        if fit is not None:
+            self._operator.calibrate(height=fit.height, arm_span=fit.arm_span, seated=fit.seated)
+        self._stage = Stage(self._operator, vignette=self._vignette)
+        self._resumes, self._fade = None, 0.0
+
+    def _remember(self, world: World) -> None:
+        self._stage.remember()
+
+    def _begin(self, frame: HeadsetFrame) -> None:
+        self._operator.calibrate(seated=self._is_seated(frame))
+        self._open()
+
+    def _open(self) -> None:
+        from rollwalk.tasks.takes import Take, preface_of
+
+        env = self._env
+        if self._episodes is not None:
+            self._episodes.move_to(env.world, self._instruction)
+            Take(env, self._episodes.start(self._about(), preface_of(env)))
+
+    def _end(self, outcome: str | None) -> None:
+        if self._env._take is not None:
+            self._env._take.stop(outcome)
+        if self._episodes is not None:
+            self._episodes.end(outcome)
+
+    def _go_to(self, seed: int) -> None:
+        self._set_up(seed, self.calibration)
+        self._open()
+
+    def _play(self, frame: HeadsetFrame, time: float, commands: list[Command]) -> None:
+        if self._resumes is not None and time >= self._resumes:
+            self._go_to(self._seed + 1)
+        super()._play(frame, time, commands)
+        if self._resumes is not None:
+            self._fade = max(1 - (self._resumes - time) / _FADE_SECONDS, 0.0)
+        elif (info := self._session.info) is not None:
+            self._end("success" if info["is_success"] else "failure")
+            self._announce("Success" if info["is_success"] else "Failed", time)
+            self._resumes, self.pulses = time + INTERVAL, (1.0, 1.0)
+
+    def _obey(self, command: Command, frame: HeadsetFrame) -> str:
+        session = self._session
+        if command is Command.CALIBRATE:
+            return self._calibrate(frame)
+        if command is Command.START_OR_KEEP and session.info is not None:
+            return self._notice
+        if command is Command.START_OR_KEEP and self._has_policy:
+            session.takeover = not session.takeover
+            return "Taken over" if session.takeover else "Handed back"
+        self._end("kept" if command is Command.START_OR_KEEP else None)
+        self._go_to(self._seed + (command is not Command.RESET))
+        return {Command.RESET: "Begun again", Command.DISCARD: "Skipped"}.get(command, "Kept")
+
+    @property
+    def _has_policy(self) -> bool:
+        return self._playing.get("policy") is not None
+
+    def _status(self, frame: HeadsetFrame, trouble: str) -> Status:
+        return dataclasses.replace(
+            super()._status(frame, trouble),
+            instruction=self._instruction,
+            takeover=self._session.takeover if self._has_policy else None,
+        )
