@@ -17,6 +17,7 @@ from rollwalk import _checks
 from rollwalk.datasets import posing
 from rollwalk.datasets.demonstration import Arrays, Demonstration, building_of
 from rollwalk.datasets.own_tasks import OwnTasks
+from rollwalk.datasets.simulating import Replay, check_same_start
 from rollwalk.datasets.views import IMAGES, View, checked_views
 from rollwalk.demos import DivergenceError, Recording, TaskEpisode
 from rollwalk.errors import Error
@@ -33,8 +34,6 @@ _ACTING = ("base", "hands", "hand_targets", "rotations", "head", "rate")
 # All that a person in a headset does, as far as a view can hold it.
 _PLAIN_DEFAULTS = {"rotations": True, "head": True}
 _SENSES = ("body", "ranges")
-_SAME_PLACE = 1e-3
-_STEPS_AT_A_TIME = 1000
 
 
 class Reader:
@@ -93,7 +92,7 @@ class Reader:
         try:
             env = self._env_for(episode)
             env.reset(seed=episode.seed)
-            _check_same_start(env, start, episode)
+            check_same_start(env, start, episode)
         except (Error, ValueError, TypeError) as error:
             return self._without_task(recording, start, episode, error)
         return self._with_task(recording, env, episode)
@@ -117,8 +116,9 @@ class Reader:
     def _with_task(self, recording: Recording, env: Env, episode: TaskEpisode) -> Demonstration:
         game, agent = env._game, env._agent
         _observe_only(game, self._parts_among(self._recorded_parts))
+        replay = Replay(recording)
         try:
-            frames = _Frames(game, _simulated(env, recording, episode))
+            frames = _Frames(game, replay.frames(env, episode))
             is_exact = True
         except DivergenceError:
             env.reset(seed=episode.seed)
@@ -128,7 +128,7 @@ class Reader:
         scene = building_of(game.arena._scenes[0].original)
         made = self._of_episode(recording, episode, frames, env.replicant.id, scene, is_exact)
         # A stored pose is from before what a task changes as its step ends.
-        if is_exact and made.views and _has_edits(recording):
+        if is_exact and made.views and replay.has_edits:
             made.live = _Simulation(self)
         return made
 
@@ -264,43 +264,7 @@ class _Simulation:
         assert recording.episode is not None
         env = self.reader._env_for(recording.episode)
         env.reset(seed=recording.episode.seed)
-        return (env.world for _ in _simulated(env, recording, recording.episode))
-
-
-def _simulated(env: Env, recording: Recording, episode: TaskEpisode) -> Iterator[Arrays]:
-    """From an environment that has been reset. Raises DivergenceError unless each state repeats."""
-    game = env._game
-    yield env._observe()
-    for action, first_step in zip(episode.actions, episode.steps, strict=True):
-        if not game.is_live[0] or game.arena._episodes["steps"][0] != first_step:
-            raise DivergenceError("its steps differ")
-        is_going = game.start_turn({env._agent: action}, (), _STEPS_AT_A_TIME)
-        while is_going:
-            is_going = game.advance(_STEPS_AT_A_TIME)
-        step = int(game.arena._episodes["steps"][0])
-        if not 0 < step <= len(recording) or env.world.state_hash() != recording.hashes[step - 1]:
-            raise DivergenceError("its state differs", step)
-        game.finish_turn()
-        yield env._observe()
-
-
-def _has_edits(recording: Recording) -> bool:
-    return any(entry.topic == "edit" for entry in recording._file.entries())
-
-
-def _check_same_start(env: Env, start: World, episode: TaskEpisode) -> None:
-    """A task's goal means nothing in a scene that another version laid out in another way."""
-    here, there = (
-        np.array([(it.id, *it.position) for it in _everything_in(world)])
-        for world in (env.world, start)
-    )
-    is_same = here.shape == there.shape and np.allclose(here, there, rtol=0, atol=_SAME_PLACE)
-    if not is_same or tuple(env.action_names) != episode.action_names:
-        raise Error(f"this build sets {episode.task} up in another way for seed {episode.seed}")
-
-
-def _everything_in(world: World) -> list[Any]:
-    return [*world.bodies, *world.replicants]
+        return (env.world for _ in Replay(recording).frames(env, recording.episode))
 
 
 def _observe_only(game: Game, parts: Sequence[str]) -> None:

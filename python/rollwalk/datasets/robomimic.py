@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk._extras import require
-from rollwalk.datasets.demonstration import Demonstration
+from rollwalk.datasets.demonstration import Arrays, Demonstration
 from rollwalk.datasets.pieces import Piece, storable
 from rollwalk.demos import Recording
 
@@ -50,9 +50,7 @@ class Robomimic:
             for lag, group in enumerate(groups):
                 for name, part in shown.observations.items():
                     _store(group, name, part[lag : lag + length])
-            for frame, images in enumerate(shown.images(recording, 0, length + self.next_obs)):
-                for key, image in images.items():
-                    _store_image(groups, key, np.atleast_3d(image), frame, length)
+            _store_images(groups, shown.images(recording, 0, length + self.next_obs), length)
 
     def join(self, pieces: Iterable[Piece], frames: int, draft: Path) -> None:
         import h5py
@@ -84,15 +82,22 @@ def _store(group: Any, name: str, values: NDArray[Any]) -> None:
         group.create_dataset(name, data=values, compression="gzip", shuffle=True)
 
 
-def _store_image(groups: list[Any], key: str, image: NDArray[Any], frame: int, length: int) -> None:
+def _store_images(groups: list[Any], frames: Iterator[Arrays], length: int) -> None:
     """Each is a chunk, so that it can be read alone, and is packed once for both groups."""
-    packed = zlib.compress(image.tobytes(), _DEFLATION)
-    for lag, group in enumerate(groups):
-        if frame == 0:
-            shape, chunk = (length, *image.shape), (1, *image.shape)
-            group.create_dataset(key, shape, image.dtype, chunks=chunk, compression="gzip")
-        if 0 <= frame - lag < length:
-            group[key].id.write_direct_chunk((frame - lag, 0, 0, 0), packed)
+    columns: dict[str, list[Any]] = {}
+    for frame, images in enumerate(frames):
+        for key, image in images.items():
+            if frame == 0:
+                shape = np.atleast_3d(image).shape
+                packing = {"chunks": (1, *shape), "compression": "gzip"}
+                columns[key] = [
+                    group.create_dataset(key, (length, *shape), image.dtype, **packing)
+                    for group in groups
+                ]
+            packed = zlib.compress(image.tobytes(), _DEFLATION)
+            for lag, column in enumerate(columns[key]):
+                if 0 <= frame - lag < length:
+                    column.id.write_direct_chunk((frame - lag, 0, 0, 0), packed)
 
 
 def _of_demo(about: dict[str, Any]) -> dict[str, Any]:

@@ -17,14 +17,15 @@ IMAGES = ("rgb", "depth", "segmentation")
 
 _Point = tuple[float, float, float]
 _MOUNTS = ("world", "base", *(part.name for part in BodyPart))
-# A hand's frame is its wrist's in the T-pose: the fingers point out to the side, palm down.
+# A hand's frame is its wrist's in the T-pose: the fingers point out to the side, palm down. Its
+# camera is on the palm's side, since from the other the hand would hide what it takes.
 _BUILT_IN: dict[str, dict[str, Any]] = {
     "head": {},
     **{
         f"{side}_wrist": {
             "mount": f"{side}_hand",
-            "position": (0.0, 0.0, 0.09),
-            "look_at": (0.0, 0.25 * sign, 0.0),
+            "position": (0.0, -0.06 * sign, -0.09),
+            "look_at": (0.0, 0.25 * sign, -0.04),
             "fov": 1.3,
         }
         for side, sign in (("left", 1), ("right", -1))
