@@ -118,6 +118,16 @@ def _video_of(root, info, episode, timestamps):
     return np.array([frames[round(own["from_timestamp"] + at, 4)] for at in timestamps], float)
 
 
+def test_an_operators_exported_actions_repeat_the_demonstration(tmp_path):
+    rw.datasets.collect("fetch", 1, tmp_path / "all", "operator", scene=studio, workers=1)
+    (demo,) = demos_of(tmp_path / "all", tmp_path)
+    recording = rw.Recording.open(tmp_path / "all/episode-000000.mcap")
+    assert len(recording.tracked) > 0 and demo.attrs["is_success"] and demo.attrs["is_exact"]
+    options = json.loads(demo.attrs["options"]) | {"scene": studio}
+    rewards, world = repeat(demo.attrs["task"], options, demo.attrs["seed"], demo["actions"][:])
+    assert rewards == demo["rewards"][:].tolist() and world.state_hash() == recording.hashes[-1]
+
+
 def test_lossless_colour_may_have_any_size(lives, tmp_path):
     with pytest.raises(ValueError, match="even width and height"):
         export(lives[0].path, tmp_path, cameras="head:9x7", workers=1)
@@ -261,7 +271,7 @@ class Rooms(Roll):
     """Roll over the line, in a room of some size."""
 
     def build(self, seed):
-        world = studio(seed)
+        world = rw.scenes.room(4.0 + seed, 6.0)
         rw.WheelchairReplicant(world, solid=True)
         return world
 
