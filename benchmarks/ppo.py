@@ -83,7 +83,7 @@ def plot(curve, tested: float, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=5.0, help="including the scenes' building")
+    parser.add_argument("--minutes", type=float, default=3.0, help="including the scenes' building")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--episodes", type=int, default=200, help="of the test")

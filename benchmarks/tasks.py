@@ -6,6 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 import rollwalk as rw
 
+# The experts were developed on the seeds below this.
+FIRST_SEED = 1000
 BODIES = ({"body": "wheelchair"}, {"body": "walker"})
 DEFAULTS = [(task, body) for task in ("Navigate", "Fetch", "Transport") for body in BODIES]
 DEFAULTS += [("Assist", {})]
@@ -23,7 +25,8 @@ OTHERS = [
 
 def measure(task: str, options: dict[str, object], policy: str, seeds: int) -> str:
     start = time.process_time()
-    result = rw.tasks.evaluate(policy, f"rollwalk/{task}-v0", seeds, **options)
+    unseen = range(FIRST_SEED, FIRST_SEED + seeds)
+    result = rw.tasks.evaluate(policy, f"rollwalk/{task}-v0", unseen, scenes=None, **options)
     means, successes = result.means, result["is_success"]
     figures = " ".join(
         f"{name} {means[name]:.2f}"

@@ -192,7 +192,9 @@ def test_a_scene_where_the_task_is_impossible_says_why(task, options, words):
 
 
 def assist(**options):
-    return rw.tasks.parallel_env("Assist-v0", **{"scene": "room", "scenes": 1, **options})
+    return rw.tasks.parallel_env(
+        "Assist-v0", **{"scene": "room", "scenes": 1, "max_seconds": 120, **options}
+    )
 
 
 def finish(env, seed, choose=None):

@@ -93,7 +93,6 @@ static void sidestep(rw_coach *coach, rw_game game, int agent) {
     rw_action_def def = rw_usual_action(driver->replicant, RW_NAVIGATE_TO);
     def.arrived_at = RW_HOP_TOLERANCE;
     enter_travel(coach, coach->intent);
-    coach->attempts++;
     unsigned first = rw_whim(game, agent, RW_HOP_COUNT);
     for (unsigned i = 0; i < RW_HOP_COUNT && !rw_action_is_running(&coach->journey); i++) {
         if (rw_hop_target(driver->replicant, (int)((first + 5 * i) % RW_HOP_COUNT),
@@ -148,6 +147,16 @@ static void travel(rw_coach *coach, const rw_mission *mission, rw_game game, int
     }
 }
 
+static void stand_by(rw_coach *coach, const rw_mission *mission, rw_game game, int agent,
+                     rw_control *control) {
+    if (!rw_is_in_partners_way(mission, game, agent)) {
+        enter_travel(coach, coach->intent);
+    } else if (rw_coach_travel(coach, &game.world->drivers[agent], game.agents[agent].scheme.period,
+                               control)) {
+        sidestep(coach, game, agent);
+    }
+}
+
 static void hold_hands(rw_coach *coach, const rw_replicant *replicant, rw_control *control) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         bool is_laden = replicant->grips[side].load != NULL;
@@ -193,13 +202,14 @@ rw_control rw_coach_advise(rw_coach *coach, const rw_mission *mission, rw_game g
     } else if (coach->stage == RW_COACH_TRAVELLING) {
         if (is_new) {
             enter_travel(coach, intent);
-            coach->attempts = 0;
         }
         coach->side = side_for(own, replicant, intent);
         if (intent.kind == RW_INTEND_DROPPING) {
             control.grip_closed[intent.side] = false;
         } else if (intent.kind != RW_INTEND_NOTHING) {
             travel(coach, mission, game, agent, &control);
+        } else {
+            stand_by(coach, mission, game, agent, &control);
         }
     }
     if (target != NULL) {

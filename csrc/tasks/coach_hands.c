@@ -16,7 +16,7 @@
 
 // A hand closes this near to its thing, and opens with its load this near to its spot.
 #define GRASPING_GAP 0.06f
-#define PLACING_GAP 0.025f
+#define PLACING_GAP 0.012f
 #define HOMING_TIME 1.0f
 #define LANDING_TIME 0.35f
 

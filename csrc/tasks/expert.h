@@ -20,7 +20,6 @@ typedef struct rw_coach {
     rw_intent intent;
     rw_coach_stage stage;
     float time; // in this stage
-    int attempts;
     rw_action journey;
     bool is_sidestepping; // the journey is only to get a fresh start
 

@@ -11,9 +11,6 @@
 #define STRAYING_COST 2.5f
 #define ROUTE_SPACING 0.1f
 
-// An idle helper moves off when the user comes this near.
-#define ELBOW_ROOM 1.6f
-
 typedef struct hops {
     bool is_open[RW_HOP_COUNT];
     rw_vec3 targets[RW_HOP_COUNT];
@@ -94,14 +91,6 @@ static int hop_towards(rw_game game, int agent, rw_target target) {
     return hop >= 0 ? RW_SKILL_FIRST_HOP + hop : any_hop(game, agent);
 }
 
-static int stand_by(const rw_mission *mission, rw_game game, int agent) {
-    rw_replicant *const *people = game.world->crowd.items;
-    bool is_in_way =
-        agent == RW_HELPER && mission->aims[RW_USER] != RW_NO_SLOT &&
-        rw_distance(people[RW_USER]->base.position, people[RW_HELPER]->base.position) < ELBOW_ROOM;
-    return is_in_way ? any_hop(game, agent) : RW_SKILL_WAIT;
-}
-
 // A receiver's arm has an action of its own, which another skill would only get in the way of.
 static bool should_go_on(const rw_agent *own, const rw_driver *driver, rw_intent intent) {
     bool is_going = own->skill >= RW_SKILL_FIRST_NAMED &&
@@ -121,7 +110,9 @@ int rw_expert_skill(const rw_mission *mission, rw_game game, int agent) {
     }
     if (intent.kind == RW_INTEND_NOTHING) {
         // Waiting would leave its route running, so it turns instead.
-        return own->status == RW_ONGOING ? RW_SKILL_LEFT : stand_by(mission, game, agent);
+        return own->status == RW_ONGOING                     ? RW_SKILL_LEFT
+               : rw_is_in_partners_way(mission, game, agent) ? any_hop(game, agent)
+                                                             : RW_SKILL_WAIT;
     }
     if (intent.kind == RW_INTEND_DROPPING) {
         return RW_SKILL_DROP;

@@ -5,6 +5,8 @@
 // A user stops for a helper who is bringing something from this near, in metres.
 #define MEETING_RANGE 2.5f
 
+#define ELBOW_ROOM 1.6f
+
 static const rw_intent nothing = {RW_INTEND_NOTHING, RW_NO_SLOT, 0};
 
 static int slot_in_hand(rw_game game, int agent, int side) {
@@ -69,15 +71,19 @@ static rw_intent deliver(const rw_mission *mission, rw_game game) {
     int32_t container = uses_both_hands(game.agents) ? bit_of(mission->container) : 0;
     int item_side = side_holding(game, 0, left), container_side = side_holding(game, 0, container);
     if (item_side >= 0) {
-        int slot = container_side >= 0 ? mission->container : mission->destination;
+        // A container that has been delivered takes up the destination.
+        bool packs = container_side >= 0 || mission->is_container_brought;
+        int slot = packs ? mission->container : mission->destination;
         return (rw_intent){RW_INTEND_PUTTING, slot, item_side};
     }
     if (container_side >= 0) {
-        return loose != 0 ? take_one(mission, game, 0, loose)
-                          : (rw_intent){RW_INTEND_PUTTING, mission->destination, container_side};
+        return loose != 0 && !mission->is_hampered
+                   ? take_one(mission, game, 0, loose)
+                   : (rw_intent){RW_INTEND_PUTTING, mission->destination, container_side};
     }
     // The container is worth going for unless only one thing is left.
-    bool is_worth_it = container != 0 && (left != loose || (loose & (loose - 1)) != 0);
+    bool is_worth_it = container != 0 && !mission->is_container_brought &&
+                       (left != loose || (loose & (loose - 1)) != 0);
     return take_one(mission, game, 0, is_worth_it ? container : left);
 }
 
@@ -128,4 +134,18 @@ rw_intent rw_mission_intent(const rw_mission *mission, rw_game game, int agent) 
     return mission->kind == RW_MISSION_DELIVER ? deliver(mission, game)
            : agent == RW_USER                  ? gather(mission, game)
                                                : help(mission, game);
+}
+
+bool rw_is_in_partners_way(const rw_mission *mission, rw_game game, int agent) {
+    if (mission->kind != RW_MISSION_GATHER) {
+        return false;
+    }
+    rw_intent theirs = rw_mission_intent(mission, game, 1 - agent);
+    const rw_body *thing =
+        theirs.kind == RW_INTEND_TAKING ? rw_body_in_slot(game, theirs.slot) : NULL;
+    rw_replicant *const *people = game.world->crowd.items;
+    rw_vec3 here = people[agent]->base.position;
+    return thing != NULL &&
+           rw_min(rw_distance(here, people[1 - agent]->base.position),
+                  rw_distance(here, rw_collider_pose(thing->collider).position)) < ELBOW_ROOM;
 }

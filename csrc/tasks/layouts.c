@@ -27,11 +27,11 @@ const rw_layout rw_agent_layout = RW_LAYOUT(
 #undef RW_STORED
 
 #define RW_STORED rw_mission
-const rw_layout rw_mission_layout =
-    RW_LAYOUT(RW_COUNTS(kind), RW_FLOATS(origin), RW_FLOATS(goal), RW_FLOATS(radius),
-              RW_COUNTS(item_count), RW_INTEGERS(wanted), RW_INTEGERS(container),
-              RW_INTEGERS(destination), RW_INTEGERS(beyond_reach), RW_FLAGS(hides_goal),
-              RW_FLOATS(collision_cost), RW_INTEGERS(packed), RW_INTEGERS(finished),
-              RW_FLAGS(succeeded), RW_FLOATS(reward), RW_FLOATS(score), RW_INTEGERS(aims),
-              RW_FLOATS(anchor), RW_LIMITS(distance), RW_LIMITS(remaining), RW_FLOATS(way));
+const rw_layout rw_mission_layout = RW_LAYOUT(
+    RW_COUNTS(kind), RW_FLOATS(origin), RW_FLOATS(goal), RW_FLOATS(radius), RW_COUNTS(item_count),
+    RW_INTEGERS(wanted), RW_INTEGERS(container), RW_INTEGERS(destination),
+    RW_INTEGERS(beyond_reach), RW_FLAGS(hides_goal), RW_FLOATS(collision_cost), RW_INTEGERS(packed),
+    RW_INTEGERS(finished), RW_FLAGS(is_container_brought), RW_FLAGS(is_hampered),
+    RW_FLAGS(succeeded), RW_FLOATS(reward), RW_FLOATS(score), RW_INTEGERS(aims), RW_FLOATS(anchor),
+    RW_LIMITS(distance), RW_LIMITS(remaining), RW_FLOATS(way));
 #undef RW_STORED

@@ -80,6 +80,10 @@ static void take_stock(rw_mission *mission, rw_game game) {
         container != NULL &&
         (mission->kind == RW_MISSION_GATHER ? container->holder == game.world->crowd.items[0]->id
                                             : is_delivered(mission, container));
+    mission->is_container_brought = is_brought;
+    mission->is_hampered |= game.agents->status == RW_NO_PATH && container != NULL &&
+                            container->holder != 0 &&
+                            rw_has_slot(mission->wanted, mission->aims[0]);
     mission->packed = mission->finished = 0;
     mission->score = 0.0f;
     for (int slot = 0; slot < mission->item_count; slot++) {

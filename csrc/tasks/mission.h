@@ -35,6 +35,8 @@ typedef struct rw_mission {
 
     // As of the latest judgement.
     int32_t packed, finished; // in the container; and where they should end
+    int32_t is_container_brought;
+    int32_t is_hampered; // it has found no way to an item, so should go on without the container
     int32_t succeeded;
     float reward;
     float score;                          // grows with each thing that is taken, packed or finished
@@ -70,6 +72,9 @@ typedef struct rw_intent {
 } rw_intent;
 
 rw_intent rw_mission_intent(const rw_mission *mission, rw_game game, int agent);
+
+// Whether one with nothing to do is near another who is going for something.
+bool rw_is_in_partners_way(const rw_mission *mission, rw_game game, int agent);
 
 // NULL for RW_NO_SLOT, a replicant, or a body that has gone.
 static inline const rw_body *rw_body_in_slot(rw_game game, int slot) {

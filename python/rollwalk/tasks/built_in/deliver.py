@@ -93,7 +93,7 @@ class _Deliver(Mission):
         narrow = floor.spots(props.TABLE_HEIGHTS, radius)
         # Where the furniture is too full, some things have to be on the floor.
         wide += floor.corners(self._MAT_RADIUS) if len(wide) < 2 + self._has_basket else []
-        narrow += floor.corners(radius) if len(narrow) < 2 * len(self.things) else []
+        narrow += floor.corners(radius) if len(narrow) < len(self.things) + 1 else []
         return _Survey(floor, bodies, narrow, wide, self._destinations(world, floor) or wide)
 
     def _destinations(self, world: World, floor: Floor) -> list[Spot]:
@@ -219,7 +219,7 @@ class Transport(_Deliver):
         place: As for `Fetch`.
     """
 
-    _MAT_RADIUS = 0.165
+    _MAT_RADIUS = 0.19
 
     def __init__(
         self,

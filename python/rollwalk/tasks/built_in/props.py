@@ -48,7 +48,7 @@ def words_for(item: Body) -> str:
 
 def add_basket(world: World, position: Vector, rotation: Vector = IDENTITY) -> Body:
     """One that holds six of the items."""
-    depth, width, height, wall = 0.19, 0.26, 0.13, 0.012
+    depth, width, height, wall = 0.22, 0.3, 0.16, 0.012
     shapes = [Box((depth, width, wall), position=(0, 0, (wall - height) / 2))]
     for sign in (-1, 1):
         shapes += [
