@@ -12,12 +12,15 @@ CLANG_TIDY = Path(sys.executable).with_name("clang-tidy")
 START_OF_FINDING = re.compile(r"^(?=.+:\d+:\d+: error: )", re.MULTILINE)
 # These counts include thousands of findings in system headers, which are not shown.
 COUNT = re.compile(r"^\d+ .* generated\.\n", re.MULTILINE)
+# The analyser follows paths through a function until it has made this many nodes. Its default is
+# five times as many, which it spends on loops over shapes, and would take a quarter of CI's time.
+EFFORT = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=45000")
 
 
 def findings(core: Core, source: Path) -> list[str]:
     """What clang-tidy objects to in `source` and the project's headers that it includes."""
     flags = core.unit(source).flags
-    result = run_tool([str(CLANG_TIDY), "--quiet", str(source), "--", *flags, "-w"])
+    result = run_tool([str(CLANG_TIDY), "--quiet", str(source), "--", *flags, "-w", *EFFORT])
     if result.returncode == 0:
         return []
     preamble, *found = START_OF_FINDING.split(COUNT.sub("", result.stdout))
