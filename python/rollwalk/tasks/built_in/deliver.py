@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from rollwalk import _checks
 from rollwalk.body import Body
 from rollwalk.tasks.arena import Arena
 from rollwalk.tasks.built_in import props
-from rollwalk.tasks.built_in.floor import Floor, Point, Spot, drawn, set_down
+from rollwalk.tasks.built_in.floor import ON_THE_FLOOR, Floor, Point, Spot, drawn, set_down
 from rollwalk.tasks.built_in.mission import Kind, Mission, bring_on, plans
 from rollwalk.tasks.built_in.setting import (
     BODIES,
@@ -41,6 +42,7 @@ class _Survey:
     item_spots: list[Spot]
     wide_spots: list[Spot]
     destinations: list[Spot]
+    last_resorts: list[Spot]  # anywhere on the floor
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,15 @@ class _Deliver(Mission):
         # Where the furniture is too full, some things have to be on the floor.
         wide += floor.corners(self._MAT_RADIUS) if len(wide) < 2 + self._has_basket else []
         narrow += floor.corners(radius) if len(narrow) < len(self.things) + 1 else []
-        return _Survey(floor, bodies, narrow, wide, self._destinations(world, floor) or wide)
+        destinations = self._destinations(world, floor) or wide
+        return _Survey(
+            floor,
+            bodies,
+            narrow,
+            wide,
+            destinations,
+            floor.spots(ON_THE_FLOOR, max(radius, self._MAT_RADIUS)),
+        )
 
     def _destinations(self, world: World, floor: Floor) -> list[Spot]:
         if self._place is None:
@@ -133,19 +143,12 @@ class _Deliver(Mission):
         self, survey: _Survey, random: np.random.Generator
     ) -> tuple[Spot, list[Spot]]:
         floor, item = survey.floor, survey.bodies[self._items[0]]
-        for destination in drawn(
-            random, survey.destinations, lambda spot: floor.stand_for(spot, item)
-        ):
+        reaches = functools.partial(floor.stand_for, body=item)
+        spare = survey.last_resorts if self._place is None else []
+        for destination in _drawn_in_turn(random, reaches, survey.destinations, spare):
             taken: list[Spot] = []
             for name in reversed(self.things[:-1]):
-                body, spots = (
-                    (survey.bodies[name], survey.wide_spots)
-                    if name == "basket"
-                    else (item, survey.item_spots)
-                )
-                free = [spot for spot in spots if _is_apart(spot, destination, taken)]
-                reaches = functools.partial(floor.stand_for, body=body)
-                taken += itertools.islice(drawn(random, free, reaches), 1)
+                taken += _spot_for(survey, name, destination, taken, random)
             if len(taken) == len(self.things) - 1:
                 return destination, taken[::-1]
         raise ImpossibleTaskError(
@@ -173,6 +176,25 @@ class _Deliver(Mission):
             floor.stand_for(plan.spots[-1], survey.bodies["basket"]) if self._has_basket else None
         )
         return float(floor.tour(plan.start, stops, first, floor.stand_for(plan.destination, item)))
+
+
+def _drawn_in_turn(
+    random: np.random.Generator, suits: Callable[[Spot], object], *lists: list[Spot]
+) -> Iterator[Spot]:
+    for spots in lists:
+        yield from drawn(random, spots, suits)
+
+
+def _spot_for(
+    survey: _Survey, name: str, destination: Spot, taken: list[Spot], random: np.random.Generator
+) -> list[Spot]:
+    """One, or none. The items are so alike in size that the first stands for them all."""
+    is_basket = name == "basket"
+    body = survey.bodies["basket" if is_basket else next(iter(survey.bodies))]
+    lists = (survey.wide_spots if is_basket else survey.item_spots, survey.last_resorts)
+    free = [[spot for spot in spots if _is_apart(spot, destination, taken)] for spots in lists]
+    reaches = functools.partial(survey.floor.stand_for, body=body)
+    return list(itertools.islice(_drawn_in_turn(random, reaches, *free), 1))
 
 
 def _is_apart(spot: Spot, destination: Spot, taken: list[Spot]) -> bool:

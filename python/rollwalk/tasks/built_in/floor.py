@@ -27,7 +27,7 @@ _MOST_PLACES = 48
 _ENOUGH_SPOTS, _MOST_SPOTS = 6, 24
 _SPOT_TRIES = 10_000
 _SPOT = np.dtype([("position", np.float32, 3), ("support", np.int32)])
-_ON_THE_FLOOR = (-0.01, 0.01)
+ON_THE_FLOOR = (-0.01, 0.01)
 _OUT_OF_THE_WAY = 0.15
 # Nobody leaves things on the first of these, nor on the second while there are other surfaces.
 _UNFIT = {"toilet", "stove", "sink", "bathtub", "shower"}
@@ -159,7 +159,7 @@ class Floor:
         return [
             spot
             for _ in range(3)
-            for spot in self.spots(_ON_THE_FLOOR, radius)
+            for spot in self.spots(ON_THE_FLOOR, radius)
             if np.linalg.norm(standing - spot.position, axis=1).min() > radius + _OUT_OF_THE_WAY
         ]
 
