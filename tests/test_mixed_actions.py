@@ -11,10 +11,6 @@ from scenery import Status
 def test_every_action_ends_with_a_reason_and_the_records_replay_them_all(seed):
     random = np.random.default_rng(seed)
     world, twin = crowded_room(), crowded_room()
-    for each in (world, twin):  # so that the only way out is through a wall, and not over one
-        height = each.bodies[1].bounds[1, 2]
-        each.add_box((4.4, 4.4, 0.2), (0, 0, height + 0.1), motion="static")
-        each.add_box((0.1,) * 3, (0, 0, 0.05))
     actions = []
     for order in range(130):
         if order < 100 and (action := act([world, twin], random)):
@@ -24,6 +20,8 @@ def test_every_action_ends_with_a_reason_and_the_records_replay_them_all(seed):
             for replicant in world.replicants:
                 twin.get(replicant.id).control = replicant.last_control
             twin.step()
+        # A throw and a fall from as high as a hand goes make less than this.
+        assert max(np.linalg.norm(body.velocity) for body in world.bodies) < 10
     assert all(
         each.done and (each.status == Status.success) != bool(each.reason) for each in actions
     )

@@ -20,6 +20,22 @@
 
 typedef void collider_mover(rw_collider *collider, rw_pose pose);
 
+static void halt(rw_collider *collider, rw_pose pose) {
+    rw_collider_teleport(collider, pose);
+    rw_collider_set_velocity(collider, (rw_twist){0});
+}
+
+// Beside a wall, an elbow may go to the other side of its arm in one step. That is a change of
+// mind and not a blow, which at 50 m/s would send things over the wall.
+static bool has_elbow_jumped(const rw_replicant *replicant, int side, const rw_pose arm[3]) {
+    const float usual = 4.0f * replicant->scene->dt; // beyond what its shoulder and wrist explain
+    rw_collider *const *colliders = replicant->arm_colliders[side];
+    float elbow = rw_distance(rw_collider_pose(colliders[1]).position, arm[1].position);
+    return elbow > usual &&
+           elbow > usual + rw_distance(rw_collider_pose(colliders[0]).position, arm[0].position) +
+                       rw_distance(rw_collider_pose(colliders[2]).position, arm[2].position);
+}
+
 // Moves the arms and loads to where they are when the base is at `base`.
 static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_mover *move) {
     rw_pose arms[RW_SIDE_COUNT][3];
@@ -28,8 +44,10 @@ static void move_limb_colliders(rw_replicant *replicant, rw_pose base, collider_
                        arms[side]);
     }
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        bool jumps = move == rw_collider_aim && has_elbow_jumped(replicant, side, arms[side]);
         for (int bone = 0; bone < 3; bone++) {
-            move(replicant->arm_colliders[side][bone], arms[side][bone]);
+            (jumps && bone < 2 ? halt : move)(replicant->arm_colliders[side][bone],
+                                              arms[side][bone]);
         }
         const rw_grip *grip = &replicant->grips[side];
         for (const rw_body *body = grip->load; body != NULL; body = body->next_carried) {
@@ -56,11 +74,6 @@ static void move_everything(rw_replicant *replicant, collider_mover *move) {
     move(replicant->hull, replicant->base);
     move_limb_colliders(replicant, replicant->base, move);
     rw_replicant_refresh(replicant);
-}
-
-static void halt(rw_collider *collider, rw_pose pose) {
-    rw_collider_teleport(collider, pose);
-    rw_collider_set_velocity(collider, (rw_twist){0});
 }
 
 // What is wholly beyond a thin wall overlaps nothing.
