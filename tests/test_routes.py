@@ -431,3 +431,15 @@ def test_both_bodies_arrive_in_generated_homes_and_every_room_has_a_route(experi
 def test_both_bodies_arrive_in_real_houses(experiment):
     for tally in experiment.arrival(experiment.houses(REAL), goals=2).values():
         assert (tally.arrivals, tally.disturbed) == (6, 0)
+
+
+@pytest.mark.parametrize("top", [0.45, 0.52])
+def test_a_plan_keeps_clear_of_a_mattress_that_is_only_a_step_above_its_frame(top):
+    world = rw.scenes.room(6.0, 5.0)
+    frame = rw.Box((2.0, 1.5, 0.34), position=(0, 0, 0.17))
+    mattress = rw.Box((1.97, 1.47, top - 0.34), position=(0, 0, (top + 0.34) / 2))
+    world.add_compound([frame, mattress], (0, 0.75, 0), motion="kinematic")
+    walker = rw.Replicant(world, (2.0, -0.4, 0), math.pi)
+    route = walker.plan_route((0, -0.235, 0))
+    assert min(walker.clearance(place[:3], place[3]) for place in route.places) > 0.015
+    assert walker.navigate_to((0, -0.235, 0)).wait() == Status.success

@@ -35,14 +35,15 @@ static rw_barrier crossing(const rw_traveller *traveller, const rw_feature *feat
     rw_barrier barrier = {RW_BARRIER_OBSTACLE, rw_point_at(on, place.z), .ids = {feature->id}};
     if (feature->kind == RW_FEATURE_LEDGE && isinf(feature->measure)) {
         barrier.kind = RW_BARRIER_NO_GROUND;
-    } else if (feature->kind == RW_FEATURE_LEDGE || feature->kind == RW_FEATURE_SLOPE) {
-        bool is_step = feature->kind == RW_FEATURE_LEDGE;
+    } else if (feature->kind != RW_FEATURE_SOLID && feature->kind != RW_FEATURE_PERSON) {
+        bool is_step = feature->kind != RW_FEATURE_SLOPE;
         const rw_body *body = rw_scene_find(traveller->replicant->scene, feature->id);
         // Nobody would call a sofa a step.
         float top = rw_body_bounds(body, rw_collider_pose(body->collider)).high.z;
         if (body->motion == RW_MOTION_STATIC || top < place.z + 0.25f) {
             barrier.kind = is_step ? RW_BARRIER_STEP : RW_BARRIER_SLOPE;
-            barrier.measure = feature->measure;
+            barrier.measure =
+                feature->measure - (feature->kind == RW_FEATURE_TREAD ? place.z : 0.0f);
             barrier.limit = is_step ? traveller->step : traveller->gradient;
         }
     }

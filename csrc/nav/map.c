@@ -159,6 +159,7 @@ static void find_obstacles(const rw_traveller *traveller, const rw_patch *distri
         rw_feature taller = *feature;
         taller.outline.low -= 0.5f * BAND_HEIGHT;
         taller.outline.high += 0.5f * BAND_HEIGHT;
+        taller.measure += 0.5f * BAND_HEIGHT; // a tread's height
         rw_neighbour neighbour =
             neighbour_for(traveller, feature, rw_parts_facing(traveller, &taller, level));
         float range = neighbour.reach + RW_AMPLE_ROOM;
@@ -185,7 +186,9 @@ static void find_treads(const rw_patch *district, const rw_outline *square, rw_p
 static rw_patch *add_tile(rw_map *map, const rw_patch_key *key) {
     const rw_patch *district = district_of(map, key);
     rw_patch *tile = district != NULL ? add_patch(map, key) : NULL;
-    rw_neighbour *all = tile != NULL ? malloc((size_t)(district->count + 1) * sizeof *all) : NULL;
+    // A tread may be an obstacle too.
+    rw_neighbour *all =
+        tile != NULL ? malloc((size_t)(2 * district->count + 1) * sizeof *all) : NULL;
     if (all == NULL) {
         map->is_full = true;
         return NULL;

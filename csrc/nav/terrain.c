@@ -293,9 +293,18 @@ void rw_visit_features(const rw_traveller *traveller, rw_point centre, float rad
     }
 }
 
+// A map takes for a tread what is one from anywhere in a band of heights. From lower in that band,
+// it is as solid as it would have been found to be from there.
+static bool is_obstacle(const rw_traveller *traveller, const rw_feature *feature, float level) {
+    float lowest = 2.0f * feature->measure - feature->outline.high;
+    return feature->kind != RW_FEATURE_TREAD ||
+           (!feature->is_triangle && lowest >= level + traveller->rise);
+}
+
 unsigned rw_parts_facing(const rw_traveller *traveller, const rw_feature *feature, float level) {
     unsigned parts = 0;
-    for (int i = 0; i < traveller->part_count && feature->kind != RW_FEATURE_TREAD; i++) {
+    int count = is_obstacle(traveller, feature, level) ? traveller->part_count : 0;
+    for (int i = 0; i < count; i++) {
         const rw_outline *part = &traveller->parts[i].outline;
         // A ledge stops those on top of it too, even from a little way up a ramp.
         float low =
