@@ -205,3 +205,13 @@ def test_pybullets_models_load_and_stay_whole(name, joints, height):
     assert corners[:, 2].min() > -0.01
     assert np.ptp(corners[:, 2]) > 0.5 * height
     assert np.linalg.norm(model.velocity) < 0.3
+
+
+def test_a_centre_of_mass_outside_a_free_body_is_moved_to_its_middle(tmp_path):
+    beside = link("base").replace('<origin xyz="0 0 0"/><mass', '<origin xyz="0.3 0 0"/><mass')
+    world = rw.scenes.room(4, 4)
+    with pytest.warns(SceneWarning, match="centre of mass of 'base' is outside it"):
+        box = world.add_urdf(write(tmp_path / "box.urdf", beside), (0, 0, 0.06))
+    world.step(100)
+    assert box.asleep
+    assert box.position == pytest.approx((0, 0, 0.05), abs=0.002)

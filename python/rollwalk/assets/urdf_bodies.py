@@ -163,7 +163,7 @@ class Builder:
         frictions = [link.friction for link, _ in group.links if link.friction is not None]
         if frictions:
             plan.setdefault("friction", float(np.clip(frictions[0], 0, 10)))
-        plan["mass"], inertial = self._weigh(group, solid or seen)
+        plan["mass"], inertial = self._weigh(group, solid or seen, moves and not group.joint)
         plan.setdefault("inertial", inertial)
         return shapes, plan
 
@@ -219,7 +219,9 @@ class Builder:
         corners = np.array(list(itertools.product(*bounds.T)))
         return rotations.rotate(geometry.frame.rotation, corners) + geometry.frame.position
 
-    def _weigh(self, group: _Group, geometries: list[Geometry]) -> tuple[float, Inertial | None]:
+    def _weigh(
+        self, group: _Group, geometries: list[Geometry], is_free: bool
+    ) -> tuple[float, Inertial | None]:
         weighed = [
             (link.mass, frame @ link.centre, link.inertia)
             for link, frame in group.links
@@ -238,6 +240,8 @@ class Builder:
             axes, offset = rotations.to_matrix(at.rotation), at.position - centre
             tensor += axes @ own @ axes.T + each * _tensor_of(offset[None])
         moments = np.linalg.eigvalsh(tensor)
+        if is_free:
+            centre = self._within_reason(centre, group)
         offsets = np.concatenate(
             [self._corners(it) - centre for it in geometries] or [np.eye(3) / 20]
         )
@@ -249,6 +253,18 @@ class Builder:
         turns = require("scipy.spatial.transform", "add_urdf").Rotation
         turn = turns.from_matrix(axes * np.sign(np.linalg.det(axes))).as_quat()
         return max(mass, 1e-5), (centre, turn, np.maximum(moments, 1e-14))
+
+    def _within_reason(self, centre: Floats, group: _Group) -> Floats:
+        """A free body whose mass is outside it would roll for ever, as a pendulum swings."""
+        geometries = group.placed(self._seen) + group.placed(self._solid)
+        corners = np.concatenate([self._corners(it) for it in geometries] or [centre[None]])
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        if np.linalg.norm(centre - np.clip(centre, low, high)) <= 0.01 * np.linalg.norm(high - low):
+            return centre
+        self._file.doubts.append(
+            f"the centre of mass of {self._file.root!r} is outside it, so its middle is used"
+        )
+        return np.asarray((low + high) / 2)
 
 
 def _tensor_of(offsets: Floats) -> Floats:
