@@ -193,7 +193,8 @@ static int follow(hauler *self, rw_haul *haul, lane *way) {
     for (haul->count = 1; haul->count < self->knot_count; haul->count++) {
         int next = strides;
         while (!suits(self, haul, way, next, haul->count)) {
-            if (next++ == strides + STRIDES_AT_ONCE || !lane_reaches(self, way, next)) {
+            next++;
+            if (next > strides + STRIDES_AT_ONCE || !lane_reaches(self, way, next)) {
                 return strides;
             }
         }

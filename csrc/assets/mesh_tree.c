@@ -21,6 +21,8 @@ typedef struct cut {
     float start, scale, cost;
 } cut;
 
+// The analyser loses count of the entries and nodes. No half is empty, so there are fewer than
+// twice as many nodes as entries. NOLINTBEGIN(clang-analyzer-security.ArrayBound)
 static float area_of(rw_bounds bounds) {
     rw_vec3 size = rw_sub(bounds.high, bounds.low);
     return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -110,6 +112,7 @@ static int grow(entry *entries, int count, int leaf_size, rw_mesh_node *nodes) {
     }
     return used;
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 bool rw_mesh_tree_build(const rw_mesh *source, int leaf_size, rw_mesh *mesh, rw_error *error) {
     size_t count = (size_t)source->triangle_count;

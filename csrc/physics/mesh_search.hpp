@@ -49,8 +49,8 @@ class MeshSearch {
 public:
     static constexpr size_t most_planes = 16;
 
-    // It looks within `margin` of the shape, at triangles that reach above `ground_height`.
-    MeshSearch(const rw_shape &shape, const rw_shape &mesh, float margin,
+    // It looks `within` this far of the shape, at triangles that reach above `ground_height`.
+    MeshSearch(const rw_shape &placed_shape, const rw_shape &placed_mesh, float within,
                float ground_height = -INFINITY);
 
     // Among the triangles that are not behind a plane that has been passed.

@@ -21,15 +21,17 @@ inline Bounds bounds_in(const rw_shape &mesh, const Bounds &bounds) {
     return {frame.position - half, frame.position + half};
 }
 
+// The square of a point's distance from a box.
+inline float remoteness(const Bounds &bounds, Quad point) {
+    const Quad gaps = max_each(max_each(bounds.low - point, point - bounds.high), Quad{});
+    return sum(gaps * gaps);
+}
+
 // Gives `use` the triangles of each leaf that two tests of boxes let it reach, of which the first
 // is the quicker. It takes boxes nearer to a point first, and stops when `use` returns false.
 template <typename Near, typename Wanted, typename Use>
 void walk(const rw_mesh &mesh, int branch, Quad point, const Near &is_near, const Wanted &is_wanted,
           const Use &use) {
-    const auto remoteness = [&](const Bounds &bounds) {
-        const Quad gaps = max_each(max_each(bounds.low - point, point - bounds.high), Quad{});
-        return sum(gaps * gaps);
-    };
     std::array<int32_t, RW_MAX_TREE_DEPTH + 1> stack;
     stack[0] = branch;
     for (size_t waiting = 1; waiting > 0;) {
@@ -41,7 +43,7 @@ void walk(const rw_mesh &mesh, int branch, Quad point, const Near &is_near, cons
             const bool has_first = is_near(first), has_second = is_near(second);
             int next = has_first ? 0 : 1;
             if (has_first && has_second) {
-                next = remoteness(second) < remoteness(first) ? 1 : 0;
+                next = int{remoteness(second, point) < remoteness(first, point)};
                 stack[waiting++] = node->first + 1 - next;
             }
             node = children + next;
