@@ -76,9 +76,11 @@ def test_houses_and_generated_homes_are_opened(tmp_path):
     report = run(tmp_path, house, "--assets", assets)
     assert [room["can_turn"] for room in report["rooms"]] == [True, True]
     assert next(each for each in report["objects"] if each["name"] == "mug")["reachable"]
-    assert audit._open("home:3", None).state_hash() == rw.scenes.home(3).state_hash()
+    assert (
+        audit._open("home:3", argparse.Namespace()).state_hash() == rw.scenes.home(3).state_hash()
+    )
     other = rw.scenes.home(3, accessible=False)
-    assert audit._open("inaccessible:3", None).state_hash() == other.state_hash()
+    assert audit._open("inaccessible:3", argparse.Namespace()).state_hash() == other.state_hash()
 
 
 @pytest.mark.parametrize(

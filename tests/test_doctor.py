@@ -1,5 +1,6 @@
 """`rollwalk doctor`, and asking for VR where something that it needs is missing."""
 
+import argparse
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ import rollwalk as rw
 from monado import PATIENCE, needs_extension
 from rollwalk import vr
 from rollwalk.cli import main, teleop
+from rollwalk.cli.scene_options import open_scene
 from tests.houses import furnished_cottage, save
 
 WITHOUT = """
@@ -82,12 +84,13 @@ def test_mistakes_are_found_before_a_headset_is_needed(
 
 
 def test_a_scene_is_a_house_or_a_saved_world_of_any_name(tmp_path):
+    no_options = argparse.Namespace()
     with pytest.warns(rw.scenes.SceneWarning, match="typical sizes"):
-        house = teleop._world(save(tmp_path, furnished_cottage()), None)
+        house = open_scene(save(tmp_path, furnished_cottage()), no_options)
     walker = teleop._cast(house, "walker")
     assert walker.solid and walker.position == pytest.approx(house.start[0], abs=1e-3)
     house.save(tmp_path / "saved")
-    again = teleop._world(tmp_path / "saved", None)
+    again = open_scene(tmp_path / "saved", no_options)
     assert teleop._cast(again, None).id == walker.id and len(again.replicants) == 1
 
 

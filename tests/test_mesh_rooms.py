@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import trimesh
 from PIL import Image
 
 import rollwalk as rw
@@ -44,7 +45,14 @@ def test_parts_become_named_bodies_and_rooms(flat):
 
 @pytest.mark.parametrize(
     ("name", "category"),
-    [("FloorLamp.001", "floor_lamp"), ("kitchen_walls", "wall"), ("TableMug", "mug"), ("Cube", "")],
+    [
+        ("FloorLamp.001", "floor_lamp"),
+        ("kitchen_walls", "wall"),
+        ("TableMug", "mug"),
+        ("Cube", ""),
+        ("KitchenTable.001", "table"),
+        ("DiningTable", "dining_table"),
+    ],
 )
 def test_a_name_gives_a_category(name, category):
     assert category_of(name) == category
@@ -186,3 +194,29 @@ def test_a_room_that_cannot_be_used_says_why(tmp_path):
         rw.load_scene(path, movable="Mug")
     with pytest.raises(SceneFileError, match="no level floor"):
         rw.load_scene(write_gltf(tmp_path / "wall.glb", {"Wall": wall((0, 0), (3, 0))}))
+
+
+def test_audit_is_told_a_meshs_scale_up_axis_and_loose_parts(tmp_path):
+    path = write_gltf(tmp_path / "narrow.glb", two_rooms(door=0.6))
+    options = ["--scale", "1.1", "--up", "y", "--movable", "Mug*", "--tolerance", "0.001"]
+    main(["audit", str(path), "--out", str(tmp_path), *options])
+    report = json.loads((tmp_path / "audit.json").read_text())
+    assert report["barriers"][0]["measure"] == pytest.approx(0.66, abs=0.01)
+    assert [each["name"] for each in report["objects"]] == ["Mug"]
+
+
+@pytest.mark.parametrize("command", [["audit", "flat"], ["demo"], ["teleop"], ["view"]])
+@pytest.mark.parametrize("option", [["--scale", "0.001"], ["--up", "z"]])
+def test_a_meshs_options_are_refused_without_one(command, option, capsys):
+    assert main([*command, *option]) != 0
+    assert f"{option[0]} says how to read" in capsys.readouterr().err
+
+
+def test_a_room_on_its_side_is_refused_until_its_up_axis_is_given(tmp_path):
+    path = tmp_path / "z_up.glb"
+    floor = trimesh.creation.box((4, 3, 0.1))
+    side = trimesh.creation.box(bounds=[(-2, -1.6, 0), (2, -1.5, 2.5)])
+    trimesh.Scene({"Floor": floor, "Wall": side}).export(path)
+    with pytest.raises(SceneFileError, match="'Floor' standing on edge; give its `up` axis"):
+        rw.load_scene(path)
+    assert np.ptp(rw.load_scene(path, up="z").rooms[0].polygon, axis=0).round(2).tolist() == [4, 3]

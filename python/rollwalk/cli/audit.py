@@ -11,10 +11,11 @@ from rich.console import Console
 from rollwalk import _files
 from rollwalk._types import Floats
 from rollwalk.cli import survey_picture
+from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.survey import CELL, Survey, inside, is_entered, survey
 from rollwalk.cli.terminal import write
 from rollwalk.routes import Barrier
-from rollwalk.scenes import flat, home, load_scene
+from rollwalk.scenes import flat, home
 from rollwalk.world import World
 
 SUMMARY = "Show where a wheelchair can go and turn, what its rider can reach, and each barrier."
@@ -34,11 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "scene",
         metavar="SCENE",
-        help="a house or glTF room, a saved world (.rw), flat, home:SEED or inaccessible:SEED",
+        help="a house or a mesh, a saved world (.rw), flat, home:SEED or inaccessible:SEED",
     )
-    parser.add_argument(
-        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
-    )
+    add_scene_options(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -63,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
     survey_picture.require_pillow()
     if arguments.out.exists() and not arguments.out.is_dir():
         raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
-    world = _open(arguments.scene, arguments.assets)
+    world = _open(arguments.scene, arguments)
     chair = {name: getattr(arguments, name) for name in _CHAIR}
     found = survey(world, _start(world, arguments.start), chair)
     report = {"scene": arguments.scene, "chair": chair, **_report(found)}
@@ -75,17 +74,11 @@ def run(arguments: argparse.Namespace) -> None:
     _summarise(report, arguments.out)
 
 
-def _open(scene: str, assets: Path | None) -> World:
+def _open(scene: str, arguments: argparse.Namespace) -> World:
     kind, _, seed = scene.partition(":")
-    is_built_in = (scene == "flat" or kind in ("home", "inaccessible")) and not Path(
-        scene
-    ).is_file()
-    if not is_built_in and not scene.endswith(".rw"):
-        return load_scene(scene, assets)
-    if assets is not None:
-        raise ValueError(f"--assets gives the sizes for a ProcTHOR house, which {scene} is not")
-    if not is_built_in:
-        return World.load(scene)
+    if (scene != "flat" and kind not in ("home", "inaccessible")) or Path(scene).is_file():
+        return open_scene(Path(scene), arguments)
+    refuse_scene_options(arguments, f"but {scene} is built in")
     if scene == "flat":
         return flat()
     if not seed.isdecimal():

@@ -11,11 +11,11 @@ from rich.progress import track
 from rollwalk.cli import errands
 from rollwalk.cli.cast import Actor, ahead_of
 from rollwalk.cli.pictures import Album
+from rollwalk.cli.scene_options import add_scene_options, open_scene
 from rollwalk.cli.terminal import write
 from rollwalk.cli.waypoints import CHAIR, WALKER, Roadmap
 from rollwalk.errors import Error
 from rollwalk.replicant import Replicant, WheelchairReplicant
-from rollwalk.scenes import flat, load_scene
 from rollwalk.scenes.plan import Point
 from rollwalk.scenes.start import column
 from rollwalk.world import World
@@ -29,11 +29,9 @@ _SECONDS_TO_MID_STRIDE = 0.75
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     parser.add_argument(
-        "--scene", type=Path, metavar="FILE", help="a ProcTHOR house (default: the built-in flat)"
+        "--scene", type=Path, metavar="FILE", help="a house or a mesh (default: the built-in flat)"
     )
-    parser.add_argument(
-        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
-    )
+    add_scene_options(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -45,9 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Runs the demo."""
-    if arguments.assets and not arguments.scene:
-        raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
-    world = load_scene(arguments.scene, arguments.assets) if arguments.scene else flat()
+    world = open_scene(arguments.scene, arguments)
     if arguments.out.exists() and not arguments.out.is_dir():
         raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
     console, album = Console(), Album(world, arguments.out)

@@ -12,11 +12,10 @@ from rich.console import Console
 
 from rollwalk.cli import teleop_task
 from rollwalk.cli.address import add_address
+from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
-from rollwalk.scenes import flat, load_scene
-from rollwalk.storage import world_file
 from rollwalk.teleop import Operator
 from rollwalk.viewer import Coach
 from rollwalk.viewer.link import LOOPBACK, PORT
@@ -46,11 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--scene",
         type=Path,
         metavar="FILE",
-        help="a ProcTHOR house or a saved world (default: the built-in flat)",
+        help="a ProcTHOR house, a mesh or a saved world (default: the built-in flat)",
     )
-    add(
-        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
-    )
+    add_scene_options(parser)
     add("--record", type=Path, metavar="FOLDER", help="record episodes here, the first at once")
     add("--seconds", type=float, metavar="N", help="stop after this long, and keep the episode")
     add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
@@ -75,10 +72,10 @@ def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
     _check(arguments)
     if arguments.task is None:
-        replicant = _cast(_world(arguments.scene, arguments.assets), arguments.body)
+        replicant = _cast(open_scene(arguments.scene, arguments), arguments.body)
         play = None
     else:
-        scene = arguments.scene and _world(arguments.scene, arguments.assets)
+        scene = arguments.scene and open_scene(arguments.scene, arguments)
         play = teleop_task.Play(arguments, scene)
         replicant = play.env.replicant
     sits = isinstance(replicant, WheelchairReplicant)
@@ -140,8 +137,8 @@ def quieten_loader() -> None:
 def _check(arguments: argparse.Namespace) -> None:
     """Finds mistakes before anyone has put a headset on."""
     teleop_task.check(arguments)
-    if arguments.assets and not arguments.scene:
-        raise ValueError("--assets gives the sizes for a house, so it needs --scene too")
+    if not arguments.scene:
+        refuse_scene_options(arguments, "so it needs --scene too")
     if not arguments.view and (arguments.host, arguments.port) != (LOOPBACK, PORT):
         raise ValueError("--host and --port say where a coach watches, so they need --view too")
     if arguments.seconds is not None and not 0 < arguments.seconds <= math.inf:
@@ -150,23 +147,6 @@ def _check(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--vignette must be from 0 to 1, not {arguments.vignette:g}")
     if arguments.record and arguments.record.exists() and not arguments.record.is_dir():
         raise ValueError(f"--record must be a folder, but {arguments.record} is a file")
-
-
-def _world(scene: Path | None, assets: Path | None) -> World:
-    if scene is None:
-        return flat()
-    if not _is_saved_world(scene):
-        return load_scene(scene, assets)
-    if assets is not None:
-        raise ValueError(f"--assets gives the sizes for a house, but {scene} is a saved world")
-    return World.load(scene)
-
-
-def _is_saved_world(path: Path) -> bool:
-    if path.suffix == ".rw" or not path.is_file():  # a pipe can be read only once
-        return path.suffix == ".rw"
-    with path.open("rb") as file:
-        return file.read(len(world_file._MAGIC)) == world_file._MAGIC
 
 
 def _cast(world: World, body: str | None) -> BaseReplicant:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rollwalk import viewer
 from rollwalk.cli import teleop
 from rollwalk.cli.address import add_address
+from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.terminal import write
 from rollwalk.demos import Recording
 from rollwalk.vr import Episode
@@ -33,9 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["wheelchair", "walker"],
         help="(default: a saved world's first, or wheelchair)",
     )
-    add(
-        "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
-    )
+    add_scene_options(parser)
     add("--record", type=Path, metavar="FOLDER", help="let the page record episodes here")
     add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
     add_address(parser)
@@ -51,7 +50,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _play(arguments: argparse.Namespace, console: Console) -> None:
-    for option in ("body", "assets", "record", "instruction"):
+    refuse_scene_options(arguments, f"but {arguments.file} is a recording")
+    for option in ("body", "record", "instruction"):
         if getattr(arguments, option):
             raise ValueError(f"--{option} is for a scene, but {arguments.file} is a recording")
     recording = Recording.open(arguments.file)
@@ -61,9 +61,9 @@ def _play(arguments: argparse.Namespace, console: Console) -> None:
 
 
 def _drive(arguments: argparse.Namespace, console: Console) -> None:
-    if arguments.assets and not arguments.file:
-        raise ValueError("--assets gives the sizes for a house, so it needs a scene too")
-    replicant = teleop._cast(teleop._world(arguments.file, arguments.assets), arguments.body)
+    if not arguments.file:
+        refuse_scene_options(arguments, "so it needs a scene too")
+    replicant = teleop._cast(open_scene(arguments.file, arguments), arguments.body)
 
     def report(episode: Episode) -> None:
         write(console, (f"Saved {episode.path}: {episode.steps} steps, {episode.outcome}", "green"))

@@ -25,6 +25,8 @@ from rollwalk.world import World
 Movable: TypeAlias = Iterable[str] | Mapping[str, Mapping[str, Any]]
 
 _BUILDING = ("floor", "wall", "ceiling", "door", "window", "ramp", "stairs")
+# The catalogue has only kinds of these, such as "dining_table".
+_FAMILIES = ("table", "lamp", "light", "fan", "mat", "shelf")
 
 # Metres. A file that holds something taller is more likely to be in another unit.
 _TALLEST, _USUAL_HEIGHT = 60.0, 2.8
@@ -48,6 +50,8 @@ def build_scene(
         file.fail(f"would be {height:.4g} m high, {doubt}, or scale=1 if it is that high")
     if np.abs(whole.bounds).max() > reading.FURTHEST:
         file.fail(f"reaches more than {reading.FURTHEST:g} m from its origin")
+    if up is None:
+        _check_floors_lie_down(file, nodes)
     level = _floor_level(whole)
     if level is None:
         file.fail(f"has no level floor of {_SMALLEST_ROOM:g} m²; check its `scale` and `up` axis")
@@ -64,6 +68,15 @@ def build_scene(
     world.rooms = _rooms_of(parts)
     if not world.rooms:
         file.fail(f"has no level floor of {_SMALLEST_ROOM:g} m² in one piece")
+
+
+def _check_floors_lie_down(file: MeshFile, nodes: list[Node]) -> None:
+    """A room on its side has a wall to stand on, and so would load without a word."""
+    floors = [node for node in nodes if category_of(node.name) == "floor"]
+    if floors:
+        sizes = np.ptp(joined([node.shape for node in floors]).bounds, axis=0)
+        if sizes[2] > 3 * sizes[:2].min():
+            file.fail(f"would have {floors[0].name!r} standing on edge; give its `up` axis")
 
 
 def _checked_wishes(movable: Movable) -> dict[str, Mapping[str, Any]]:
@@ -121,7 +134,7 @@ def category_of(name: str) -> str:
             phrase = "_".join(words[start:end])
             if found := known & {phrase, phrase.removesuffix("s")}:
                 return min(found)
-        if words[end - 1] in ("lamp", "light", "fan", "mat", "shelf"):
+        if words[end - 1] in _FAMILIES:
             return words[end - 1]
     return ""
 
