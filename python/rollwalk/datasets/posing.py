@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from rollwalk.datasets.demonstration import BODY_NAMES, Arrays, posed
 from rollwalk.demos import Recording
+from rollwalk.demos.recording import _COMMAND
 from rollwalk.enums import BodyPart
+from rollwalk.jobs import UnusableError
 from rollwalk.tasks import Arena, Task
 from rollwalk.tasks.arena import Play
 from rollwalk.tasks.game import Game
@@ -80,7 +82,21 @@ def _collided(touches: NDArray[np.void], things: NDArray[np.int32], held: list[i
     return sum(1 << part for part in set(parts[~is_meant].tolist()))
 
 
-def standing_for(controls: NDArray[np.void]) -> NDArray[np.void]:
+def controls_of(recording: Recording, replicant: int, period: int) -> Iterator[NDArray[np.void]]:
+    """One record (1,) for each period. All of an hour's at once would take hundreds of MiB."""
+    records = bytearray()
+    for step, data in recording._first_parts("controls"):
+        commands = np.frombuffer(data, _COMMAND)
+        own = commands["control"][commands["id"] == replicant]
+        if len(own) == 0:
+            raise UnusableError(f"its replicant is gone by step {step}")
+        records += own.tobytes()
+        if step % period == 0:
+            yield _standing_for(np.frombuffer(records, own.dtype))
+            records = bytearray()
+
+
+def _standing_for(controls: NDArray[np.void]) -> NDArray[np.void]:
     """One record (1,) for those of several steps: the base's mean, and where the limbs end."""
     control = controls[-1:].copy()
     alike = controls[controls["base_mode"] == control["base_mode"]]

@@ -193,14 +193,13 @@ class Reader:
         steps = np.arange(0, len(recording) + 1, period)
         if len(steps) < 2:
             raise UnusableError(f"it has {len(recording)} steps, and one action takes {period}")
-        controls = recording.controls[:, recording.replicant_ids.index(ids[agent])]
+        controls = posing.controls_of(recording, ids[agent], period)
         actions: list[NDArray[Any]] = []
 
         def acting() -> Iterator[Arrays]:
             for parts in posing.posed_frames(game, agent, recording, steps):
                 if len(actions) < len(steps) - 1:
-                    during = controls[steps[len(actions)] :][:period]
-                    actions.append(game.actions_for(posing.standing_for(during), agent)[0])
+                    actions.append(game.actions_for(next(controls), agent)[0])
                 yield parts
 
         frames = _Frames(game, acting())
