@@ -102,8 +102,8 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any]):
     ) -> tuple[Any, Info]:
         """Begin an episode, and its file."""
         result = self.env.reset(seed=seed, options=options)
-        for self._number in itertools.count(self._number):
-            self.path = self._folder / f"episode-{self._number:04}.mcap"
+        for number in itertools.count(self._number):
+            self._number, self.path = number, self._folder / f"episode-{number:04}.mcap"
             with contextlib.suppress(FileExistsError):  # the last one's, or another process's
                 Take.to_file(self._inner, self.path, self._notes, overwrite=False)
                 break

@@ -127,7 +127,7 @@ def teleoperate(
         if headset is None:
             headset = cleanup.enter_context(Headset(eye_height=eye_height(operator.calibration)))
         about = {"runtime": headset.description.runtime, "headset": headset.description.headset}
-        episodes = folder and Episodes(session.world, folder, instruction, on_episode)
+        episodes = Episodes(session.world, folder, instruction, on_episode) if folder else None
         collector = Collector(
             session, episodes, after_reset=after_reset, metadata={**about, **metadata}
         )

@@ -75,7 +75,7 @@ def teleoperate_task(
             height = live.eye_height(collector.calibration)
             headset = cleanup.enter_context(Headset(eye_height=height))
         about = {"runtime": headset.description.runtime, "headset": headset.description.headset}
-        episodes = folder and Episodes(env.world, folder, "", on_episode)
+        episodes = Episodes(env.world, folder, "", on_episode) if folder else None
         if episodes is not None:
             collector.record_in(episodes, {**about, **metadata})
         status = live._collect(headset, collector, draw, limit, live._going_on(on_frame, until))
