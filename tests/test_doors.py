@@ -169,7 +169,9 @@ def test_a_door_that_will_not_open_is_named_with_the_cause(hinder, status, words
 
 def test_the_audit_sees_through_a_shut_door_and_names_a_locked_one():
     world = two_rooms()
-    assert survey(world, (np.array(HALL), 0.0), {}).barriers == []
+    found = survey(world, (np.array(HALL), 0.0), {})
+    assert found.barriers == [] and world.joints[0].position == 0
+    assert np.linalg.norm(found.places[:, :2] - (4, 0.85), axis=1).min() < 0.1  # the doorway
     world.joints[0].limits = (0, 0)
     (barrier,) = survey(world, (np.array(HALL), 0.0), {}).barriers
     assert barrier.kind == "door" and "is locked" in barrier.reason

@@ -50,7 +50,7 @@ def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn
     that follow "the file".
     """
     if path.is_dir():
-        fail(f"is a folder; give the path of a {kind.removeprefix('a ')} file")
+        fail("is a folder; give the path of a file")
     with path.open("rb") as file:
         if file.peek(2).startswith(_GZIP):
             try:

@@ -10,6 +10,7 @@ import shapely
 from rollwalk import routes
 from rollwalk._types import Floats
 from rollwalk.body import Body
+from rollwalk.enums import ActionStatus
 from rollwalk.replicant import WheelchairReplicant
 from rollwalk.routes import Barrier, Route
 from rollwalk.world import World
@@ -23,6 +24,7 @@ _ROOM_TO_STAND = 0.04
 _DOORSTEP = 0.3  # a chair has entered a room once it is this far in
 _SAME_BARRIER = 0.6
 _HIGHEST_FLOOR = 1.0
+_LONGEST_OPENING = 300.0  # seconds, with the way there
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ def survey(scene: World, start: tuple[Floats, float], chair_options: dict[str, A
     for replicant in world.replicants:
         world.remove(replicant)
     chair = WheelchairReplicant(world, *start, **chair_options)
+    _open_doors(chair)
     sites = chair._sites(math.inf, dynamic=True)
     things = [(body, chair.plan_route(body)) for body in world.bodies if body.motion != "static"]
     barriers, cut_off = _explore_beyond(chair, sites)
@@ -53,6 +56,19 @@ def survey(scene: World, start: tuple[Floats, float], chair_options: dict[str, A
     world.remove(chair)
     places, turning = (routes.places_among(sites, turns) for turns in (False, True))
     return Survey(world, start, places, turning, cut_off, things, barriers)
+
+
+def _open_doors(chair: WheelchairReplicant) -> None:
+    """Leaves each door as far open as the rider gets it, so that its doorway shows as floor."""
+    for joint in chair.world.joints:
+        if joint.body.category != "door" or joint.openness is None or joint.openness > 0.99:
+            continue
+        trial, before = chair.world.clone(), joint.position
+        opening = trial.replicants[0].open(joint.body.id)
+        if opening.wait(_LONGEST_OPENING) == ActionStatus.success:
+            joint.position = next(it for it in trial.joints if it.body.id == joint.body.id).position
+            if chair.clearance() <= 0:  # it starts in the leaf's way
+                joint.position = before
 
 
 def inside(polygon: Floats, places: Floats, depth: float = 0.0) -> Floats:

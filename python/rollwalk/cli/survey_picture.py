@@ -174,7 +174,11 @@ def draw(survey: Survey, title: str) -> Image:
         sheet.mark_thing(sheet.at(body.bounds.mean(axis=0)), bool(route))
     for room in survey.world.rooms:
         middle = shapely.get_coordinates(shapely.Polygon(room.polygon).representative_point())[0]
-        sheet.write(sheet.at(middle), room.name.replace("_", " "), anchor="mm")
+        x, y = sheet.at(middle)
+        start = sheet.at(survey.start[0])
+        is_under_start = abs(x - start[0]) < 100 and abs(y - start[1]) < 32
+        y = start[1] + 32 if is_under_start else y
+        sheet.write((x, y), room.name.replace("_", " "), anchor="mm")
     sheet.mark_start(sheet.at(survey.start[0]), survey.start[1])
     for number, barrier in enumerate(survey.barriers, 1):
         x, y = sheet.at(barrier.position)
