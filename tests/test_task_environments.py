@@ -321,3 +321,56 @@ def test_a_batch_takes_another_world_in_a_place():
         batch[1] = worlds[0]
     with pytest.raises(IndexError):
         batch[2] = worlds[1]
+
+
+@pytest.mark.parametrize(
+    ("members", "error", "words"),
+    [
+        ({"things": "crate"}, TypeError, "things must be a tuple of names, not 'crate'"),
+        ({"agents": "me"}, TypeError, "agents must be a tuple of names, not 'me'"),
+        ({"things": ("a", "a")}, ValueError, "things must have different names"),
+        ({"agents": ()}, ValueError, "at least one agent"),
+        ({"reset": lambda _, arena, rows: arena.thing(0, "mug")}, ValueError, "'mug' is not one"),
+        ({"update": lambda _, arena, mask: arena.memory("spot", 2)}, ValueError, r"\(3,\), not"),
+        ({"observe": lambda _, arena: arena.in_own_frame((1, 2))}, ValueError, "points must"),
+    ],
+)
+def test_a_tasks_misuse_of_names_and_shapes_is_named(members, error, words):
+    with pytest.raises(error, match=words):
+        rw.tasks.Env(type("Mistaken", (Reach,), members)())
+
+
+def test_a_reset_sees_its_own_moves_and_takes_several_points_into_its_frame():
+    seen = []
+
+    class Turned(Reach):
+        def reset(self, arena, rows):
+            for row in rows:
+                arena.agents(row)[0].teleport(arena.poses[row, 0, :3] + (row, 0, 0), np.pi / 2)
+            seen.append(arena.in_own_frame([[(0, 1, 0), (2, 0, 1)]] * 2))
+
+    rw.tasks.VectorEnv(Turned(), 2).reset(seed=0)
+    expected = [[(1, 0, 0), (0, -2, 1)], [(1, 1, 0), (0, -1, 1)]]
+    np.testing.assert_allclose(seen[-1], expected, atol=1e-5)
+
+
+def test_a_limit_on_steps_is_a_count():
+    with pytest.raises(TypeError, match="max_cycles"):
+        rw.tasks.parallel_env(Reach(), max_cycles="3")
+    with pytest.raises(ValueError, match="max_episode_steps"):
+        rw.tasks.VectorEnv(Reach(), max_episode_steps=0)
+
+
+def test_an_evaluation_averages_a_figure_over_the_episodes_that_have_it():
+    class Uneven(Reach):
+        def report(self, arena, row):
+            return {"lead": arena.seeds[row]} if arena.seeds[row] else {"excuse": "late"}
+
+    result = rw.tasks.evaluate("random", Uneven(), 3)
+    assert (result.means["lead"], result["excuse"].tolist()) == (1.5, ["late"])
+    assert "lead" in str(result)
+
+
+def test_a_subclass_with_no_docstring_has_its_parents_instruction():
+    _, info = rw.tasks.Env(type("Variant", (Reach,), {})()).reset(seed=0)
+    assert info["instruction"] == "Drive to the spot."

@@ -27,6 +27,7 @@ typedef struct rw_tally {
 } rw_tally;
 
 typedef struct rw_agent {
+    rw_id id; // of its replicant; 0 until its world has had an episode
     rw_scheme scheme;
     rw_tally tally;
 

@@ -1,6 +1,7 @@
 // The expert on a view of the control record: it goes to each thing, and then handles it.
 #include "actions/controllers.h"
 #include "actions/drive.h"
+#include "actions/target.h"
 #include "nav/lookout.h"
 #include "tasks/expert.h"
 #include "tasks/skills.h"
@@ -52,9 +53,14 @@ void rw_coach_set_out(rw_coach *coach, const rw_driver *driver, const rw_action_
 // navigate_to itself drives the copy for a turn, and the mean of what it asks for is the advice.
 // Its feedback then mends whatever the real body did otherwise.
 bool rw_coach_travel(rw_coach *coach, const rw_driver *driver, int steps, rw_control *control) {
+    rw_action *journey = &coach->journey;
+    // No driver has this action, so none has cancelled it on the removal of its target.
+    if (rw_action_is_running(journey) && journey->def.target.has_id &&
+        rw_find_collider(driver, journey->def.target.id) == NULL) {
+        rw_action_fail(journey, RW_CANCELLED, "its target was removed");
+    }
     understudy copy;
     cast(&copy, driver);
-    rw_action *journey = &coach->journey;
     for (int step = 0; step < steps && rw_action_is_running(journey); step++) {
         rw_journey_controller.after_step(&copy.driver, journey);
         if (rw_action_is_running(journey)) {

@@ -20,10 +20,11 @@ static const rw_layout tally =
 #undef RW_STORED
 
 #define RW_STORED rw_agent
-const rw_layout rw_agent_layout = RW_LAYOUT(
-    RW_RECORDS(scheme, scheme), RW_RECORDS(tally, tally), RW_COUNTS(thing_count), RW_COUNTS(things),
-    RW_INTEGERS(known), RW_FLOATS(last_seen), RW_COUNTS(skill), RW_COUNTS(serial),
-    RW_COUNTS(status), RW_FLOATS(hands_from), RW_FLOATS(hands_to), RW_FLAGS(is_withdrawing));
+const rw_layout rw_agent_layout =
+    RW_LAYOUT(RW_COUNTS(id), RW_RECORDS(scheme, scheme), RW_RECORDS(tally, tally),
+              RW_COUNTS(thing_count), RW_COUNTS(things), RW_INTEGERS(known), RW_FLOATS(last_seen),
+              RW_COUNTS(skill), RW_COUNTS(serial), RW_COUNTS(status), RW_FLOATS(hands_from),
+              RW_FLOATS(hands_to), RW_FLAGS(is_withdrawing));
 #undef RW_STORED
 
 #define RW_STORED rw_mission
@@ -33,5 +34,7 @@ const rw_layout rw_mission_layout = RW_LAYOUT(
     RW_INTEGERS(beyond_reach), RW_FLAGS(hides_goal), RW_FLOATS(collision_cost), RW_INTEGERS(packed),
     RW_INTEGERS(finished), RW_FLAGS(is_container_brought), RW_FLAGS(is_hampered),
     RW_FLAGS(succeeded), RW_FLOATS(reward), RW_FLOATS(score), RW_INTEGERS(aims), RW_FLOATS(anchor),
-    RW_LIMITS(distance), RW_LIMITS(remaining), RW_FLOATS(way));
+    RW_LIMITS(distance), RW_LIMITS(remaining), RW_FLOATS(way), RW_FLOATS(allowance),
+    RW_FLOATS(best_score), RW_INTEGERS(allowed), RW_INTEGERS(seen_packed),
+    RW_INTEGERS(seen_marked));
 #undef RW_STORED

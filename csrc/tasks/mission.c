@@ -137,6 +137,22 @@ static bool find_bearing(const rw_mission *mission, rw_game game, bool is_thing,
                                      error);
 }
 
+// A way could be paid for again and again, by throwing a thing and going after it, or by going back
+// while there is no aim. So the way to each is paid for once, until the score is higher than ever.
+static float within_allowance(rw_mission *mission, int slot, float progress) {
+    if (mission->score > mission->best_score) {
+        mission->best_score = mission->score;
+        mission->allowed = 0;
+    }
+    if (!rw_has_slot(mission->allowed, slot) && isfinite(mission->remaining)) {
+        mission->allowed |= 1 << slot;
+        mission->allowance += mission->remaining;
+    }
+    float paid = rw_min(progress, mission->allowance);
+    mission->allowance -= paid;
+    return paid;
+}
+
 // Returns through `progress` how much less there is to go. A new aim starts afresh, with none.
 static bool measure(rw_mission *mission, rw_game game, rw_intent intent, float *progress,
                     rw_error *error) {
@@ -167,7 +183,25 @@ static bool measure(rw_mission *mission, rw_game game, rw_intent intent, float *
         mission->distance = bearing.distance;
         mission->way = bearing.way;
     }
+    *progress = is_thing ? within_allowance(mission, intent.slot, *progress) : *progress;
     return true;
+}
+
+// What has moved since an agent last saw it is, to that agent, as it was then.
+static void take_in(rw_mission *mission, rw_game game, int agent) {
+    const rw_agent *own = &game.agents[agent];
+    int32_t current = 0;
+    for (int slot = 0; slot < mission->item_count; slot++) {
+        const rw_body *item = rw_knows(own, slot) ? rw_body_in_slot(game, slot) : NULL;
+        if (item != NULL &&
+            rw_distance(own->last_seen[slot], rw_collider_centre_of_mass(item->collider)) == 0.0f) {
+            current |= 1 << slot;
+        }
+    }
+    int32_t marked = mission->kind == RW_MISSION_GATHER ? mission->beyond_reach : mission->finished;
+    mission->seen_packed[agent] =
+        (mission->seen_packed[agent] & ~current) | (mission->packed & current);
+    mission->seen_marked[agent] = (mission->seen_marked[agent] & ~current) | (marked & current);
 }
 
 bool rw_mission_judge(rw_mission *mission, rw_game game, rw_error *error) {
@@ -182,6 +216,7 @@ bool rw_mission_judge(rw_mission *mission, rw_game game, rw_error *error) {
             return false;
         }
         mission->aims[agent] = intent.slot;
+        take_in(mission, game, agent);
         is_touching = is_touching || game.agents[agent].tally.touched != 0;
     }
     mission->succeeded = mission->kind == RW_MISSION_ARRIVE
@@ -213,16 +248,10 @@ static void observe_thing(const rw_mission *mission, rw_game game, int agent, in
     const rw_body *body = rw_body_in_slot(game, slot);
     bool knows = rw_knows(own, slot), is_told = agent != RW_HELPER || !mission->hides_goal;
     rw_vec3 position = knows ? seen_from(replicant, own->last_seen[slot]) : (rw_vec3){0};
-    // What is out of sight is not known to have been moved.
-    bool is_current =
-        knows && body != NULL &&
-        rw_distance(own->last_seen[slot], rw_collider_centre_of_mass(body->collider)) == 0.0f;
     const bool flags[] = {knows, is_told && rw_has_slot(mission->wanted, slot),
                           body != NULL && body->holder == replicant->id && rw_is_in_hand(body),
-                          is_current && rw_has_slot(mission->packed, slot),
-                          mission->kind == RW_MISSION_GATHER
-                              ? knows && rw_has_slot(mission->beyond_reach, slot)
-                              : rw_has_slot(mission->finished, slot)};
+                          knows && rw_has_slot(mission->seen_packed[agent], slot),
+                          knows && rw_has_slot(mission->seen_marked[agent], slot)};
     for (int i = 0; i < THING_FEATURES; i++) {
         out[i] = i < 3 ? rw_component(position, i) : flags[i - 3] ? 1.0f : 0.0f;
     }

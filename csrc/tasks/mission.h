@@ -45,6 +45,11 @@ typedef struct rw_mission {
     rw_vec3 anchor;
     float distance, remaining;
     rw_point way;
+    // What progress may still be paid, and the slots that have added to that since the best score.
+    float allowance, best_score;
+    int32_t allowed;
+    // What each agent takes to be packed, and marked: finished, or in a gathering beyond reach.
+    int32_t seen_packed[RW_MOST_MISSION_AGENTS], seen_marked[RW_MOST_MISSION_AGENTS];
 } rw_mission;
 
 bool rw_mission_check(const rw_mission *mission, rw_game game, rw_error *error);

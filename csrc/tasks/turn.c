@@ -28,6 +28,10 @@ bool rw_game_check(rw_game game, rw_error *error) {
             agent->scheme.period < 1) {
             return RW_FAIL(error, RW_ERROR_INVALID, "agent %d's record is not valid", i);
         }
+        // The next replicant has moved up into its place.
+        if (agent->id != 0 && agent->id != game.world->crowd.items[i]->id) {
+            return RW_FAIL(error, RW_ERROR_INVALID, "agent %d's replicant has been removed", i);
+        }
     }
     return rw_world_check_health(game.world, error);
 }

@@ -19,8 +19,6 @@ from rollwalk.tasks.pool import Pool
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 
-MOST_THINGS = 16
-
 
 class Play(enum.IntEnum):
     """The core's `rw_play`."""
@@ -51,8 +49,6 @@ class Arena:
     """
 
     def __init__(self, task: Task, options: Options, count: int, threads: int | None) -> None:
-        if len(task.things) > MOST_THINGS:
-            raise ValueError(f"a task can have {MOST_THINGS} things, not {len(task.things)}")
         self.options = options
         self._task, self._pool = task, Pool(task, options)
         first = self._pool.scene_for(0)
@@ -63,6 +59,7 @@ class Arena:
         self._randoms: dict[int, np.random.Generator] = {}
         self._memory: dict[str, NDArray[Any]] = {}
         self._poses: NDArray[np.float32] | None = None
+        self._is_resetting = False  # a task's reset moves things, so no pose can be kept
         self._episodes = np.zeros(count, record_type("episode"))
         self._episodes["step_limit"] = max(round(options.max_seconds / self.dt), 1)
         self._agents = np.zeros((count, len(task.agents)), record_type("agent"))
@@ -120,7 +117,10 @@ class Arena:
 
     def thing(self, row: int, name: str) -> Any:
         """The body or replicant in one world that has one of the task's names for things."""
-        return self.batch[row].get(self._scenes[row].things[list(self._task.things).index(name)])
+        names = list(self._task.things)
+        if name not in names:
+            raise ValueError(f"{name!r} is not one of the task's things, which are {names}")
+        return self.batch[row].get(self._scenes[row].things[names.index(name)])
 
     def survey(self, row: int) -> Any:
         """What the task's `survey` returned for one world's scene."""
@@ -136,23 +136,35 @@ class Arena:
     def memory(
         self, name: str, shape: int | Sequence[int] = (), dtype: DTypeLike = np.float32
     ) -> NDArray[Any]:
-        """An array (worlds, *shape) of the task's own. A row is zeroed as its episode begins."""
-        if name not in self._memory:
-            self._memory[name] = np.zeros((len(self), *np.atleast_1d(shape).astype(int)), dtype)
-        return self._memory[name]
+        """An array (worlds, *shape) of the task's own. A row is zeroed as its episode begins.
+
+        The first call with a name makes it. Later ones may leave out the shape and the type.
+        """
+        row = tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
+        array = self._memory.get(name)
+        if array is None:
+            array = self._memory[name] = np.zeros((len(self), *row), dtype)
+        elif row and row != array.shape[1:]:
+            raise ValueError(f"the memory {name!r} has rows of shape {array.shape[1:]}, not {row}")
+        return array
 
     def in_own_frame(self, points: ArrayLike, agent: int = 0) -> NDArray[np.float32]:
-        """Points (worlds, 3) or (3,) as ahead of an agent's base, to its left and up."""
-        poses = self.poses[:, agent]
-        offset = np.asarray(points, np.float32) - poses[:, :3]
-        x, y, z, w = poses[:, 3:].T
+        """Points (worlds, ..., 3) or (3,) as ahead of an agent's base, to its left and up."""
+        given = np.asarray(points, np.float32)
+        if given.shape[-1:] != (3,) or (given.ndim > 1 and len(given) not in (1, len(self))):
+            raise ValueError(
+                f"points must have shape (3,) or ({len(self)}, ..., 3), not {given.shape}"
+            )
+        poses = self.poses[:, agent].reshape(len(self), *[1] * (given.ndim - 2), 7)
+        offset = given - poses[..., :3]
+        x, y, z, w = (poses[..., index] for index in range(3, 7))
         heading = np.arctan2(2 * (x * y + w * z), 1 - 2 * (y * y + z * z))
         cosine, sine = np.cos(heading), np.sin(heading)
         ahead, left = (
-            cosine * offset[:, 0] + sine * offset[:, 1],
-            cosine * offset[:, 1] - sine * offset[:, 0],
+            cosine * offset[..., 0] + sine * offset[..., 1],
+            cosine * offset[..., 1] - sine * offset[..., 0],
         )
-        return np.stack([ahead, left, offset[:, 2]], axis=1)
+        return np.stack([ahead, left, offset[..., 2]], axis=-1)
 
     def _play(self, play: Play, mask: NDArray[np.bool_] | None, **entries: Any) -> None:
         entries.update(
@@ -164,7 +176,7 @@ class Arena:
         self.batch._core.play(play, entries)
 
     def _located(self) -> NDArray[np.float32]:
-        if self._poses is None:
+        if self._poses is None or self._is_resetting:
             count = len(self._task.agents) + len(self._task.things)
             poses = np.zeros((len(self), count, 7), np.float32)
             self._play(Play.locate, None, poses=poses, pose_count=count)
@@ -177,8 +189,11 @@ class Arena:
             self._load(row, int(seeds[row]))
         for array in self._memory.values():
             array[rows] = np.zeros((), array.dtype)
-        self._poses = None
-        self._task.reset(self, rows)
+        self._is_resetting = True
+        try:
+            self._task.reset(self, rows)
+        finally:
+            self._is_resetting, self._poses = False, None
         self._play(Play.begin, mask)
         self._changed(mask)
 
@@ -187,6 +202,7 @@ class Arena:
         self._pool.give_back(self._scenes[row], old)
         self.batch[row] = scene.fresh_world()
         self._scenes[row], self.seeds[row] = scene, seed
+        self._agents["id"][row] = scene.agents
         self._agents["things"][row, :, : len(scene.things)] = scene.things
         for agent, camera in enumerate(scene.cameras):
             self._cameras[row, agent] = camera

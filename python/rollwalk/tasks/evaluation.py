@@ -34,12 +34,17 @@ class Evaluation:
     rows: list[dict[str, float]]
 
     def __getitem__(self, column: str) -> NDArray[Any]:
-        return np.array([row[column] for row in self.rows])
+        """The values of the episodes that have this column."""
+        values = [row[column] for row in self.rows if column in row]
+        if not values:
+            raise KeyError(column)
+        return np.array(values)
 
     @property
     def means(self) -> dict[str, float]:
-        """Of each column but the seed. That of `is_success` is the success rate."""
-        return {name: float(self[name].mean()) for name in self.rows[0] if name != "seed"}
+        """Of each column of numbers but the seed. That of `is_success` is the success rate."""
+        names = dict.fromkeys(name for row in self.rows for name in row if name != "seed")
+        return {name: float(self[name].mean()) for name in names if self[name].dtype.kind in "biuf"}
 
     def __str__(self) -> str:
         from rich.console import Console
@@ -48,7 +53,7 @@ class Evaluation:
 
         table = Table(f"{len(self.rows)} episodes", "mean", "standard error", box=None)
         for name, mean in self.means.items():
-            error = self[name].std() / np.sqrt(max(len(self.rows) - 1, 1))
+            error = self[name].std() / np.sqrt(max(len(self[name]) - 1, 1))
             table.add_row(Text(name), f"{mean:.3f}", f"{error:.3f}")
         text = io.StringIO()
         Console(file=text, color_system=None).print(table)

@@ -24,6 +24,7 @@ Mask = NDArray[np.bool_]
 Info = dict[str, Any]
 
 LARGEST_SEED = 2**63 - 1
+_MOST_THINGS = 16
 # Between these, a long skill looks for Ctrl-C and hands its steps to a recorder.
 _STEPS_AT_A_TIME = 40
 
@@ -45,6 +46,7 @@ class Game:
     ) -> None:
         self.name, self.given = task if isinstance(task, str) else None, dict(given)
         self.task, self.options = resolve(task, given)
+        _check_names(self.task)
         self.players = self._players()
         self.arena = Arena(self.task, self.options, count(worlds, "num_envs", 1, 2**20), threads)
         agents = self.arena.agents(0)
@@ -65,8 +67,6 @@ class Game:
 
     def _players(self) -> list[int]:
         names = list(self.task.agents)
-        if not names or len(set(names)) < len(names):
-            raise ValueError(f"a task's agents must be one or more different names, not {names}")
         for name in self.options.partners:
             if name not in names:
                 raise ValueError(f"partners has {name!r}, but the agents are {', '.join(names)}")
@@ -256,6 +256,19 @@ class Game:
                 f"not {flags.dtype} of shape {flags.shape}"
             )
         return flags
+
+
+def _check_names(task: Task) -> None:
+    for kind, names in (("agents", task.agents), ("things", task.things)):
+        # ("crate") is a string, and would be taken for five names.
+        if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+            raise TypeError(f"a task's {kind} must be a tuple of names, not {names!r}")
+        if len(set(names)) < len(names):
+            raise ValueError(f"a task's {kind} must have different names, not {list(names)}")
+    if not task.agents:
+        raise ValueError("a task must have at least one agent")
+    if len(task.things) > _MOST_THINGS:
+        raise ValueError(f"a task can have {_MOST_THINGS} things, not {len(task.things)}")
 
 
 def following(seeds: NDArray[np.int64]) -> NDArray[np.int64]:

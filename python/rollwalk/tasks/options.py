@@ -108,7 +108,8 @@ def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -
         if name not in known:
             similar = difflib.get_close_matches(name, list(known), 1)
             hint = f"Did you mean {similar[0]!r}? " if similar else ""
-            raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {', '.join(known)}")
+            takes = ", ".join(known) or "none"
+            raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {takes}")
 
 
 def positive(value: object, name: str, most: float) -> float:
@@ -126,3 +127,8 @@ def count(value: object, name: str, least: int, most: int) -> int:
     if not least <= number <= most:
         raise ValueError(f"{name} must be from {least} to {most}, not {number}")
     return number
+
+
+def step_limit(value: object, name: str) -> int | None:
+    """Returns a number of steps, or None for no limit."""
+    return None if value is None else count(value, name, 1, 2**63)

@@ -11,6 +11,7 @@ from gymnasium import spaces
 
 from rollwalk.tasks import pictures
 from rollwalk.tasks.game import Game, Info, first_seeds
+from rollwalk.tasks.options import step_limit
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 
@@ -38,7 +39,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         self._game = game = Game(task, 1, 1, options)
         self._places = {game.task.agents[place]: place for place in game.players}
         self._cycles: int | None = None
-        self.task, self.max_cycles = game.task, max_cycles
+        self.task, self.max_cycles = game.task, step_limit(max_cycles, "max_cycles")
         self.possible_agents = list(self._places)
         self.agents: list[str] = []
         self.action_names = {name: game.action_names[place] for name, place in self._places.items()}

@@ -23,6 +23,7 @@ class Scene:
     seed: int
     original: World
     state: bytes
+    agents: list[int]
     things: list[int]
     cameras: list[tuple[object, ...]]
     survey: Any
@@ -91,7 +92,8 @@ class Pool:
             agent.camera.size = self._options.image_size
         cameras = [agent.camera._fields for agent in agents]
         things, state = self._find_things(world, seed), world.snapshot()
-        return Scene(seed, world, state, things, cameras, self._task.survey(world, seed))
+        ids = [agent.id for agent in agents]
+        return Scene(seed, world, state, ids, things, cameras, self._task.survey(world, seed))
 
     def _find_things(self, world: World, seed: int) -> list[int]:
         # Of several with one name, it takes the last, which is the one that the task added.

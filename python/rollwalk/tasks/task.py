@@ -77,7 +77,9 @@ class Task(abc.ABC):
 
     def instruction(self, arena: Arena, row: int, agent: int) -> str:
         """What an agent is to do, in words. By default, the first line of the class's docstring."""
-        return (type(self).__doc__ or "").strip().partition("\n")[0]
+        classes = type(self).__mro__  # a subclass does not inherit a docstring
+        words = next((each.__doc__ for each in classes[: classes.index(Task)] if each.__doc__), "")
+        return words.strip().partition("\n")[0]
 
     def shortest_path(self, arena: Arena, row: int) -> float | None:
         """The fewest metres that the bases had to go, if an episode's path efficiency is wanted."""

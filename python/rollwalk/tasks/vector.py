@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rollwalk.errors import Error
 from rollwalk.tasks import pictures
 from rollwalk.tasks.game import Game, Info, Mask, first_seeds, following
-from rollwalk.tasks.options import count, refuse_unknown
+from rollwalk.tasks.options import refuse_unknown, step_limit
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 
@@ -47,9 +47,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ) -> None:
         self.autoreset_mode = _mode_of(autoreset_mode)
         self.render_mode = pictures.checked_mode(render_mode)
-        self._most_steps = max_episode_steps and count(
-            max_episode_steps, "max_episode_steps", 1, 2**31
-        )
+        self._most_steps = step_limit(max_episode_steps, "max_episode_steps")
         self._game = game = Game(task, num_envs, threads, options)
         self._agent = game.only_player()
         self.num_envs, self.task = len(game.arena), game.task

@@ -128,7 +128,7 @@ class Assist(Mission):
             self.things.index("user_0"),
         )
 
-    def instruction(self, arena: Arena, row: int, agent: int) -> str:
+    def _word(self, arena: Arena, row: int, agent: int) -> str:
         if agent == 1 and self._hides_goal:
             return "Help the wheelchair user to gather what they want."
         names = [self.things[slot] for slot in plans(arena)[row].wanted]

@@ -157,7 +157,7 @@ class _Deliver(Mission):
             + (f": {floor.refusal}" if floor.refusal else "")
         )
 
-    def instruction(self, arena: Arena, row: int, agent: int) -> str:
+    def _word(self, arena: Arena, row: int, agent: int) -> str:
         plan = plans(arena)[row]
         things = [
             f"{props.words_for(arena.thing(row, name))} from {spot.words}"

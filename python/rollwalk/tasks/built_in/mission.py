@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import enum
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -37,13 +38,23 @@ class Mission(Task):
     _KIND: Kind
 
     def __init__(self, collision_cost: float) -> None:
-        if not isinstance(collision_cost, int | float) or not 0 <= collision_cost <= 1e6:
+        if not isinstance(collision_cost, Real) or not 0 <= float(collision_cost) <= 1e6:
             raise ValueError(f"collision_cost must be a number, 0 or more, not {collision_cost!r}")
         self._collision_cost = collision_cost
 
     @abc.abstractmethod
     def _set(self, arena: Arena, row: int, mission: np.void) -> None:
         """Sets one episode up."""
+
+    @abc.abstractmethod
+    def _word(self, arena: Arena, row: int, agent: int) -> str:
+        """The instruction, from the world as it is."""
+
+    def instruction(self, arena: Arena, row: int, agent: int) -> str:
+        # It is kept for the episode, since what it names may be repainted or removed.
+        kept = arena.memory("instructions", len(self.agents), object)
+        kept[row, agent] = kept[row, agent] or self._word(arena, row, agent)
+        return str(kept[row, agent])
 
     def reset(self, arena: Arena, rows: NDArray[np.intp]) -> None:
         for row in rows.tolist():

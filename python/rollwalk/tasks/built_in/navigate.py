@@ -145,7 +145,7 @@ class Navigate(Mission):
         begun = arena._episodes["steps"] == 0
         np.copyto(arena.memory("shortest"), self._missions(arena)["distance"], where=begun)
 
-    def instruction(self, arena: Arena, row: int, agent: int) -> str:
+    def _word(self, arena: Arena, row: int, agent: int) -> str:
         room = arena.survey(row)[0].room_at(plans(arena)[row])
         return "Go to the pink marker" + (f" in the {room.replace('_', ' ')}." if room else ".")
 
