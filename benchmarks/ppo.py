@@ -34,7 +34,8 @@ class Clock(BaseCallback):
         return self.elapsed < self.seconds
 
     def _on_rollout_end(self) -> None:
-        if self.model.ep_success_buffer:
+        # Until every world has had an episode, the only ones that have ended are the successes.
+        if len(self.model.ep_success_buffer) >= self.training_env.num_envs:
             self.curve.append(
                 (self.elapsed, self.num_timesteps, np.mean(self.model.ep_success_buffer))
             )
@@ -83,7 +84,7 @@ def plot(curve, tested: float, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=3.0, help="including the scenes' building")
+    parser.add_argument("--minutes", type=float, default=2.0, help="including the scenes' building")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--episodes", type=int, default=200, help="of the test")
