@@ -299,9 +299,9 @@ def test_evaluation_takes_chunks_and_tells_the_policy_of_each_episode():
 
         def __call__(self, observation):
             self.calls += 1
-            return np.tile([0.5, 0.0], (4, 1))
+            return np.tile([0.3, 0.0], (4, 1))
 
-    single = rw.tasks.evaluate(lambda _: [0.5, 0.0], Reach(), 6)
+    single = rw.tasks.evaluate(lambda _: [0.3, 0.0], Reach(), 6)
     assert 0 < single.means["is_success"] < 1
     for chunk in (None, 2):
         policy = Chunked()
