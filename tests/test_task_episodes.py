@@ -118,7 +118,7 @@ def test_nothing_that_a_file_names_is_imported(tmp_path, monkeypatch, id):
         patch.setattr(registry, "id_of", lambda name: id)
         patch.setattr(registry, "module_of", lambda name: "this")
         rw.tasks.record_episode(env, "random", tmp_path / "a.mcap")
-    with pytest.raises(rw.Error, match="not registered.*module 'this'.*import it first"):
+    with pytest.raises(rw.Error, match=r"not registered.*module 'this'.*import it first"):
         rw.Recording.open(tmp_path / "a.mcap").episode.make_env()
     assert "this" not in sys.modules
 

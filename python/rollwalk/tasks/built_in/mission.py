@@ -40,7 +40,7 @@ class Mission(Task):
     def __init__(self, collision_cost: float) -> None:
         if not isinstance(collision_cost, Real) or not 0 <= float(collision_cost) <= 1e6:
             raise ValueError(f"collision_cost must be a number, 0 or more, not {collision_cost!r}")
-        self._collision_cost = collision_cost
+        self._collision_cost: float = float(collision_cost)
 
     @abc.abstractmethod
     def _set(self, arena: Arena, row: int, mission: np.void) -> None:
