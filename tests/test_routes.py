@@ -437,7 +437,7 @@ def test_both_bodies_arrive_in_real_houses(experiment):
 def test_a_plan_keeps_clear_of_a_mattress_that_is_only_a_step_above_its_frame(top):
     world = rw.scenes.room(6.0, 5.0)
     frame = rw.Box((2.0, 1.5, 0.34), position=(0, 0, 0.17))
-    mattress = rw.Box((1.97, 1.47, top - 0.34), position=(0, 0, (top + 0.34) / 2))
+    mattress = rw.Box((1.958, 1.458, top - 0.34), position=(0, 0, (top + 0.34) / 2))
     world.add_compound([frame, mattress], (0, 0.75, 0), motion="kinematic")
     walker = rw.Replicant(world, (2.0, -0.4, 0), math.pi)
     route = walker.plan_route((0, -0.235, 0))
