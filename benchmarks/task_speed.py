@@ -81,7 +81,8 @@ def main() -> None:
             share = statistics.median(bare / own for own, bare in rounds)
             rate = options.worlds * options.steps / statistics.median(own for own, _ in rounds)
             print(
-                f"{task} {keywords} {policy}: {rate:,.0f} steps/s, {share:.0%} of the batch; {resets} resets",
+                f"{task} {keywords} {policy}: {rate:,.0f} steps/s, "
+                f"{share:.0%} of the batch; {resets} resets",
                 flush=True,
             )
 
