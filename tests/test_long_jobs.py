@@ -11,6 +11,7 @@ import rollwalk as rw
 from demonstrations import ROLL, runs_in, wander
 from rollwalk.cli import main
 from rollwalk.datasets import collect, export
+from rollwalk.jobs import Job, Report, Runner
 
 h5py = pytest.importorskip("h5py")
 
@@ -176,3 +177,43 @@ def test_a_mistake_is_named_and_leaves_nothing(command, six, tmp_path, words, me
     status, _, errors = command(f"{name} {usual} --out out {rest}")
     assert status == 1 and message in errors
     assert names_in(tmp_path) == []
+
+
+@pytest.mark.parametrize("name", ["set/data/notes.txt", "set/videos/mine.mp4", "set.h5"])
+def test_overwriting_spares_what_is_not_a_dataset(six, tmp_path, name):
+    out = tmp_path / Path(name).parts[0]
+    export(six / "episode-000000.mcap", out, workers=1)
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(ValueError, match="choose another"):
+        export(six, out, overwrite=True, workers=1)
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_what_the_user_saves_during_an_export_is_kept(six, tmp_path):
+    source, out = six / "episode-000000.mcap", tmp_path / "set"
+    out.mkdir()
+    with pytest.raises(ValueError, match=r"dataset \(notes\.txt\)"):
+        export(source, out, workers=1, watch=lambda _: (out / "notes.txt").touch())
+    (out / "notes.txt").rename(tmp_path / "set.pieces/piece-notes.txt")
+    assert export(source, out, workers=1).found == 1
+    assert names_in(tmp_path / "set.pieces") == ["piece-notes.txt"]
+
+
+@pytest.mark.parametrize("text", ['{"stamps": 3}', "my stamps"])
+def test_a_collection_json_of_the_users_own_is_kept(tmp_path, text):
+    (tmp_path / "collection.json").write_text(text)
+    with pytest.raises(ValueError, match=r"collection\.json"):
+        collect(ROLL, 1, tmp_path, wander, workers=1)
+    assert (tmp_path / "collection.json").read_text() == text
+
+
+def test_two_shards_may_make_the_same_piece_at_once(tmp_path):
+    def work(item, draft):
+        for folder in (draft, tmp_path / "piece"):
+            folder.mkdir()
+            (folder / "rows").touch()
+
+    report = Report("Converting", 1)
+    Runner(workers=1).run(work, [Job("copy", 0, tmp_path / "piece")], tmp_path, report)
+    assert report.finished == 1 and names_in(tmp_path) == ["piece"]

@@ -175,21 +175,32 @@ def _claim(folder: Path, settings: dict[str, Any]) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
     path = folder / SETTINGS_FILE
-    if not any(folder.glob("episode-*.mcap")):
+    # In this order, since another shard may write the settings and an episode at any moment.
+    has_episodes = any(folder.glob("episode-*.mcap"))
+    earlier = _settings_in(path) if path.exists() else None
+    if not has_episodes:
         folder.mkdir(parents=True, exist_ok=True)
         _files.write_bytes(path, json.dumps(settings, indent=2).encode() + b"\n")
-    elif not path.exists():
+        return
+    if earlier is None:
         raise ValueError(f"{folder} has episodes that were not collected; use another folder")
-    try:
-        earlier = dict(json.loads(_files.decoded(path.read_bytes())))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error})") from None
     for name in {**earlier, **settings}:
         if earlier.get(name) != settings.get(name):
             raise ValueError(
                 f"{folder} was collected with {name}={earlier.get(name)!r}, and not "
                 f"{settings.get(name)!r}; use another folder"
             )
+
+
+def _settings_in(path: Path) -> dict[str, Any]:
+    """Refuses a file of the user's own that has the same name."""
+    try:
+        settings = dict(json.loads(_files.decoded(path.read_bytes())))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path} is damaged ({error})") from None
+    if not {"task", "policy", "chunk"} <= settings.keys():
+        raise ValueError(f"{path} does not hold a collection's settings; use another folder")
+    return settings
 
 
 @contextlib.contextmanager

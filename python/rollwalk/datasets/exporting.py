@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import metadata as packages
@@ -25,6 +26,7 @@ from rollwalk.jobs import Job, Report, Runner, Watcher, drafts
 
 FORMATS = ("lerobot", "robomimic")
 _HDF5_SUFFIXES = (".hdf5", ".h5")
+_PIECE = re.compile(r"piece-([0-9a-f]{32}|joined|replaced)")
 
 
 @dataclass
@@ -98,9 +100,7 @@ def export(
     work = _Converter(reader, _format(format, target, reader, lossless, next_obs))
     if not isinstance(valid, Real) or not 0 <= valid < 1:
         raise ValueError(f"valid must be a share, from 0 and less than 1; not {valid!r}")
-    work.format.check(target)
-    if not _checks.flag(overwrite, "overwrite") and _holds_something(target):
-        raise ValueError(f"{out} exists already; choose another name, or ask to overwrite it")
+    _check_target(work.format, target, _checks.flag(overwrite, "overwrite"))
     paths = runner.share_of(recordings_in(recordings))
     folder = target.with_name(f"{target.name}.pieces")
     folder.mkdir(parents=True, exist_ok=True)
@@ -111,7 +111,9 @@ def export(
         pieces = _chosen(named, valid, report)
         runner.tell(report)
         if pieces:
-            _join(work.format, pieces, folder, target, runner)
+            draft = _joined(work.format, pieces, folder, runner)
+            _check_target(work.format, target, overwrite)  # hours may have passed
+            _replace(target, draft)
         _clear(folder)
         if not pieces:
             raise Error(
@@ -131,8 +133,10 @@ def _format(name: str | None, out: Path, reader: Reader, lossless: bool, next_ob
     return format
 
 
-def _holds_something(path: Path) -> bool:
-    return any(path.iterdir()) if path.is_dir() else path.exists()
+def _check_target(format: Format, target: Path, overwrite: bool) -> None:
+    format.check(target)
+    if not overwrite and (any(target.iterdir()) if target.is_dir() else target.exists()):
+        raise ValueError(f"{target} exists already; choose another name, or ask to overwrite it")
 
 
 @dataclass(frozen=True)
@@ -206,9 +210,7 @@ def _chosen(named: dict[Path, str], valid: float, report: ExportReport) -> list[
     return sorted(pieces, key=lambda piece: piece.is_valid)
 
 
-def _join(
-    format: Format, pieces: Sequence[Piece], folder: Path, target: Path, runner: Runner
-) -> None:
+def _joined(format: Format, pieces: Sequence[Piece], folder: Path, runner: Runner) -> Path:
     report = Report("Joining", len(pieces))
 
     def watched() -> Iterator[Piece]:
@@ -218,10 +220,15 @@ def _join(
             report.made += 1
         runner.tell(report)
 
-    draft, replaced = folder / "piece-joined", folder / "piece-replaced"
+    draft = folder / "piece-joined"
     drafts.remove(draft)
-    drafts.remove(replaced)
     format.join(watched(), sum(piece.length for piece in pieces), draft)
+    return draft
+
+
+def _replace(target: Path, draft: Path) -> None:
+    replaced = draft.with_name("piece-replaced")
+    drafts.remove(replaced)
     if target.is_dir():  # only a file can be replaced in one move
         target.replace(replaced)
     drafts.keep(draft, target)
@@ -229,7 +236,9 @@ def _join(
 
 def _clear(folder: Path) -> None:
     """Anything else that is in a folder of that name is the user's."""
-    for path in [*folder.glob("piece-*"), *folder.glob(".piece-*")]:
-        drafts.remove(path)
+    abandoned = drafts.drafts_in(folder)
+    for name in filter(_PIECE.fullmatch, {*abandoned, *(path.name for path in folder.iterdir())}):
+        for path in [folder / name, *abandoned.get(name, [])]:
+            drafts.remove(path)
     if not any(folder.iterdir()):
         folder.rmdir()

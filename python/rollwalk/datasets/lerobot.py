@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,11 @@ from rollwalk.datasets.demonstration import Demonstration
 from rollwalk.datasets.pieces import Piece
 from rollwalk.datasets.views import View
 from rollwalk.demos import Recording
+
+_OWN_FILE = re.compile(
+    r"meta/(info\.json|stats\.json|tasks\.parquet)"
+    r"|(data|meta/episodes|videos/[^/]+)/chunk-\d+/file-\d+\.(parquet|mp4)"
+)
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,10 @@ class LeRobot:
         require("datasets", "pyarrow", "av", "PIL")
         if out.exists() and not out.is_dir():
             raise ValueError(f"a LeRobot dataset is a folder, but {out} is a file")
-        if out.exists() and any(out.iterdir()) and not _is_only_a_dataset(out):
-            raise ValueError(f"{out} holds more than a LeRobot dataset; choose another folder")
+        if out.exists() and (stranger := _stranger_in(out)):
+            raise ValueError(
+                f"{out} holds more than a LeRobot dataset ({stranger}); choose another folder"
+            )
 
     def check_views(self, views: Iterable[View]) -> None:
         """Refuses a size that video cannot have."""
@@ -47,6 +55,8 @@ class LeRobot:
         join(pieces, frames, draft)
 
 
-def _is_only_a_dataset(folder: Path) -> bool:
-    names = {path.name for path in folder.iterdir()}
-    return names <= {"meta", "data", "videos"} and (folder / "meta" / "info.json").exists()
+def _stranger_in(folder: Path) -> str | None:
+    """A file, at any depth, that no export would have written."""
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    names = (path.relative_to(folder).as_posix() for path in paths)
+    return next((name for name in names if not _OWN_FILE.fullmatch(name)), None)

@@ -31,8 +31,13 @@ class Robomimic:
 
     def check(self, out: Path) -> None:
         require("datasets", "h5py")
+        import h5py
+
         if out.is_dir():
             raise ValueError(f"a robomimic dataset is a file, but {out} is a folder")
+        is_empty = out.is_file() and out.stat().st_size == 0
+        if out.exists() and not is_empty and not (out.is_file() and h5py.is_hdf5(out)):
+            raise ValueError(f"{out} exists already, and is not HDF5; choose another name")
 
     def convert(self, shown: Demonstration, recording: Recording, folder: Path) -> None:
         import h5py

@@ -82,7 +82,9 @@ class Runner:
 
     def _finish_one(self, workers: Workers, drafts: dict[Path, Path], report: Report) -> None:
         job, fault = workers.wait()
-        if fault is None:
+        if job.target.exists():  # another shard had a copy of the item, and was quicker
+            report.found += 1
+        elif fault is None:
             keep(drafts[job.target], job.target)
             report.made += 1
         else:
