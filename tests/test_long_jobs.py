@@ -217,3 +217,17 @@ def test_two_shards_may_make_the_same_piece_at_once(tmp_path):
     report = Report("Converting", 1)
     Runner(workers=1).run(work, [Job("copy", 0, tmp_path / "piece")], tmp_path, report)
     assert report.finished == 1 and names_in(tmp_path) == ["piece"]
+
+
+def test_a_mistyped_join_keeps_what_the_shards_made(six, tmp_path):
+    export(six, tmp_path / "a.h5", workers=1, shard=(0, 3))
+    with pytest.raises(rw.Error, match="nothing to export"):
+        export(six, tmp_path / "a.h5", outcomes="sucess", workers=1)
+    assert export(six, tmp_path / "a.h5", workers=1).found == 2
+    assert names_in(tmp_path) == ["a.h5"]
+
+
+@pytest.mark.parametrize("words", ["--import ./mine.py", "--policy ./mine:act"])
+def test_a_path_is_refused_where_a_module_is_meant(command, words):
+    status, _, error = command(f"collect --task {ROLL} --episodes 1 --out all {words}")
+    assert status == 1 and "module" in error and "./mine" in error

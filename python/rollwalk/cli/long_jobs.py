@@ -50,6 +50,8 @@ def keywords(arguments: argparse.Namespace, reserved: set[str]) -> Iterator[dict
         raise ValueError(f"{name} is not one for --option; see --help")
     find_modules_here()
     for module in arguments.modules:
+        if not module or module.startswith("."):
+            raise ValueError(f"--import takes a module's name, such as my_task; not {module!r}")
         try:
             importlib.import_module(module)
         except ModuleNotFoundError as error:

@@ -146,11 +146,11 @@ def load_policy(policy: Policy | str) -> Any:
 
 def _find(name: str) -> object:
     place, _, attribute = name.rpartition(":")
-    if not place:
+    is_file = place.endswith(".py")
+    if not place or (place.startswith(".") and not is_file):
         choices = ", ".join(map(repr, SCRIPTED))
         raise ValueError(f"policy must be {choices}, 'module:name' or 'file.py:name'; not {name!r}")
     try:
-        is_file = place.endswith(".py")
         names = runpy.run_path(place) if is_file else vars(importlib.import_module(place))
     except (FileNotFoundError, ModuleNotFoundError) as error:
         raise ValueError(f"cannot load the policy {name!r}: {error}") from None

@@ -110,16 +110,16 @@ def export(
     if shard is None:
         pieces = _chosen(named, valid, report)
         runner.tell(report)
-        if pieces:
-            draft = _joined(work.format, pieces, folder, runner)
-            _check_target(work.format, target, overwrite)  # hours may have passed
-            _replace(target, draft)
-        _clear(folder)
         if not pieces:
+            _clear(folder, named)  # a mistyped option must not cost the work of earlier runs
             raise Error(
                 f"there is nothing to export: of {len(paths)} recordings, {report.left_out} have "
                 f"other outcomes and {len(report.skipped)} cannot be used"
             )
+        draft = _joined(work.format, pieces, folder, runner)
+        _check_target(work.format, target, overwrite)  # hours may have passed
+        _replace(target, draft)
+        _clear(folder, _pieces_in(folder))
     return report
 
 
@@ -234,11 +234,16 @@ def _replace(target: Path, draft: Path) -> None:
     drafts.keep(draft, target)
 
 
-def _clear(folder: Path) -> None:
-    """Anything else that is in a folder of that name is the user's."""
-    abandoned = drafts.drafts_in(folder)
-    for name in filter(_PIECE.fullmatch, {*abandoned, *(path.name for path in folder.iterdir())}):
-        for path in [folder / name, *abandoned.get(name, [])]:
-            drafts.remove(path)
+def _pieces_in(folder: Path) -> list[Path]:
+    """With their drafts. Anything else that is in a folder of that name is the user's."""
+    found = [path for path in folder.iterdir() if _PIECE.fullmatch(path.name)]
+    for name, abandoned in drafts.drafts_in(folder).items():
+        found += abandoned if _PIECE.fullmatch(name) else []
+    return found
+
+
+def _clear(folder: Path, pieces: Iterable[Path]) -> None:
+    for piece in pieces:
+        drafts.remove(piece)
     if not any(folder.iterdir()):
         folder.rmdir()
