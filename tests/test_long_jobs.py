@@ -231,3 +231,8 @@ def test_a_mistyped_join_keeps_what_the_shards_made(six, tmp_path):
 def test_a_path_is_refused_where_a_module_is_meant(command, words):
     status, _, error = command(f"collect --task {ROLL} --episodes 1 --out all {words}")
     assert status == 1 and "module" in error and "./mine" in error
+
+
+def test_colour_may_not_take_the_name_of_a_depth_image(six, tmp_path):
+    with pytest.raises(ValueError, match="another's depth"):
+        export(six, tmp_path / "set", cameras=["head:depth", "head_depth:position=1,0,1"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,9 +34,12 @@ class LeRobot:
                 f"{out} holds more than a LeRobot dataset ({stranger}); choose another folder"
             )
 
-    def check_views(self, views: Iterable[View]) -> None:
-        """Refuses a size that video cannot have."""
+    def check_views(self, views: Sequence[View]) -> None:
+        """Refuses a size that video cannot have, and two images under one feature's name."""
+        depths = {f"{view.name}_depth" for view in views if "depth" in view.images}
         for view in views:
+            if view.name in depths and "rgb" in view.images:
+                raise ValueError(f"the camera {view.name} has the name of another's depth image")
             if not self.lossless and "rgb" in view.images and any(side % 2 for side in view.size):
                 raise ValueError(
                     f"video needs an even width and height, but the camera {view.name} is "
