@@ -136,7 +136,7 @@ LESSONS = {
         {"observation": ["body", "goal", "guide", "ranges"]},
         FromState,
         192,
-        8000,
+        40_000,
     ),
     "pixels": Lesson(
         "rollwalk/Navigate-v0",
