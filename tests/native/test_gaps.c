@@ -47,8 +47,11 @@ static bool is_proved(const rw_shape *first, const rw_shape *second, rw_gap gap)
 }
 
 static void check_placing(const rw_shape *shape, rw_pose frame) {
-    rw_shape placed, expected = rw_shape_placed(frame, *shape);
-    rw_place_shapes(&frame, shape, 1, &placed);
+    rw_shape whole;
+    rw_place_shapes(&frame, shape, 1, &whole);
+    // A whole shape has padding, which need not match.
+    rw_plain_shape placed = rw_shape_plain(whole);
+    rw_plain_shape expected = rw_shape_plain(rw_shape_placed(frame, *shape));
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the promise is of equal bits
     REQUIRE(memcmp(&placed, &expected, sizeof placed) == 0);
 }
