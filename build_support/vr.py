@@ -13,6 +13,9 @@ OWN_SOURCES = ("csrc/xr/*.c", "csrc/bindings/xr*.c")
 SHARED_SOURCES = (
     "csrc/base/*.c",
     "csrc/assets/assets.c",
+    "csrc/assets/finishes.c",
+    "csrc/assets/skin.c",
+    "csrc/assets/texture.c",
     "csrc/teleop/tracked.c",
     "csrc/bindings/convert.c",
 )

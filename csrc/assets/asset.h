@@ -1,5 +1,5 @@
-// An asset is geometry that bodies name by its digest. It never changes once made, so any number
-// of worlds and threads share one.
+// An asset is geometry or a texture that bodies name by its digest. It never changes once made, so
+// any number of worlds and threads share one.
 //
 // It is made from a block of bytes with no pointers, which is also how it is stored: an
 // rw_asset_header, and then each of its sections, padded to a multiple of four bytes. A later
@@ -7,7 +7,7 @@
 #ifndef RW_ASSETS_ASSET_H
 #define RW_ASSETS_ASSET_H
 
-#include "base/error.h"
+#include "assets/texture.h"
 #include "base/shape.h"
 
 enum {
@@ -18,16 +18,24 @@ enum {
 typedef enum rw_asset_kind {
     RW_ASSET_MESH,
     RW_ASSET_HULL,
+    RW_ASSET_TEXTURE,
+    RW_ASSET_SKIN, // a mesh with influences, which is drawn and never touched
     RW_ASSET_KIND_COUNT
 } rw_asset_kind;
 
-// Add to the end. A hull has only the first two.
+// Add to the end. A hull has only the first two, and a texture only its own two.
 typedef enum rw_section {
-    RW_SECTION_VERTICES,  // rw_vec3
-    RW_SECTION_TRIANGLES, // three uint32_t
-    RW_SECTION_COLORS,    // an rw_color for each triangle, or none
-    RW_SECTION_SOLID,     // triangles again; with none, those of RW_SECTION_TRIANGLES
-    RW_SECTION_COARSE,    // likewise; with none, the solid ones
+    RW_SECTION_VERTICES,   // rw_vec3
+    RW_SECTION_TRIANGLES,  // three uint32_t
+    RW_SECTION_COLORS,     // an rw_color for each triangle, or none
+    RW_SECTION_SOLID,      // triangles again; with none, those of RW_SECTION_TRIANGLES
+    RW_SECTION_COARSE,     // likewise; with none, the solid ones
+    RW_SECTION_NORMALS,    // an rw_vec3 for each vertex, or none
+    RW_SECTION_UVS,        // an rw_uv for each vertex, or none
+    RW_SECTION_SIDES,      // a texture's width and height, as two uint32_t
+    RW_SECTION_TEXELS,     // rw_color, row by row
+    RW_SECTION_INFLUENCES, // an rw_influence for each vertex of a skin
+    RW_SECTION_PARTS,      // a byte for each triangle of a skin, or none
     RW_SECTION_COUNT
 } rw_section;
 
@@ -48,7 +56,10 @@ uint64_t rw_asset_digest(const rw_asset *asset);
 
 // These are valid for as long as the asset is. The shape is at the origin.
 const void *rw_asset_block(const rw_asset *asset, size_t *size);
-rw_shape rw_asset_shape(const rw_asset *asset);
+rw_asset_kind rw_asset_kind_of(const rw_asset *asset);
+rw_shape rw_asset_shape(const rw_asset *asset);            // of a mesh or a hull
+const rw_texture *rw_asset_texture(const rw_asset *asset); // NULL for any other kind
+const rw_mesh *rw_asset_skin(const rw_asset *asset);       // likewise
 
 // The asset that has a user's mesh.
 rw_asset *rw_asset_of_mesh(const rw_mesh *mesh);

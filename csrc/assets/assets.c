@@ -18,6 +18,7 @@ enum {
 struct rw_assets {
     rw_references references;
     rw_mesh builtins[RW_MESH_BUILTIN_COUNT];
+    rw_texture finishes[RW_FINISH_COUNT];
     rw_vec3 box_vertices[BOX_VERTICES], ring_vertices[RING_VERTICES];
     uint32_t box_indices[3 * BOX_TRIANGLES], ring_indices[3 * RING_TRIANGLES];
 };
@@ -81,7 +82,7 @@ static rw_mesh build_ring(rw_vec3 *vertices, uint32_t *indices) {
 }
 
 rw_assets *rw_assets_create(rw_error *error) {
-    rw_assets *assets = malloc(sizeof *assets);
+    rw_assets *assets = calloc(1, sizeof *assets);
     if (assets == NULL) {
         rw_fail_memory(error);
         return NULL;
@@ -89,6 +90,12 @@ rw_assets *rw_assets_create(rw_error *error) {
     atomic_init(&assets->references, 1);
     assets->builtins[RW_MESH_BOX] = build_box(assets->box_vertices, assets->box_indices);
     assets->builtins[RW_MESH_RING] = build_ring(assets->ring_vertices, assets->ring_indices);
+    for (int finish = RW_FINISH_PLAIN + 1; finish < RW_FINISH_COUNT; finish++) {
+        if (!rw_finish_init(&assets->finishes[finish], (rw_finish)finish, error)) {
+            rw_assets_release(assets);
+            return NULL;
+        }
+    }
     return assets;
 }
 
@@ -98,10 +105,17 @@ void rw_assets_retain(rw_assets *assets) {
 
 void rw_assets_release(rw_assets *assets) {
     if (assets != NULL && rw_references_drop(&assets->references)) {
+        for (int finish = 0; finish < RW_FINISH_COUNT; finish++) {
+            rw_texture_free(&assets->finishes[finish]);
+        }
         free(assets);
     }
 }
 
 const rw_mesh *rw_assets_builtin(const rw_assets *assets, rw_builtin_mesh which) {
     return &assets->builtins[which];
+}
+
+const rw_texture *rw_assets_finish(const rw_assets *assets, rw_finish finish) {
+    return finish != RW_FINISH_PLAIN ? &assets->finishes[finish] : NULL;
 }

@@ -1,8 +1,9 @@
-// The built-in meshes. They never change once made, so any number of worlds and threads share them.
+// The built-in meshes and textures. They never change once made, so any number of worlds and
+// threads share them.
 #ifndef RW_ASSETS_ASSETS_H
 #define RW_ASSETS_ASSETS_H
 
-#include "base/error.h"
+#include "assets/finishes.h"
 #include "base/shape.h"
 
 typedef struct rw_assets rw_assets;
@@ -20,5 +21,8 @@ void rw_assets_release(rw_assets *assets);
 
 // Valid for as long as the store is.
 const rw_mesh *rw_assets_builtin(const rw_assets *assets, rw_builtin_mesh which);
+
+// NULL for the plain one.
+const rw_texture *rw_assets_finish(const rw_assets *assets, rw_finish finish);
 
 #endif

@@ -14,6 +14,20 @@ typedef struct rw_color {
     uint8_t red, green, blue; // sRGB
 } rw_color;
 
+// A place on a texture, in its sides. As in glTF, v = 0 is the picture's first row.
+typedef struct rw_uv {
+    float u, v;
+} rw_uv;
+
+#define RW_INFLUENCES 4
+#define RW_FULL_WEIGHT 255
+#define RW_MAX_SKIN_BONES 256
+
+// The bones that a vertex follows, strongest first. The weights add up to RW_FULL_WEIGHT.
+typedef struct rw_influence {
+    uint8_t bones[RW_INFLUENCES], weights[RW_INFLUENCES];
+} rw_influence;
+
 // A leaf has `count` triangles from `first`. Any other has no count, and two children from there.
 typedef struct rw_mesh_node {
     rw_bounds bounds;
@@ -32,6 +46,13 @@ typedef struct rw_mesh {
     // The same surface in fewer triangles: for what touches it, and for plans of routes.
     const struct rw_mesh *solid, *coarse;
     uint64_t digest; // of its asset
+
+    // These are only for looking at, and any may be NULL. The first three have one for each vertex.
+    const rw_vec3 *normals; // of unit length; without them it is flat shaded
+    const rw_uv *uvs;
+    const rw_influence *influences; // they make it a skin, which has no tree and two sides
+    const uint8_t *parts;           // for each triangle of a skin, as in rw_draw_item
+    int bone_count;                 // more than any that an influence names
 } rw_mesh;
 
 typedef struct rw_triangle {

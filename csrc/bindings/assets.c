@@ -1,5 +1,6 @@
 #include "bindings/assets.h"
 
+#include "assets/finishes.h"
 #include "assets/simplify.h"
 #include "base/memory.h"
 
@@ -113,11 +114,23 @@ static PyObject *simplify(PyObject *module, PyObject *args) {
     return bytes;
 }
 
+static bool add_finishes(PyObject *module) {
+    PyObject *list = PyList_New(0);
+    for (int finish = 0; finish < RW_FINISH_COUNT && list != NULL; finish++) {
+        rw_append(&list, PyUnicode_FromString(rw_finish_name((rw_finish)finish)));
+    }
+    PyObject *names = list != NULL ? PyList_AsTuple(list) : NULL;
+    bool added = names != NULL && PyModule_AddObjectRef(module, "FINISHES", names) == 0;
+    Py_XDECREF(list);
+    Py_XDECREF(names);
+    return added;
+}
+
 bool rw_py_add_assets(PyObject *module) {
     static PyMethodDef functions[] = {{"make_asset", make_asset, METH_VARARGS, NULL},
                                       {"assets_of", assets_of, METH_O, NULL},
                                       {"simplify", simplify, METH_VARARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
-    return PyModule_AddFunctions(module, functions) == 0 &&
+    return PyModule_AddFunctions(module, functions) == 0 && add_finishes(module) &&
            PyModule_AddIntConstant(module, "MAX_TRIANGLES", RW_MAX_TRIANGLES) == 0;
 }

@@ -14,23 +14,34 @@ static PyObject *apply(rw_py_world *self, const rw_edit *edit, const void *paylo
     return apply_with(self, edit, payload, NULL);
 }
 
-// It is (shape, color, flags), and perhaps an asset, which then has only its pose from the shape.
+// Does nothing for None.
+static bool read_digest(PyObject *capsule, rw_library *library, uint32_t words[2]) {
+    const rw_asset *asset = capsule != Py_None ? rw_read_asset(capsule, library) : NULL;
+    if (asset != NULL) {
+        words[0] = (uint32_t)rw_asset_digest(asset);
+        words[1] = (uint32_t)(rw_asset_digest(asset) >> 32U);
+    }
+    return capsule == Py_None || asset != NULL;
+}
+
+// It is PieceFields, in rollwalk._types. One with an asset has only its pose from the shape.
 static bool read_piece(PyObject *object, rw_piece *piece, rw_library *library) {
-    PyObject *fields = NULL, *color = NULL, *capsule = NULL;
+    PyObject *fields = NULL, *color = NULL, *geometry = Py_None, *texture = Py_None;
     rw_shape shape = {0};
-    if (!PyArg_ParseTuple(object, "OOb|O", &fields, &color, &piece->flags, &capsule) ||
-        !rw_read_shape(fields, &shape) || !rw_read_color(color, &piece->color)) {
+    if (!PyArg_ParseTuple(object, "OOb|OiOf", &fields, &color, &piece->flags, &geometry,
+                          &piece->finish, &texture, &piece->texture_size) ||
+        !rw_read_shape(fields, &shape) || !rw_read_color(color, &piece->color) ||
+        !read_digest(geometry, library, piece->asset) ||
+        !read_digest(texture, library, piece->texture)) {
         return false;
     }
     piece->shape = rw_shape_plain(shape);
-    const rw_asset *asset = capsule != NULL ? rw_read_asset(capsule, library) : NULL;
-    if (asset != NULL) {
+    if (geometry != Py_None) {
+        const rw_asset *asset = rw_library_find(library, rw_digest_in(piece->asset));
         piece->shape = rw_shape_plain(rw_asset_shape(asset));
         piece->shape.pose = shape.pose;
-        piece->asset[0] = (uint32_t)rw_asset_digest(asset);
-        piece->asset[1] = (uint32_t)(rw_asset_digest(asset) >> 32U);
     }
-    return capsule == NULL || asset != NULL;
+    return true;
 }
 
 // It is None, or (centre of mass, principal axes, moments).

@@ -14,6 +14,20 @@ typedef struct rw_draw_item {
     // These are for a user's mesh, whose shape is of RW_SHAPE_MESH, with half extents of 1.
     bool is_painted : 1; // `color` hides its own
     bool is_cut : 1;     // it is not drawn above the list's `cutaway`
+    uint8_t part;        // 1 more than the rw_part of a replicant that it shows, or 0
+
+    // With a texture, a renderer that draws them uses each texel times `tint` in place of `color`
+    // and of a mesh's own colours. A mesh with uvs is mapped by those. Anything else is mapped flat
+    // along whichever of the shape's own axes is nearest to its normal: a point of the shape's
+    // frame, plus `texture_offset`, over `texture_size`, gives (u, v) as (y, z), (x, z) or (x, y).
+    rw_color tint;
+    const rw_texture *texture;
+    rw_vec3 texture_offset;
+    float texture_size;
+
+    // If the mesh is a skin, its bones start here among the list's, and put it in the world's
+    // frame. The shape is then only a box that holds it, for culling.
+    int first_bone;
 } rw_draw_item;
 
 // Start it zeroed. It keeps its memory from frame to frame.
@@ -21,10 +35,21 @@ typedef struct rw_draw_list {
     rw_draw_item *items;
     int count, capacity;
     float cutaway;
+    rw_pose *bones; // of the skins
+    int bone_count, bone_capacity;
 } rw_draw_list;
 
 // Makes room for `extra` more items, so that adding them cannot fail.
 bool rw_draw_list_reserve(rw_draw_list *list, int extra, rw_error *error);
+
+// Appends `count` bones and returns them to be filled in, or NULL. Earlier ones may move.
+rw_pose *rw_draw_list_add_bones(rw_draw_list *list, int count, rw_error *error);
+
+// Empties it, and keeps its memory.
+static inline void rw_draw_list_clear(rw_draw_list *list) {
+    list->count = list->bone_count = 0;
+}
+
 void rw_draw_list_free(rw_draw_list *list);
 
 static inline void rw_draw_list_add(rw_draw_list *list, rw_draw_item item) {

@@ -72,13 +72,13 @@ static rw_pose normalize_once(rw_pose pose) {
 
 static bool find_shape(rw_body *body, const rw_piece *piece, const rw_library *library,
                        rw_shape *shape, rw_error *error) {
-    uint64_t digest = (uint64_t)piece->asset[1] << 32U | piece->asset[0];
+    uint64_t digest = rw_digest_in(piece->asset);
     if (digest == 0) {
         *shape = rw_primitive(piece->shape.kind, piece->shape.half, piece->shape.pose);
         return rw_check_shape(shape, error);
     }
     rw_asset *asset = rw_library_find(library, digest);
-    if (asset == NULL) {
+    if (asset == NULL || rw_asset_kind_of(asset) > RW_ASSET_HULL) {
         return RW_FAIL(error, RW_ERROR_INVALID, "a body's mesh is missing");
     }
     *shape = rw_asset_shape(asset);
@@ -86,12 +86,33 @@ static bool find_shape(rw_body *body, const rw_piece *piece, const rw_library *l
     return rw_check_pose(shape->pose, error) && rw_library_add(&body->assets, asset, error);
 }
 
+static bool find_texture(rw_body *body, const rw_piece *piece, const rw_library *library,
+                         rw_error *error) {
+    if (piece->finish < 0 || piece->finish >= RW_FINISH_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no finish %d", piece->finish);
+    }
+    if (piece->texture_size != 0.0f &&
+        !rw_check_range(piece->texture_size, 1e-3f, 1e3f, "texture_size", "m", error)) {
+        return false;
+    }
+    uint64_t digest = rw_digest_in(piece->texture);
+    if (digest == 0) {
+        return true;
+    }
+    rw_asset *asset = rw_library_find(library, digest);
+    if (asset == NULL || rw_asset_texture(asset) == NULL) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "a body's texture is missing");
+    }
+    return rw_library_add(&body->assets, asset, error);
+}
+
 static bool find_shapes(rw_body *body, const rw_library *library, rw_error *error) {
     bool is_dynamic = body->motion == RW_MOTION_DYNAMIC, needs_solid = is_dynamic;
     for (int i = 0; i < body->piece_count; i++) {
         rw_shape *shape = &body->shapes[i];
         bool is_solid = (body->pieces[i].flags & RW_PIECE_SOLID) != 0;
-        if (!find_shape(body, &body->pieces[i], library, shape, error)) {
+        if (!find_shape(body, &body->pieces[i], library, shape, error) ||
+            !find_texture(body, &body->pieces[i], library, error)) {
             return false;
         }
         if (is_dynamic && is_solid && shape->kind == RW_SHAPE_MESH) {
@@ -113,7 +134,7 @@ static uint64_t fingerprint_of(const rw_body *body) {
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
         digest = rw_digest(digest + piece->flags, &piece->shape, sizeof piece->shape);
-        digest += (uint64_t)piece->asset[1] << 32U | piece->asset[0];
+        digest += rw_digest_in(piece->asset);
     }
     if (body->inertial.is_given != 0) {
         digest = rw_digest(digest, &body->inertial, sizeof body->inertial);

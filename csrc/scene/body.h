@@ -2,6 +2,7 @@
 #ifndef RW_SCENE_BODY_H
 #define RW_SCENE_BODY_H
 
+#include "assets/finishes.h"
 #include "assets/library.h"
 #include "physics/physics.h"
 
@@ -25,8 +26,15 @@ typedef struct rw_piece {
     rw_plain_shape shape;
     rw_color color; // unless it is a mesh that has its own
     uint8_t flags;
-    uint32_t asset[2]; // the digest of a hull or a mesh, low word first; or zeros
+    uint32_t asset[2];   // the digest of a hull or a mesh, low word first; or zeros
+    int32_t finish;      // an rw_finish, for one that has no texture
+    uint32_t texture[2]; // the digest of one, likewise. `color` multiplies it.
+    float texture_size;  // the metres after which either repeats; 0 is the finish's own, or 1
 } rw_piece;
+
+static inline uint64_t rw_digest_in(const uint32_t words[2]) {
+    return (uint64_t)words[1] << 32U | words[0];
+}
 
 // A colour for every piece of a body, in place of their own.
 typedef struct rw_paint {

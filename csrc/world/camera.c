@@ -71,8 +71,44 @@ static bool cut_off_above(rw_shape *shape, float height) {
     return bounds.low.z < height - 1e-4f;
 }
 
-void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
-                  rw_draw_list *list) {
+static uint8_t scaled_channel(uint8_t channel, int times, int over) {
+    int scaled = (channel * times + over / 2) / (over > 0 ? over : 1);
+    return (uint8_t)(scaled < UINT8_MAX ? scaled : UINT8_MAX);
+}
+
+static rw_color scaled_color(rw_color color, rw_color times, rw_color over) {
+    return (rw_color){scaled_channel(color.red, times.red, over.red),
+                      scaled_channel(color.green, times.green, over.green),
+                      scaled_channel(color.blue, times.blue, over.blue)};
+}
+
+// With or without its texture, a piece has the same colour from afar.
+static void lay_texture(const rw_assets *assets, const rw_body *body, int index,
+                        rw_draw_item *item) {
+    const rw_color white = {UINT8_MAX, UINT8_MAX, UINT8_MAX};
+    const rw_piece *piece = &body->pieces[index];
+    uint64_t digest = rw_digest_in(piece->texture);
+    if (digest != 0 && !body->paint.applied) {
+        item->texture = rw_asset_texture(rw_library_find(&body->assets, digest));
+        item->texture_size = 1.0f;
+        item->tint = item->color;
+        item->color = scaled_color(item->color, item->texture->mean, white);
+    } else if (piece->finish != RW_FINISH_PLAIN) {
+        item->texture = rw_assets_finish(assets, (rw_finish)piece->finish);
+        item->texture_size = rw_finish_size((rw_finish)piece->finish);
+        item->tint = scaled_color(item->color, white, item->texture->mean);
+    } else {
+        return;
+    }
+    item->texture_size = piece->texture_size > 0.0f ? piece->texture_size : item->texture_size;
+    // A pattern runs on from piece to piece of a body, and from body to body of the building.
+    bool is_fixed = body->motion == RW_MOTION_STATIC;
+    rw_pose pose = is_fixed ? item->shape.pose : body->shapes[index].pose;
+    item->texture_offset = rw_unrotate(pose.rotation, pose.position);
+}
+
+void rw_draw_body(const rw_assets *assets, const rw_body *body, rw_pose pose, float eye_height,
+                  float cutaway, rw_draw_list *list) {
     bool cut = body->holder == 0 && isfinite(cutaway);
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
@@ -90,6 +126,7 @@ void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cut
             item.is_painted = body->paint.applied != 0;
             item.is_cut = cut;
         }
+        lay_texture(assets, body, i, &item);
         rw_draw_list_add(list, item);
     }
 }
@@ -97,7 +134,7 @@ void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cut
 bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view *view,
                    rw_draw_list *list, rw_error *error) {
     frustum sight = frustum_of(view);
-    list->count = 0;
+    rw_draw_list_clear(list);
     list->cutaway = camera->cutaway;
     for (int i = 0; i < world->crowd.count; i++) {
         const rw_replicant *replicant = world->crowd.items[i];
@@ -114,7 +151,7 @@ bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view
             if (!rw_draw_list_reserve(list, body->piece_count, error)) {
                 return false;
             }
-            rw_draw_body(body, pose, view->pose.position.z, camera->cutaway, list);
+            rw_draw_body(world->assets, body, pose, view->pose.position.z, camera->cutaway, list);
         }
     }
     return true;

@@ -16,8 +16,8 @@ typedef struct rw_camera {
 bool rw_camera_view(const rw_world *world, const rw_camera *camera, rw_view *view, rw_error *error);
 
 // Adds a body's pieces, for which the list must have room, as they are seen from a height.
-void rw_draw_body(const rw_body *body, rw_pose pose, float eye_height, float cutaway,
-                  rw_draw_list *list);
+void rw_draw_body(const rw_assets *assets, const rw_body *body, rw_pose pose, float eye_height,
+                  float cutaway, rw_draw_list *list);
 
 // Replaces the list's items. A camera on a head does not see that head.
 bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view *view,

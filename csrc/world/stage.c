@@ -320,7 +320,8 @@ static bool draw_bodies(const moment *at, float eye_height, rw_error *error) {
         if (!rw_draw_list_reserve(&at->stage->list, body->piece_count, error)) {
             return false;
         }
-        rw_draw_body(body, pose_to_draw(at, body), eye_height, INFINITY, &at->stage->list);
+        rw_draw_body(at->world->assets, body, pose_to_draw(at, body), eye_height, INFINITY,
+                     &at->stage->list);
     }
     return true;
 }

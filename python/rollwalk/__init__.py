@@ -4,7 +4,19 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
-from rollwalk import clips, datasets, ik, rotations, routes, scenes, tasks, teleop, viewer, vr
+from rollwalk import (
+    clips,
+    datasets,
+    ik,
+    rotations,
+    routes,
+    scenes,
+    tasks,
+    teleop,
+    textures,
+    viewer,
+    vr,
+)
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
@@ -23,6 +35,7 @@ from rollwalk.joints import Joint
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
+from rollwalk.textures import Texture
 from rollwalk.world import RayHit, Room, World
 
 __all__ = [
@@ -61,6 +74,7 @@ __all__ = [
     "Room",
     "Sphere",
     "StateError",
+    "Texture",
     "WheelchairReplicant",
     "World",
     "clips",
@@ -72,6 +86,7 @@ __all__ = [
     "scenes",
     "tasks",
     "teleop",
+    "textures",
     "viewer",
     "vr",
     "wait_all",

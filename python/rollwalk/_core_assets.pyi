@@ -4,6 +4,7 @@ from typing import Final
 
 from rollwalk._core import World
 
+FINISHES: Final[tuple[str, ...]]
 MAX_TRIANGLES: Final[int]
 
 def make_asset(block: bytes, /) -> object: ...

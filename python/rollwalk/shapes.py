@@ -1,12 +1,15 @@
 """The shapes that compounds and overlap queries are made of. Lengths are metres."""
 
+import numbers
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
 from rollwalk import _checks
 from rollwalk._types import IDENTITY, ORIGIN, PieceFields, ShapeFields, Vector
+from rollwalk.textures import Covering, Texture, covering_fields
 
 _SOLID, _SEEN_FROM_ABOVE, _SEEN_FROM_BELOW = 1, 2, 4
+_PLAIN_COLOR, _WHITE = (0.72, 0.68, 0.62), (1.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class _Placed:
         color: Red, green and blue from 0 to 1. None takes the body's.
         solid: False makes it decoration, which is seen but never touched or hit by rays.
         visible: False hides it. "from_below" hides it from higher cameras, as for a ceiling.
+        texture: A `Texture`, which `color` multiplies, or one of `rollwalk.textures.FINISHES`.
+        texture_size: The metres after which it repeats. By default 1, or the finish's own.
     """
 
     _: KW_ONLY
@@ -27,6 +32,8 @@ class _Placed:
     color: Vector | None = None
     solid: bool = True
     visible: bool | Literal["from_below"] = True
+    texture: Covering | None = None
+    texture_size: float | None = None
 
 
 @dataclass(frozen=True)
@@ -83,8 +90,13 @@ def shape_fields(shape: Shape) -> ShapeFields:
     raise TypeError(f"a shape must be a Box, Sphere, Capsule or Cylinder, not {shape!r}")
 
 
-def piece_fields(shape: Shape | Part, body_color: Vector) -> PieceFields:
-    """The shape, its colour and its flags, as the core reads them."""
+def piece_fields(
+    shape: Shape | Part,
+    body_color: Vector | None,
+    body_texture: Covering | None,
+    body_size: float | None,
+) -> PieceFields:
+    """The shape and its look, as the core reads them. The body's are for what it leaves out."""
     fields = shape_fields(
         Sphere(0.0, position=shape.position, rotation=shape.rotation)
         if isinstance(shape, Part)
@@ -96,5 +108,20 @@ def piece_fields(shape: Shape | Part, body_color: Vector) -> PieceFields:
         flags |= _SEEN_FROM_BELOW
     elif _checks.flag(shape.visible, "visible"):
         flags |= _SEEN_FROM_ABOVE | _SEEN_FROM_BELOW
-    piece = fields, body_color if shape.color is None else shape.color, flags
-    return (*piece, shape.asset) if isinstance(shape, Part) else piece
+    texture = body_texture if shape.texture is None else shape.texture
+    color = body_color if shape.color is None else shape.color
+    if color is None:
+        color = _WHITE if isinstance(texture, Texture) else _PLAIN_COLOR
+    size = body_size if shape.texture_size is None else shape.texture_size
+    asset = shape.asset if isinstance(shape, Part) else None
+    return fields, color, flags, asset, *covering_fields(texture), _checked_size(size)
+
+
+def _checked_size(size: float | None) -> float:
+    if size is None:
+        return 0.0
+    if not isinstance(size, numbers.Real):
+        raise TypeError(f"texture_size must be a number, not {size!r}")
+    if not 0.001 <= float(size) <= 1000:
+        raise ValueError(f"texture_size must be from 0.001 to 1000 m, not {size!r}")
+    return float(size)

@@ -27,6 +27,7 @@ from rollwalk.rooms import Room as Room
 from rollwalk.shapes import Box, Capsule, Cylinder, Part, Shape, Sphere, piece_fields, shape_fields
 from rollwalk.storage import world_file, worlds
 from rollwalk.storage.tables import Records
+from rollwalk.textures import Covering
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -61,7 +62,9 @@ class BodyOptions(TypedDict, total=False):
     friction: float
     bounce: float
     rolling_resistance: float
-    color: Vector
+    color: Vector | None
+    texture: Covering | None
+    texture_size: float | None
     asleep: bool
     inertial: Inertial | None
 
@@ -246,7 +249,9 @@ class World(Meaning, Jointing, Importing):
         friction: float = 0.6,
         bounce: float = 0.0,
         rolling_resistance: float = 0.01,
-        color: Vector = (0.72, 0.68, 0.62),
+        color: Vector | None = None,
+        texture: Covering | None = None,
+        texture_size: float | None = None,
         asleep: bool = False,
         inertial: Inertial | None = None,
     ) -> Body:
@@ -265,6 +270,8 @@ class World(Meaning, Jointing, Importing):
             bounce: From 0 to 1.
             rolling_resistance: What it offers to wheels and balls, as a fraction of their load.
             color: Red, green and blue from 0 to 1, for shapes that have none of their own.
+            texture: Likewise: a `Texture`, or the name of a built-in one, such as "wood".
+            texture_size: Likewise: the metres after which it repeats.
             asleep: Leaves a dynamic body where it is, even in mid-air, until it is disturbed.
             inertial: In place of an even spread: its centre of mass (3,) and the rotation (4,) of
                 its principal axes, in its own frame, and its moments (3,) about them in kg m².
@@ -272,7 +279,7 @@ class World(Meaning, Jointing, Importing):
         if not isinstance(shapes, Iterable):
             raise TypeError(f"shapes must be a list of shapes, not {shapes!r}")
         id = self._core.add_body(
-            tuple(piece_fields(shape, color) for shape in shapes),
+            tuple(piece_fields(shape, color, texture, texture_size) for shape in shapes),
             position,
             rotation,
             _checks.choice(motion, "motion", MOTIONS),

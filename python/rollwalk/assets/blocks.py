@@ -1,18 +1,12 @@
-"""Makes the core's assets. csrc/assets/asset.h gives the layout of a block."""
-
-import struct
-from typing import Any
+"""Makes the core's meshes and hulls."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollwalk import _core
 from rollwalk._types import Floats
+from rollwalk.assets.sections import make_asset
 from rollwalk.assets.surface import Indices, Surface, distinct_faces, joined
 from rollwalk.shapes import Part
-
-_FORMAT = b"RWA1"
-_MESH, _HULL = 0, 1
 
 # How far the surface that things touch, and the one that routes are planned on, may be from the
 # mesh's own, in metres. The first only merges triangles that lie in one plane.
@@ -47,13 +41,13 @@ def mesh_part(drawn: Surface, solid: Surface | None, tolerance: float = 0.0) -> 
     if colors is not None:
         color = colors.mean(axis=0) / 255
         colors = None if (colors == colors[0]).all() else colors
-    asset = _asset(
-        _MESH,
-        whole.vertices.astype("<f4"),
-        whole.faces[: len(drawn.faces)].astype("<u4"),
-        np.zeros(0, np.uint8) if colors is None else colors,
-        touched.astype("<u4"),
-        (coarse if len(coarse) < len(touched) else _NO_FACES).astype("<u4"),
+    asset = make_asset(
+        "mesh",
+        vertices=whole.vertices,
+        triangles=whole.faces[: len(drawn.faces)],
+        colors=colors,
+        solid=touched,
+        coarse=coarse if len(coarse) < len(touched) else None,
     )
     return Part(asset, position=middle, color=color, solid=solid is not None)
 
@@ -61,13 +55,5 @@ def mesh_part(drawn: Surface, solid: Surface | None, tolerance: float = 0.0) -> 
 def hull_part(hull: Surface) -> Part:
     """A convex surface, about the mean of its vertices, which is inside it."""
     middle = hull.vertices.mean(axis=0)
-    asset = _asset(_HULL, (hull.vertices - middle).astype("<f4"), hull.faces.astype("<u4"))
+    asset = make_asset("hull", vertices=hull.vertices - middle, triangles=hull.faces)
     return Part(asset, position=middle, visible=False)
-
-
-def _asset(kind: int, *sections: NDArray[Any]) -> object:
-    counts = [len(section) for section in sections]
-    block = [_FORMAT, struct.pack(f"<{2 + len(counts)}I", kind, len(counts), *counts)]
-    for section in sections:
-        block += [section.tobytes(), bytes(-section.nbytes % 4)]
-    return _core.make_asset(b"".join(block))

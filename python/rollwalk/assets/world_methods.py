@@ -63,12 +63,12 @@ class Importing:
         if collision is None:
             collision = "hull" if options.get("motion", "dynamic") == "dynamic" else "triangles"
         parts = mesh._parts(collision)
-        is_painted = "color" in options and parts[0].color is not None
+        is_painted = (color := options.get("color")) is not None and parts[0].color is not None
         if is_painted:
             parts[0] = dataclasses.replace(parts[0], color=None)
         body = cast("World", self).add_compound(parts, position, rotation, **options)
-        if is_painted:
-            body.color = options["color"]
+        if is_painted and color is not None:
+            body.color = color
         return body
 
     def add_urdf(

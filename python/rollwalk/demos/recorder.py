@@ -29,7 +29,7 @@ from rollwalk.errors import Error
 from rollwalk.storage import worlds
 from rollwalk.world import World
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from rollwalk._files import described
 from rollwalk.errors import StateError
 from rollwalk.storage import tables
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 2**30
 
 # As in a PNG, the odd bytes show whether something has treated the file as text.

@@ -1,0 +1,83 @@
+#include "assets/texture.h"
+
+#include <stdlib.h>
+
+#include "base/digest.h"
+
+#define OPAQUE 0xFF000000U
+
+// -1 unless the side is a power of two within the limit.
+static int bits_of(int side) {
+    for (int bits = 0; bits <= RW_MAX_TEXTURE_BITS; bits++) {
+        if (side == 1 << bits) {
+            return bits;
+        }
+    }
+    return -1;
+}
+
+// Light adds up as the squares of sRGB values do, nearly, so fine detail does not darken far away.
+static uint32_t mean_of_four(const uint32_t texels[4]) {
+    uint32_t mean = OPAQUE;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        uint32_t sum = 0;
+        for (int i = 0; i < 4; i++) {
+            uint32_t value = texels[i] >> shift & 0xFFU;
+            sum += value * value;
+        }
+        mean |= (uint32_t)lroundf(0.5f * sqrtf((float)sum)) << shift;
+    }
+    return mean;
+}
+
+static void halve(rw_texture *texture, int level) {
+    const uint32_t *from = texture->texels + texture->starts[level - 1];
+    uint32_t *to = texture->texels + texture->starts[level];
+    size_t wide = (size_t)rw_texture_side(texture->width_bits, level - 1);
+    size_t high = (size_t)rw_texture_side(texture->height_bits, level - 1);
+    size_t right = wide > 1 ? 1 : 0, below = high > 1 ? wide : 0;
+    for (size_t row = 0; row < high; row += 2) {
+        for (size_t column = 0; column < wide; column += 2) {
+            const uint32_t *at = from + row * wide + column;
+            *to++ = mean_of_four((uint32_t[]){at[0], at[right], at[below], at[below + right]});
+        }
+    }
+}
+
+bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, int height,
+                     rw_error *error) {
+    *texture = (rw_texture){.width_bits = bits_of(width), .height_bits = bits_of(height)};
+    if (texture->width_bits < 0 || texture->height_bits < 0) {
+        return RW_FAIL(error, RW_ERROR_INVALID,
+                       "a texture's sides must be powers of two up to %d, not %d and %d",
+                       1 << RW_MAX_TEXTURE_BITS, width, height);
+    }
+    texture->level_count = 1 + (width > height ? texture->width_bits : texture->height_bits);
+    int count = width * height;
+    texture->texel_count = count;
+    for (int level = 1; level < texture->level_count; level++) {
+        texture->starts[level] = texture->texel_count;
+        texture->texel_count += rw_texture_side(texture->width_bits, level) *
+                                rw_texture_side(texture->height_bits, level);
+    }
+    texture->texels = calloc((size_t)texture->texel_count, sizeof *texture->texels);
+    if (texture->texels == NULL) {
+        return rw_fail_memory(error);
+    }
+    for (int i = 0; i < count; i++) {
+        texture->texels[i] = OPAQUE | picture[i].red | (uint32_t)picture[i].green << 8U |
+                             (uint32_t)picture[i].blue << 16U;
+    }
+    for (int level = 1; level < texture->level_count; level++) {
+        halve(texture, level);
+    }
+    uint32_t mean = texture->texels[texture->texel_count - 1];
+    texture->mean = (rw_color){(uint8_t)mean, (uint8_t)(mean >> 8U), (uint8_t)(mean >> 16U)};
+    texture->key = rw_digest((uint64_t)width, picture, (size_t)count * sizeof *picture) | 1U;
+    return true;
+}
+
+void rw_texture_free(rw_texture *texture) {
+    free(texture->texels);
+    texture->texels = NULL;
+}

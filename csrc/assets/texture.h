@@ -1,0 +1,30 @@
+// A picture that is laid on a surface, with its mipmaps. It repeats in both directions.
+#ifndef RW_ASSETS_TEXTURE_H
+#define RW_ASSETS_TEXTURE_H
+
+#include "base/error.h"
+#include "base/mesh.h"
+
+// A side has up to 2 to the power of this many texels.
+#define RW_MAX_TEXTURE_BITS 12
+
+typedef struct rw_texture {
+    // sRGB, with red in the lowest byte and 255 in the highest. Rows run from v = 0. Each level has
+    // half the sides of the last, but at least one texel, down to a single texel.
+    uint32_t *texels;
+    int32_t starts[RW_MAX_TEXTURE_BITS + 1]; // of each level, among the texels
+    int32_t width_bits, height_bits, level_count, texel_count;
+    rw_color mean;
+    uint64_t key; // the same for the same picture, and never 0
+} rw_texture;
+
+static inline int rw_texture_side(int bits, int level) {
+    return bits > level ? 1 << (bits - level) : 1;
+}
+
+// Both sides must be powers of two.
+bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, int height,
+                     rw_error *error);
+void rw_texture_free(rw_texture *texture);
+
+#endif

@@ -1,0 +1,116 @@
+"""Pictures that are laid on shapes."""
+
+from __future__ import annotations
+
+import functools
+import io
+import math
+import reprlib
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rollwalk import _checks, _core, _files
+from rollwalk.assets import sections
+from rollwalk.assets.libraries import require
+from rollwalk.errors import SceneFileError
+
+FINISHES: tuple[str, ...] = _core.FINISHES
+"""The names of the built-in textures, which take the colour of the shape that has them."""
+
+LARGEST_SIDE = 2048
+_MOST_BYTES = 256 * 2**20
+
+
+class Texture:
+    """A picture that repeats over a surface. All the shapes that have one share its memory.
+
+    Args:
+        pixels: sRGB bytes (H, W, 3), top row first. A fourth channel is ignored. Each side is
+            resized to the nearest power of two, up to 2,048.
+    """
+
+    def __init__(self, pixels: ArrayLike) -> None:
+        picture = np.asarray(pixels)
+        if picture.dtype != np.uint8:
+            raise TypeError(f"a texture's pixels must be uint8, not {picture.dtype}")
+        if picture.ndim != 3 or picture.shape[2] not in (3, 4) or picture.size == 0:
+            raise ValueError(f"a texture's pixels must have shape (H, W, 3), not {picture.shape}")
+        self._pixels = _resized(_resized(picture[..., :3], 0), 1)
+
+    @classmethod
+    def load(cls, path: _files.FilePath) -> Texture:
+        """Read a PNG, a JPEG or any other picture that Pillow can.
+
+        Raises:
+            SceneFileError: The file cannot be used. This is also a `ValueError`.
+            OSError: It is missing, or cannot be read.
+        """
+        file = _files.checked_path(path, "picture")
+
+        def fail(problem: str) -> NoReturn:
+            raise SceneFileError(f"{file}: the file {problem}") from None
+
+        if file.stat().st_size > _MOST_BYTES:
+            fail(f"holds more than the limit of {_MOST_BYTES // 2**20} MiB")
+        images, data = require("PIL.Image", "reading a picture"), file.read_bytes()
+        try:
+            upright = require("PIL.ImageOps", "reading a picture").exif_transpose
+            return cls.from_image(upright(images.open(io.BytesIO(data))))
+        except (OSError, ValueError, SyntaxError, images.DecompressionBombError) as error:
+            fail(f"is damaged, or is not a picture ({error})")
+
+    @classmethod
+    def from_image(cls, image: Any) -> Texture:
+        """From a Pillow image."""
+        if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
+            grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
+            return cls(np.repeat(grey[..., None], 3, axis=2))
+        return cls(np.asarray(image.convert("RGBA")))
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """A copy of its bytes (H, W, 3), as resized."""
+        return self._pixels.copy()
+
+    @functools.cached_property
+    def _asset(self) -> object:
+        height, width, _ = self._pixels.shape
+        return sections.make_asset(
+            "texture", sides=np.array([width, height]), texels=self._pixels.reshape(-1, 3)
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_pixels": self._pixels}
+
+    def __repr__(self) -> str:
+        return f"<Texture of {self._pixels.shape[1]}×{self._pixels.shape[0]}>"
+
+
+Covering: TypeAlias = Texture | str
+
+
+def covering_fields(texture: Covering | None) -> tuple[int, object]:
+    """The number of a finish and a texture's asset, as the core reads them."""
+    if isinstance(texture, Texture):
+        return 0, texture._asset
+    if not isinstance(texture, str | None):
+        raise TypeError(f"texture must be a Texture or a name, not {reprlib.repr(texture)}")
+    name = "texture, if it is not a Texture,"
+    return 0 if texture is None else _checks.choice(texture, name, FINISHES), None
+
+
+def _resized(picture: NDArray[np.uint8], axis: int) -> NDArray[np.uint8]:
+    """Each new pixel is the mean of what it covers. Pillow is only an extra."""
+    old = picture.shape[axis]
+    new = min(2 ** round(math.log2(old)), LARGEST_SIDE)
+    if new == old:
+        return picture.copy()
+    lines = np.moveaxis(picture, axis, 0)
+    edges = np.linspace(0, old, new + 1)
+    whole = np.minimum(edges.astype(int), old - 1)
+    through = np.cumsum(lines, axis=0, dtype=np.uint32)[whole]
+    sums = through - (whole + 1 - edges)[:, None, None] * lines[whole]
+    means = np.round(np.diff(sums, axis=0) * (new / old)).astype(np.uint8)
+    return np.ascontiguousarray(np.moveaxis(means, 0, axis))
