@@ -14,6 +14,7 @@ typedef struct rw_draw_item {
     // These are for a user's mesh, whose shape is of RW_SHAPE_MESH, with half extents of 1.
     bool is_painted : 1; // `color` hides its own
     bool is_cut : 1;     // it is not drawn above the list's `cutaway`
+    bool is_closed : 1;  // a skin that is never seen from within, so half of it can be passed over
     uint8_t part;        // 1 more than the rw_part of a replicant that it shows, or 0
 
     // With a texture, a renderer that draws them uses each texel times `tint` in place of `color`
@@ -30,8 +31,17 @@ typedef struct rw_draw_item {
     int first_bone;
 } rw_draw_item;
 
+// How finely those who fill a list should model what they add.
+typedef enum rw_detail {
+    RW_DETAIL_LOW, // for small frames, which must be fast
+    RW_DETAIL_HIGH // for figures, video, a headset and the viewer
+} rw_detail;
+
 // Start it zeroed. It keeps its memory from frame to frame.
 typedef struct rw_draw_list {
+    // Whoever wants the list sets these two before it is filled.
+    rw_detail detail;
+    bool is_untextured; // the items' textures will not be drawn, so they need not be set
     rw_draw_item *items;
     int count, capacity;
     float cutaway;
