@@ -36,6 +36,7 @@ from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
 from rollwalk.textures import Texture
+from rollwalk.video import Video
 from rollwalk.world import RayHit, Room, World
 
 __all__ = [
@@ -75,6 +76,7 @@ __all__ = [
     "Sphere",
     "StateError",
     "Texture",
+    "Video",
     "WheelchairReplicant",
     "World",
     "clips",
