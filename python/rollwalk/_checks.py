@@ -47,6 +47,14 @@ def whole_number(value: Any, name: str, largest: int = _LARGEST) -> int:
     return number
 
 
+def count(value: object, name: str, least: int, most: int) -> int:
+    """Return a whole number that is within its limits."""
+    number = whole_number(value, name, largest=2**64)
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
+    return number
+
+
 def snapshot(value: object, name: str = "state") -> bytes:
     """Return the bytes of anything that holds some."""
     if isinstance(value, bytes):

@@ -8,8 +8,8 @@ from rollwalk import _core
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.errors import RemovedError
 from rollwalk.joints import Joint
-from rollwalk.meaning import sightings
-from rollwalk.meaning.places import Atlas
+from rollwalk.rooms import Atlas
+from rollwalk.storage import sightings
 
 if TYPE_CHECKING:
     from rollwalk.world import World

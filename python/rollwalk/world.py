@@ -20,12 +20,11 @@ from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
 from rollwalk.joints import Jointing
-from rollwalk.meaning import sightings
 from rollwalk.meaning.world_methods import Meaning
 from rollwalk.replicant import BaseReplicant, handle_for
 from rollwalk.rooms import Room as Room
 from rollwalk.shapes import Box, Capsule, Cylinder, Part, Shape, Sphere, piece_fields, shape_fields
-from rollwalk.storage import world_file, worlds
+from rollwalk.storage import sightings, world_file, worlds
 from rollwalk.storage.tables import Records
 from rollwalk.textures import Covering
 

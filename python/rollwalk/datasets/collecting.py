@@ -19,13 +19,14 @@ from typing import Any
 import numpy as np
 
 from rollwalk import _checks, _files
+from rollwalk._checks import count
 from rollwalk._files import FilePath
 from rollwalk.datasets.own_tasks import OwnTasks
 from rollwalk.demos.mcap_reader import _MAGIC
 from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
 from rollwalk.tasks import Env, ImpossibleTaskError, Task, record_episode, registry
 from rollwalk.tasks.game import LARGEST_SEED
-from rollwalk.tasks.options import Policy, count
+from rollwalk.tasks.options import Policy
 from rollwalk.world import World
 
 SETTINGS_FILE = "collection.json"

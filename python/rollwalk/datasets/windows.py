@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rollwalk._checks import count
 from rollwalk._files import FilePath
 from rollwalk.datasets.demonstration import Demonstration
 from rollwalk.datasets.reading import Reader, opened
@@ -19,7 +20,6 @@ from rollwalk.datasets.splitting import odd_ones_out
 from rollwalk.datasets.views import View
 from rollwalk.demos import Recording
 from rollwalk.jobs import UnusableError
-from rollwalk.tasks.options import count
 
 _OPEN_RECORDINGS = 128
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from rollwalk import _checks
+from rollwalk._checks import count
 from rollwalk.jobs.drafts import draft_for, drafts_in, keep, remove
 from rollwalk.jobs.job import Job, Report, Watcher, Work, Workers
 from rollwalk.jobs.processes import Inline, Processes
-from rollwalk.tasks.options import count
 
 _Item = TypeVar("_Item")
 

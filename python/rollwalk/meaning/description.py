@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rollwalk import rotations
-from rollwalk.meaning.places import Atlas
+from rollwalk.rooms import Atlas
 from rollwalk.storage.tables import Records
 
 if TYPE_CHECKING:

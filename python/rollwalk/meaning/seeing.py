@@ -10,8 +10,9 @@ import numpy as np
 from rollwalk import _checks
 from rollwalk.body import Body, Thing
 from rollwalk.frame import Frame
-from rollwalk.meaning import description, sightings
-from rollwalk.meaning.places import Atlas
+from rollwalk.meaning import description
+from rollwalk.rooms import Atlas
+from rollwalk.storage import sightings
 from rollwalk.storage.tables import Records
 
 if TYPE_CHECKING:

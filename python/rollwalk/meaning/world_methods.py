@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 from rollwalk import _checks, _core
 from rollwalk._types import Vector
 from rollwalk.body import Body, Motion, Thing
-from rollwalk.meaning import description, sightings
-from rollwalk.meaning.places import Atlas
+from rollwalk.meaning import description
+from rollwalk.rooms import Atlas
+from rollwalk.storage import sightings
 
 if TYPE_CHECKING:
     from rollwalk.world import World

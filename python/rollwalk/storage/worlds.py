@@ -12,9 +12,8 @@ import numpy as np
 from rollwalk import _checks, _core
 from rollwalk.barriers import Barrier
 from rollwalk.errors import StateError
-from rollwalk.meaning import sightings
 from rollwalk.rooms import Room
-from rollwalk.storage import world_file
+from rollwalk.storage import sightings, world_file
 
 if TYPE_CHECKING:
     from rollwalk.camera import Camera

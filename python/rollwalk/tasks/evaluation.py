@@ -13,9 +13,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from rollwalk import _checks
+from rollwalk._checks import count
 from rollwalk.enums import BodyPart
 from rollwalk.tasks.game import Game, Info, first_seeds
-from rollwalk.tasks.options import Policy, count
+from rollwalk.tasks.options import Policy
 from rollwalk.tasks.task import Task
 
 _ALL = np.ones(1, bool)

@@ -11,12 +11,12 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from rollwalk import _core
+from rollwalk._checks import count
 from rollwalk.errors import Error
 from rollwalk.replicant import WheelchairReplicant
 from rollwalk.tasks import acting
 from rollwalk.tasks.arena import Arena, Play
 from rollwalk.tasks.observing import Observer, Parts
-from rollwalk.tasks.options import count
 from rollwalk.tasks.registry import resolve
 from rollwalk.tasks.task import Task
 

@@ -77,9 +77,9 @@ class Options:
         positive(self.ray_range, "ray_range", 1000)
         if self.rate is not None:
             positive(self.rate, "rate", 1e4)
-        count(self.rays, "rays", 1, _MOST_RAYS)
+        _checks.count(self.rays, "rays", 1, _MOST_RAYS)
         if self.scenes is not None:
-            count(self.scenes, "scenes", 1, MOST_SCENES)
+            _checks.count(self.scenes, "scenes", 1, MOST_SCENES)
         object.__setattr__(self, "image_size", _width_and_height(self.image_size))
         if not isinstance(self.partners, Mapping):
             raise TypeError(f"partners must be a dict by agents' names, not {self.partners!r}")
@@ -121,14 +121,6 @@ def positive(value: object, name: str, most: float) -> float:
     return float(value)
 
 
-def count(value: object, name: str, least: int, most: int) -> int:
-    """Returns a whole number that is within its limits."""
-    number = _checks.whole_number(value, name, largest=2**64)
-    if not least <= number <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
-    return number
-
-
 def step_limit(value: object, name: str) -> int | None:
     """Returns a number of steps, or None for no limit."""
-    return None if value is None else count(value, name, 1, 2**63)
+    return None if value is None else _checks.count(value, name, 1, 2**63)

@@ -13,6 +13,7 @@ import gymnasium
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
+from rollwalk.demos.folder import last_number
 from rollwalk.demos.recorder import _as_json
 from rollwalk.tasks.environment import unwrapped
 from rollwalk.tasks.evaluation import Player
@@ -20,7 +21,6 @@ from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import Policy
 from rollwalk.tasks.scripted_operator import ScriptedOperator, check_playable
 from rollwalk.tasks.takes import Take
-from rollwalk.vr.episodes import _last_number
 
 _SCRIPTED = ("expert", "random", "operator")
 
@@ -93,7 +93,7 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any]):
         self._inner, self._notes = unwrapped(env), _plain(metadata)
         super().__init__(env)
         self._folder = checked_path(folder, "recording").absolute()
-        self._number = _last_number(self._folder) + 1
+        self._number = last_number(self._folder) + 1
         self.takeover = False
         self.path: Path | None = None
 

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import re
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rollwalk.demos.folder import last_number
 from rollwalk.demos.recorder import Preface
 from rollwalk.vr.background import BackgroundRecorder
 from rollwalk.vr.interrupts import uninterrupted
 from rollwalk.world import World
-
-_NAME = re.compile(r"episode-(\d+)\.mcap")
 
 
 @dataclass(frozen=True)
@@ -35,19 +32,6 @@ class Episode:
     outcome: str
 
 
-def _last_number(folder: Path) -> int:
-    """Makes the folder, and finds out now, before anyone has worked, if it cannot be written."""
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(folder)) from None
-    matches = (_NAME.fullmatch(path.name) for path in folder.iterdir())
-    return max((int(match[1]) for match in matches if match), default=0)
-
-
 class Episodes:
     """Only making and closing it wait for the disk. Numbers go on from the highest in the folder.
 
@@ -64,7 +48,7 @@ class Episodes:
         self.kept = self.discarded = 0
         self._world, self._folder, self._task = world, folder.absolute(), task
         self._on_saved = on_saved
-        self._numbered = _last_number(folder)
+        self._numbered = last_number(folder)
         self._recorder: BackgroundRecorder | None = None
         self._closing: list[tuple[BackgroundRecorder, bool]] = []  # and whether each is kept
 

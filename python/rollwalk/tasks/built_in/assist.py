@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollwalk import _checks, rotations
+from rollwalk._checks import count
 from rollwalk.body import Body
 from rollwalk.replicant import BaseReplicant
 from rollwalk.tasks.arena import Arena
@@ -16,7 +17,6 @@ from rollwalk.tasks.built_in import props
 from rollwalk.tasks.built_in.floor import Floor, Point, Spot, drawn, set_down
 from rollwalk.tasks.built_in.mission import Kind, Mission, bring_on, plans
 from rollwalk.tasks.built_in.setting import SceneChoice, Setting, add_agent, in_the_wings
-from rollwalk.tasks.options import count
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 

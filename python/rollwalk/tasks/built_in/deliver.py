@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollwalk import _checks
+from rollwalk._checks import count
 from rollwalk.body import Body
 from rollwalk.tasks.arena import Arena
 from rollwalk.tasks.built_in import props
@@ -24,7 +25,6 @@ from rollwalk.tasks.built_in.setting import (
     add_agent,
     in_the_wings,
 )
-from rollwalk.tasks.options import count
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 

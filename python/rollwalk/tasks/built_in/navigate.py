@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk import _checks
+from rollwalk._checks import count
 from rollwalk.replicant import BaseReplicant, Replicant
 from rollwalk.shapes import Cylinder, Sphere
 from rollwalk.tasks.arena import Arena
@@ -21,7 +22,7 @@ from rollwalk.tasks.built_in.setting import (
     add_agent,
     in_the_wings,
 )
-from rollwalk.tasks.options import count, positive
+from rollwalk.tasks.options import positive
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 
