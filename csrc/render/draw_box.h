@@ -107,7 +107,8 @@ LANE_FUNCTION void prepare_faces(const rw_draw_item *item, const placement *plac
         int face = i < box->outline.front_count ? i : 0, axis = box->front_axes[face];
         rw_vec3 normal = rw_scale(normals[axis], placed->camera[axis] < 0.0 ? -1.0f : 1.0f);
         faces->fronts[i] = box->outline.fronts[face];
-        faces->tags[i] = either(faces->item_tag, flat_light(repeat_vector(normal)));
+        faces->tags[i] =
+            either(repeat_int(tag | axis << RW_LIGHT_BITS), flat_light(repeat_vector(normal)));
     }
     // Of five faces turned away, the one opposite the only front face is never met before it.
     int count = 0;

@@ -15,6 +15,7 @@ typedef struct rw_draw_item {
     bool is_painted : 1; // `color` hides its own
     bool is_cut : 1;     // it is not drawn above the list's `cutaway`
     bool is_closed : 1;  // a skin that is never seen from within, so half of it can be passed over
+    bool is_capped : 1;  // an upright box or cylinder whose top is where it was cut off
     uint8_t part;        // 1 more than the rw_part of a replicant that it shows, or 0
 
     // With a texture, a renderer that draws them uses each texel times `tint` in place of `color`

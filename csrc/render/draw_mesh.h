@@ -1,4 +1,4 @@
-// Triangle meshes, flat shaded, set up eight triangles at a time.
+// Triangle meshes, set up eight triangles at a time.
 //
 // An edge is the plane through it and the camera, so a triangle that reaches behind the camera
 // needs no clipping. A pixel on an edge belongs to both triangles, and edges are moved outwards by
@@ -8,7 +8,8 @@
 #ifndef RW_RENDER_DRAW_MESH_H
 #define RW_RENDER_DRAW_MESH_H
 
-#include "render/resolve.h"
+#include "render/coats.h"
+#include "render/lighting.h"
 
 #define EDGE_SLACK 4e-7f    // radians
 #define EDGE_ON_ANGLE 2e-6f // a triangle seen at less than this has no reliable depth
@@ -24,8 +25,9 @@ typedef struct triangles {
     gradients edges[3], nearness;
     float nearest[RW_LANES], farthest[RW_LANES];
     int32_t lights[RW_LANES];
+    gradients shading; // in their place, if it is smooth: the light, times the nearness
     rectangles bounds;
-    bool is_cut;
+    bool is_cut, is_smooth;
     gradients uncut; // if it is cut: not negative where a triangle is below the cutaway
 } triangles;
 
@@ -35,6 +37,13 @@ typedef struct mesh_job {
     int32_t tag;
     const rw_color *colors; // or NULL
     float cutaway;          // above the camera; may be infinite
+    bool has_two_sides;
+    bool has_facets; // each triangle needs a paint of its own
+
+    // For a mesh with normals.
+    rw_axes normal_axes; // take them to the world
+    rw_vec3 to_camera;
+    float rim_shade;
 } mesh_job;
 
 LANE_FUNCTION gradient gradient_in_lane(const gradients *all, int lane) {
@@ -57,17 +66,23 @@ LANE_FUNCTION void store_edges(const rw_canvas *canvas, vectors from, vectors to
     store_gradients(canvas, normal, all);
 }
 
-// One corner of the triangles from `first` on, in the camera's frame. The last triangle fills any
-// lanes that are left.
-LANE_FUNCTION vectors load_corners(const rw_mesh *mesh, const camera_transform *transform,
-                                   int first, int end, int corner) {
+// The vertices or the normals at one corner of the triangles from `first` on. The last triangle
+// fills any lanes that are left.
+LANE_FUNCTION vectors load_at_corners(const rw_mesh *mesh, const rw_vec3 *values, int first,
+                                      int end, int corner) {
     const rw_vec3 *points[RW_LANES];
     for (int i = 0; i < RW_LANES; i++) {
         int triangle = first + i < end ? first + i : end - 1;
-        points[i] = &mesh->vertices[mesh->indices[3 * (size_t)triangle + (size_t)corner]];
+        points[i] = &values[mesh->indices[3 * (size_t)triangle + (size_t)corner]];
     }
-    return add_vectors(along_axes(&transform->axes, load_vectors(points)),
-                       repeat_vector(transform->centre));
+    return load_vectors(points);
+}
+
+// In the camera's frame.
+LANE_FUNCTION vectors load_corners(const rw_mesh *mesh, const camera_transform *transform,
+                                   int first, int end, int corner) {
+    vectors points = load_at_corners(mesh, mesh->vertices, first, end, corner);
+    return add_vectors(along_axes(&transform->axes, points), repeat_vector(transform->centre));
 }
 
 LANE_FUNCTION floats least_of_three(floats a, floats b, floats c) {
@@ -97,6 +112,29 @@ LANE_FUNCTION unsigned bound_triangles(const rw_canvas *canvas, vectors a, vecto
                            &batch->bounds);
 }
 
+// The light at each corner of triangles, of which some have been turned over.
+static void light_corners(const mesh_job *job, int first, int end, const ints *is_away,
+                          floats lights[3]) {
+    floats side = choose(*is_away, repeat(-1.0f), repeat(1.0f));
+    for (int corner = 0; corner < 3; corner++) {
+        vectors own = load_at_corners(job->mesh, job->mesh->normals, first, end, corner);
+        vectors normal = along_axes(&job->normal_axes, scale_vectors(own, side));
+        lights[corner] = curved_light(normal, job->to_camera, job->rim_shade);
+    }
+    floats second = lights[1];
+    lights[1] = choose(*is_away, lights[2], second);
+    lights[2] = choose(*is_away, second, lights[2]);
+}
+
+// What a ray is dotted with to give the light, mixed from the corners', times the nearness.
+LANE_FUNCTION vectors mix_lights(vectors a, vectors b, vectors c, vectors plane, floats level,
+                                 const floats lights[3]) {
+    vectors to_b = scale_vectors(subtract_vectors(b, a), subtract(lights[2], lights[0]));
+    vectors to_c = scale_vectors(subtract_vectors(c, a), subtract(lights[1], lights[0]));
+    return add_vectors(scale_vectors(plane, lights[0]),
+                       scale_vectors(cross(a, subtract_vectors(to_b, to_c)), reciprocal(level)));
+}
+
 // Returns the lanes that are worth drawing.
 static unsigned prepare_triangles(const rw_canvas *canvas, const mesh_job *job, int first, int end,
                                   triangles *batch) {
@@ -105,8 +143,9 @@ static unsigned prepare_triangles(const rw_canvas *canvas, const mesh_job *job, 
     vectors c = load_corners(job->mesh, &job->transform, first, end, 2);
     vectors normal = cross(subtract_vectors(b, a), subtract_vectors(c, a));
     floats level = dot(normal, a);
-    if (job->mesh->nodes != NULL) { // it has two sides, so those that face away are turned over
-        ints is_away = is_less(zeros(), level);
+    ints is_away = repeat_int(0);
+    if (job->has_two_sides) { // those that face away are turned over
+        is_away = is_less(zeros(), level);
         vectors second = b;
         b = (vectors){choose(is_away, c.x, b.x), choose(is_away, c.y, b.y),
                       choose(is_away, c.z, b.z)};
@@ -129,7 +168,14 @@ static unsigned prepare_triangles(const rw_canvas *canvas, const mesh_job *job, 
     store_edges(canvas, b, c, &batch->edges[1]);
     store_edges(canvas, c, a, &batch->edges[2]);
     store_gradients(canvas, plane, &batch->nearness);
-    store_ints(batch->lights, flat_light(along_axes(&canvas->camera_axes, normal)));
+    batch->is_smooth = job->mesh->normals != NULL && canvas->needs_light;
+    if (batch->is_smooth) {
+        floats lights[3];
+        light_corners(job, first, end, &is_away, lights);
+        store_gradients(canvas, mix_lights(a, b, c, plane, level, lights), &batch->shading);
+    } else {
+        store_ints(batch->lights, flat_light(along_axes(&canvas->camera_axes, normal)));
+    }
     batch->is_cut = job->cutaway < INFINITY;
     if (batch->is_cut) {
         const rw_axes *axes = &canvas->camera_axes;
@@ -158,7 +204,12 @@ LANE_FUNCTION void draw_triangle_patch(const triangles *batch, int lane, patch a
             clamp(evaluate(plane, area.x, y), batch->farthest[lane], batch->nearest[lane]);
         ints shown = both(is_at_most(zeros(), inside),
                           passes_depth_test(area.tile, row, nearness, repeat_int(tag), near_plane));
-        write_row(area.tile, row, shown, nearness, repeat_int(tag | batch->lights[lane]));
+        ints light =
+            batch->is_smooth
+                ? round_light(divide(evaluate(gradient_in_lane(&batch->shading, lane), area.x, y),
+                                     nearness))
+                : repeat_int(batch->lights[lane]);
+        write_row(area.tile, row, shown, nearness, either(repeat_int(tag), light));
     }
 }
 
@@ -199,20 +250,25 @@ LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int 
     }
 }
 
-// Triangles of one colour that come together share a paint. When no more can be told apart, a
-// triangle has its item's.
-LANE_FUNCTION int32_t tag_of_color(rw_canvas *canvas, int32_t item_tag, rw_color color) {
-    rw_paint paint = make_paint(color, canvas->paints[item_tag >> RW_LIGHT_BITS].id);
-    int number = canvas->paint_count - 1;
+// Triangles of one colour that come together share a paint, unless each is a facet. When no more
+// can be told apart, a triangle has its item's.
+LANE_FUNCTION int32_t tag_of_triangle(rw_canvas *canvas, const mesh_job *job, int triangle) {
+    int own = job->tag >> RW_PAINT_SHIFT, number = canvas->paint_count - 1;
+    rw_paint paint = canvas->paints[own];
+    if (job->colors != NULL) {
+        paint.color = rw_pack_color(job->colors[triangle]);
+    }
     const rw_paint *last = &canvas->paints[number];
-    if (number <= canvas->item_count || last->color != paint.color || last->id != paint.id) {
+    if (job->has_facets || number <= canvas->item_count || last->color != paint.color ||
+        last->id != paint.id) {
         if (number == RW_MAX_DRAW_ITEMS) {
-            return item_tag;
+            return job->tag;
         }
         canvas->paints[++number] = paint;
+        canvas->sources[number] = (rw_source){own - 1, triangle};
         canvas->paint_count++;
     }
-    return number << RW_LIGHT_BITS;
+    return number << RW_PAINT_SHIFT;
 }
 
 // Returns the pixels whose backdrops may be out of date.
@@ -223,8 +279,8 @@ static rw_rectangle draw_triangles(rw_canvas *canvas, const mesh_job *job, int f
         for (unsigned kept = prepare_triangles(canvas, job, first, end, &batch); kept != 0;
              kept &= kept - 1) {
             int lane = first_lane(kept);
-            int32_t tag = job->colors != NULL
-                              ? tag_of_color(canvas, job->tag, job->colors[first + lane])
+            int32_t tag = job->colors != NULL || job->has_facets
+                              ? tag_of_triangle(canvas, job, first + lane)
                               : job->tag;
             draw_triangle(canvas, &batch, lane, tag, &stale);
         }
@@ -232,12 +288,22 @@ static rw_rectangle draw_triangles(rw_canvas *canvas, const mesh_job *job, int f
     return stale;
 }
 
-static mesh_job begin_mesh(const rw_canvas *canvas, const rw_draw_item *item,
-                           const placement *placed, float cutaway, int32_t tag) {
-    const double stretch[] = {item->shape.half.x, item->shape.half.y, item->shape.half.z};
-    return (mesh_job){item->mesh, transform_to_camera(placed, stretch), tag,
-                      item->is_painted ? NULL : item->mesh->colors,
-                      item->is_cut ? cutaway - canvas->view.pose.position.z : INFINITY};
+static void begin_mesh(rw_canvas *canvas, const rw_draw_item *item, const placement *placed,
+                       int32_t tag, mesh_job *job) {
+    bool is_skin = rw_is_skin(item), is_textured = rw_shows_texture(canvas, item);
+    rw_vec3 eye = canvas->view.pose.position;
+    job->mesh = rw_canvas_mesh(canvas, item);
+    job->transform = mesh_to_camera(canvas, item, placed);
+    job->tag = tag;
+    job->colors = item->is_painted || is_textured ? NULL : item->mesh->colors;
+    job->cutaway = item->is_cut ? canvas->list->cutaway - eye.z : INFINITY;
+    job->has_two_sides = has_two_sides(item);
+    job->has_facets = canvas->needs_facets || is_textured;
+    if (job->mesh->normals != NULL) {
+        job->normal_axes = normal_axes_of(item);
+        job->to_camera = rw_normalize_or(rw_sub(eye, item->shape.pose.position), rw_unit_axis(2));
+        job->rim_shade = is_skin ? RIM_SHADE : 0.0f;
+    }
 }
 
 static void draw_mesh(rw_canvas *canvas, const mesh_job *job) {

@@ -8,6 +8,7 @@
 #ifndef RW_RENDER_DRAW_ROUND_H
 #define RW_RENDER_DRAW_ROUND_H
 
+#include "render/coats.h"
 #include "render/lighting.h"
 #include "render/tiles.h"
 
@@ -29,6 +30,8 @@ typedef struct round_shape {
     rw_axes normal_axes; // take a scaled normal to the world
     rw_vec3 to_camera;   // in the world, from the centre
     float rim_shade;
+    rw_vec3 factors; // by which it was scaled
+    bool marks_axes; // its tags say which axis each normal is nearest to
     quadric tube;
     quadric ends[2];  // a capsule's lower and upper spheres; an ellipsoid is the first
     float shaft;      // half the length of a capsule's straight part
@@ -54,6 +57,8 @@ LANE_FUNCTION void prepare_light(const rw_canvas *canvas, const rw_draw_item *it
     shape->normal_axes =
         (rw_axes){rw_scale(axes.x, (float)factors[0]), rw_scale(axes.y, (float)factors[1]),
                   rw_scale(axes.z, (float)factors[2])};
+    shape->factors = rw_v3((float)factors[0], (float)factors[1], (float)factors[2]);
+    shape->marks_axes = canvas->needs_facets || rw_is_coated(canvas, item);
     shape->to_camera =
         rw_normalize_or(rw_sub(canvas->view.pose.position, pose.position), rw_unit_axis(2));
     // A cylinder's faces are flat, and should look like a box's.
@@ -205,6 +210,16 @@ LANE_FUNCTION hits hit_round(const round_shape *shape, floats x, float y) {
                                              : hit_cylinder(shape, direction, x, y);
 }
 
+// The axis's part of a tag.
+LANE_FUNCTION ints nearest_axes(const round_shape *shape, vectors normal) {
+    vectors size =
+        magnitudes((vectors){scale(normal.x, shape->factors.x), scale(normal.y, shape->factors.y),
+                             scale(normal.z, shape->factors.z)});
+    ints level = both(is_less(size.x, size.y), repeat_int(1 << RW_LIGHT_BITS));
+    return choose_int(is_less(maximum(size.x, size.y), size.z), repeat_int(2 << RW_LIGHT_BITS),
+                      level);
+}
+
 // Solving and lighting are each a long chain of dependent operations. Taking many strips through
 // one before the next lets the processor overlap them, and leaves no branch that depends on a
 // pixel.
@@ -224,7 +239,11 @@ static void draw_strips(const round_shape *shape, strip *strips, int count, int3
     }
     for (int i = 0; i < shown; i++) {
         vectors normal = along_axes(&shape->normal_axes, found[i].normal);
-        ints tags = either(item_tag, curved_light(normal, shape->to_camera, shape->rim_shade));
+        ints tags =
+            either(item_tag, round_light(curved_light(normal, shape->to_camera, shape->rim_shade)));
+        if (shape->marks_axes) {
+            tags = either(tags, nearest_axes(shape, found[i].normal));
+        }
         write_row(strips[i].tile, strips[i].row, found[i].mask, found[i].nearness, tags);
     }
 }

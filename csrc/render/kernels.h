@@ -9,8 +9,8 @@
 #include "render/draw_tree.h"
 #include "render/resolve.h"
 
-static void draw_item(rw_canvas *canvas, const rw_draw_list *list, const rw_candidate *candidate) {
-    const rw_draw_item *item = &list->items[candidate->index];
+static void draw_item(rw_canvas *canvas, const rw_candidate *candidate) {
+    const rw_draw_item *item = &canvas->list->items[candidate->index];
     placement placed;
     hull box;
     place_item(canvas, item, &placed);
@@ -18,11 +18,14 @@ static void draw_item(rw_canvas *canvas, const rw_draw_list *list, const rw_cand
         return;
     }
     int number = candidate->index + 1;
-    int32_t tag = number << RW_LIGHT_BITS;
-    canvas->paints[number] = make_paint(item->color, item->id);
+    int32_t tag = number << RW_PAINT_SHIFT;
+    canvas->paints[number] = (rw_paint){
+        rw_pack_color(item->color) | (rw_is_coated(canvas, item) ? RW_COATED : 0), item->id};
+    canvas->has_coats |= canvas->paints[number].color < 0;
     if (item->mesh != NULL) {
         if (find_tiles(canvas, &box.outline) > 0) {
-            mesh_job job = begin_mesh(canvas, item, &placed, list->cutaway, tag);
+            mesh_job job;
+            begin_mesh(canvas, item, &placed, tag, &job);
             (item->mesh->nodes != NULL ? draw_tree : draw_mesh)(canvas, &job);
         }
     } else if (item->shape.kind == RW_SHAPE_BOX) {
@@ -32,17 +35,24 @@ static void draw_item(rw_canvas *canvas, const rw_draw_list *list, const rw_cand
     }
 }
 
-static void draw_frame(rw_canvas *canvas, const rw_draw_list *list, rw_frame frame) {
-    int count = cull_items(canvas, list);
+static void fill_tiles(rw_canvas *canvas) {
+    int count = cull_items(canvas, canvas->list);
     sort_candidates(canvas, count);
     clear_tiles(canvas);
-    canvas->paints[0] = make_paint(SKY_COLOR, 0);
+    memset(canvas->facet_keys, 0, sizeof canvas->facet_keys);
+    canvas->paints[0] = (rw_paint){rw_pack_color(SKY_COLOR), 0};
+    canvas->has_coats = false;
+    canvas->paint_count = canvas->item_count + 1;
     for (int i = 0; i < count; i++) {
         const rw_candidate *candidate = &canvas->candidates[canvas->order[i]];
         if (!is_hidden(canvas, candidate->bounds, candidate->nearest)) {
-            draw_item(canvas, list, candidate);
+            draw_item(canvas, candidate);
         }
     }
+}
+
+static void draw_frame(rw_canvas *canvas, rw_frame frame) {
+    fill_tiles(canvas);
     resolve(canvas, frame);
 }
 

@@ -153,6 +153,38 @@ LANE_FUNCTION ints either(ints a, ints b) {
     return _mm256_or_si256(a, b);
 }
 
+LANE_FUNCTION ints add_ints(ints a, ints b) {
+    return _mm256_add_epi32(a, b);
+}
+
+LANE_FUNCTION ints subtract_ints(ints a, ints b) {
+    return _mm256_sub_epi32(a, b);
+}
+
+LANE_FUNCTION ints greater_ints(ints a, ints b) {
+    return _mm256_max_epi32(a, b);
+}
+
+LANE_FUNCTION ints look_up(const uint32_t *table, ints places) {
+    return _mm256_i32gather_epi32((const int *)table, places, sizeof *table);
+}
+
+LANE_FUNCTION ints look_up_nearby(const int32_t *table, int count, ints places) {
+    ints later = subtract_ints(places, repeat_int(count - RW_LANES));
+    return _mm256_blendv_epi8(
+        _mm256_permutevar8x32_epi32(load_ints(table + count - RW_LANES), later),
+        _mm256_permutevar8x32_epi32(load_ints(table), places),
+        is_less_int(places, repeat_int(RW_LANES)));
+}
+
+LANE_FUNCTION ints shift_each_left(ints a, ints bits) {
+    return _mm256_sllv_epi32(a, bits);
+}
+
+LANE_FUNCTION ints shift_each_right(ints a, ints bits) {
+    return _mm256_srlv_epi32(a, bits);
+}
+
 LANE_FUNCTION ints shift_right(ints a, int bits) {
     return _mm256_srli_epi32(a, bits);
 }
@@ -177,6 +209,30 @@ LANE_FUNCTION ints dim_colors(ints colors, ints brightness) {
     ints red_blue = _mm256_mullo_epi32(both(colors, repeat_int(0xff00ff)), brightness);
     ints green = _mm256_mullo_epi16(_mm256_srli_epi16(colors, 8), brightness);
     return either(_mm256_srli_epi16(red_blue, 8), both(green, repeat_int(0xff00)));
+}
+
+// Half of the lanes, with 16 bits for each channel. The rows have their two colours interleaved.
+LANE_FUNCTION ints mix_half(ints top, ints bottom, ints across, ints down, ints tints) {
+    top = _mm256_maddubs_epi16(top, across);
+    bottom = _mm256_maddubs_epi16(bottom, across);
+    ints fine = _mm256_add_epi16(top, _mm256_mulhrs_epi16(_mm256_sub_epi16(bottom, top), down));
+    return _mm256_mulhrs_epi16(_mm256_mulhi_epu16(fine, tints), _mm256_set1_epi16(1 << 9));
+}
+
+LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, ints tints) {
+    const int64_t lane = 0x0404040404040404, first = 0x0100010001000100;
+    ints low = _mm256_setr_epi64x(first, first + lane, first, first + lane);
+    ints high = _mm256_add_epi64(low, _mm256_set1_epi64x(2 * lane));
+    across = either(subtract_ints(repeat_int(64), across), _mm256_slli_epi32(across, 8));
+    down = _mm256_slli_epi32(down, 9);
+    tints = both(tints, repeat_int(0xffffff));
+    return _mm256_packus_epi16(
+        mix_half(_mm256_unpacklo_epi8(corners[0], corners[1]),
+                 _mm256_unpacklo_epi8(corners[2], corners[3]), _mm256_shuffle_epi8(across, low),
+                 _mm256_shuffle_epi8(down, low), _mm256_unpacklo_epi8(tints, tints)),
+        mix_half(_mm256_unpackhi_epi8(corners[0], corners[1]),
+                 _mm256_unpackhi_epi8(corners[2], corners[3]), _mm256_shuffle_epi8(across, high),
+                 _mm256_shuffle_epi8(down, high), _mm256_unpackhi_epi8(tints, tints)));
 }
 
 #endif

@@ -158,7 +158,37 @@ LANE_FUNCTION ints either(ints a, ints b) {
     RETURN_EACH(ints, a.lane[i] | b.lane[i]);
 }
 
-// For values that are not negative.
+LANE_FUNCTION ints add_ints(ints a, ints b) {
+    RETURN_EACH(ints, a.lane[i] + b.lane[i]);
+}
+
+LANE_FUNCTION ints subtract_ints(ints a, ints b) {
+    RETURN_EACH(ints, a.lane[i] - b.lane[i]);
+}
+
+LANE_FUNCTION ints greater_ints(ints a, ints b) {
+    RETURN_EACH(ints, a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]);
+}
+
+LANE_FUNCTION ints look_up(const uint32_t *table, ints places) {
+    RETURN_EACH(ints, (int32_t)table[places.lane[i]]);
+}
+
+// The same, and quicker, for a table of from 8 to 16 values.
+LANE_FUNCTION ints look_up_nearby(const int32_t *table, int count, ints places) {
+    (void)count;
+    RETURN_EACH(ints, table[places.lane[i]]);
+}
+
+// The shifts are for values that are not negative.
+LANE_FUNCTION ints shift_each_left(ints a, ints bits) {
+    RETURN_EACH(ints, a.lane[i] << bits.lane[i]);
+}
+
+LANE_FUNCTION ints shift_each_right(ints a, ints bits) {
+    RETURN_EACH(ints, a.lane[i] >> bits.lane[i]);
+}
+
 LANE_FUNCTION ints shift_right(ints a, int bits) {
     RETURN_EACH(ints, a.lane[i] >> bits);
 }
@@ -195,6 +225,28 @@ LANE_FUNCTION int32_t dim_color(uint32_t color, uint32_t brightness) {
 // Scales each of three bytes by brightness / 256, which is at most one.
 LANE_FUNCTION ints dim_colors(ints colors, ints brightness) {
     RETURN_EACH(ints, dim_color((uint32_t)colors.lane[i], (uint32_t)brightness.lane[i]));
+}
+
+LANE_FUNCTION int32_t mix_color(const int32_t corners[4], int32_t across, int32_t down,
+                                int32_t tint) {
+    int32_t mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        int32_t top =
+            (corners[0] >> shift & 0xff) * (64 - across) + (corners[1] >> shift & 0xff) * across;
+        int32_t bottom =
+            (corners[2] >> shift & 0xff) * (64 - across) + (corners[3] >> shift & 0xff) * across;
+        int32_t fine = (top * (64 - down) + bottom * down + 32) >> 6;
+        mixed |= ((fine * (tint >> shift & 0xff) * 257 >> 16) + 32) >> 6 << shift;
+    }
+    return mixed;
+}
+
+// Mixes the colours at a square's corners, which are given row by row, and tints the result.
+// `across` and `down` are in 64ths of its side, and less than 64. The highest byte becomes zero.
+LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, ints tints) {
+    RETURN_EACH(ints, mix_color((int32_t[]){corners[0].lane[i], corners[1].lane[i],
+                                            corners[2].lane[i], corners[3].lane[i]},
+                                across.lane[i], down.lane[i], tints.lane[i]));
 }
 
 #undef RETURN_EACH

@@ -39,12 +39,13 @@ LANE_FUNCTION ints flat_light(vectors normal) {
     return round_light(divide(world_light(normal), dot(normal, normal)));
 }
 
-// The same, but darker by up to `rim_shade` where the surface turns away from a unit vector.
-LANE_FUNCTION ints curved_light(vectors normal, rw_vec3 to_camera, float rim_shade) {
+// The same, not yet rounded, and darker by up to `rim_shade` where the surface turns away from a
+// unit vector.
+LANE_FUNCTION floats curved_light(vectors normal, rw_vec3 to_camera, float rim_shade) {
     floats length_squared = dot(normal, normal);
     floats facing = square(dot(normal, repeat_vector(to_camera)));
     floats shade = scale(subtract(length_squared, facing), rim_shade * RW_FULL_LIGHT);
-    return round_light(divide(subtract(world_light(normal), shade), length_squared));
+    return divide(subtract(world_light(normal), shade), length_squared);
 }
 
 // Up to FULL_BRIGHTNESS, given the light's part of a tag and the square of the ray's length at a

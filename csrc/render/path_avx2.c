@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #include <string.h>
 
+#include "render/facets.h"
+
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #else
@@ -23,8 +25,8 @@
 #pragma GCC pop_options
 #endif
 
-void rw_draw_avx2(rw_canvas *canvas, const rw_draw_list *list, rw_frame frame) {
-    draw_frame(canvas, list, frame);
+void rw_draw_avx2(rw_canvas *canvas, rw_frame frame) {
+    draw_frame(canvas, frame);
 }
 
 #endif

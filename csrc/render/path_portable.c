@@ -1,6 +1,6 @@
 // The kernels in plain C, for any processor.
 #include "render/kernels.h"
 
-void rw_draw_portable(rw_canvas *canvas, const rw_draw_list *list, rw_frame frame) {
-    draw_frame(canvas, list, frame);
+void rw_draw_portable(rw_canvas *canvas, rw_frame frame) {
+    draw_frame(canvas, frame);
 }

@@ -50,7 +50,7 @@ static inline double precise_dot(const double a[3], const double b[3]) {
 // Half extents of a box that is centred on the item's pose and contains it.
 static inline rw_vec3 item_reach(const rw_draw_item *item) {
     rw_vec3 half = item->shape.half;
-    if (item->mesh == NULL) {
+    if (item->mesh == NULL || rw_is_skin(item)) {
         return half;
     }
     // The floor leaves a flat mesh some thickness.
@@ -97,10 +97,34 @@ static inline camera_transform transform_to_camera(const placement *placed,
                                (float)-precise_dot(placed->forward, placed->camera)}};
 }
 
-// A value that is linear in image coordinates.
-typedef struct gradient {
-    float across, down, centre;
-} gradient;
+// A skin is posed in the world's frame, and needs no placement.
+static inline camera_transform mesh_to_camera(const rw_canvas *canvas, const rw_draw_item *item,
+                                              const placement *placed) {
+    if (!rw_is_skin(item)) {
+        rw_vec3 half = item->shape.half;
+        return transform_to_camera(placed, (double[]){half.x, half.y, half.z});
+    }
+    rw_pose camera = canvas->view.pose;
+    return (camera_transform){rw_quat_axes(rw_quat_inverse(camera.rotation)),
+                              rw_untransform(camera, rw_v3(0.0f, 0.0f, 0.0f))};
+}
+
+static inline bool has_two_sides(const rw_draw_item *item) {
+    return item->mesh->nodes != NULL || (rw_is_skin(item) && !item->is_closed);
+}
+
+// These take the normals of an item's mesh, as it is drawn, to the world.
+static inline rw_axes normal_axes_of(const rw_draw_item *item) {
+    if (rw_is_skin(item)) {
+        return rw_quat_axes(rw_quat_identity());
+    }
+    rw_axes axes = rw_quat_axes(item->shape.pose.rotation);
+    rw_vec3 half = item->shape.half;
+    return (rw_axes){rw_scale(axes.x, 1.0f / half.x), rw_scale(axes.y, 1.0f / half.y),
+                     rw_scale(axes.z, 1.0f / half.z)};
+}
+
+typedef rw_gradient gradient;
 
 // How far each ray advances along one of the item's axes for a metre of depth, times `factor`.
 static inline gradient ray_gradient(const rw_canvas *canvas, const placement *placed, int axis,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "assets/skin.h"
 #include "base/memory.h"
 #include "render/canvas.h"
 
@@ -10,7 +11,8 @@
 struct rw_renderer {
     rw_assets *assets; // keeps the meshes that draw lists point to alive
     rw_canvas canvas;
-    int tile_capacity, item_capacity;
+    rw_vec3 *skin_points;
+    int tile_capacity, item_capacity, source_capacity, skin_capacity, point_capacity;
 };
 
 rw_simd rw_simd_best(void) {
@@ -55,6 +57,9 @@ void rw_renderer_destroy(rw_renderer *renderer) {
     free_tiles(&renderer->canvas);
     free_items(&renderer->canvas);
     free(renderer->canvas.paints);
+    free(renderer->canvas.sources);
+    free(renderer->canvas.skins);
+    free(renderer->skin_points);
     rw_assets_release(renderer->assets);
     free(renderer);
 }
@@ -88,18 +93,77 @@ static bool reserve_items(rw_renderer *renderer, int count, rw_error *error) {
 }
 
 // The sky takes one. Only those that are used are ever touched.
-static bool reserve_paints(rw_canvas *canvas, const rw_draw_list *list, rw_error *error) {
-    canvas->item_count = list->count;
-    int64_t count = canvas->paint_count = list->count + 1;
-    for (int i = 0; i < list->count; i++) {
-        const rw_mesh *mesh = list->items[i].mesh;
-        count += mesh != NULL && mesh->colors != NULL ? mesh->triangle_count : 0;
-    }
-    count = count < RW_MAX_DRAW_ITEMS + 1 ? count : RW_MAX_DRAW_ITEMS + 1;
+static bool reserve_paints(rw_renderer *renderer, int64_t triangles, rw_error *error) {
+    rw_canvas *canvas = &renderer->canvas;
+    int64_t wanted = canvas->item_count + triangles;
+    int count = 1 + (int)(wanted < RW_MAX_DRAW_ITEMS ? wanted : RW_MAX_DRAW_ITEMS);
     rw_paint *paints =
-        rw_reserve(canvas->paints, &canvas->paint_capacity, (int)count, sizeof *paints, error);
+        rw_reserve(canvas->paints, &canvas->paint_capacity, count, sizeof *paints, error);
     canvas->paints = paints != NULL ? paints : canvas->paints;
-    return paints != NULL;
+    rw_source *sources =
+        rw_reserve(canvas->sources, &renderer->source_capacity, count, sizeof *sources, error);
+    canvas->sources = sources != NULL ? sources : canvas->sources;
+    return paints != NULL && sources != NULL;
+}
+
+// Gives each skin its room. It is only posed if it comes to be drawn.
+static bool reserve_skins(rw_renderer *renderer, int64_t vertices, rw_error *error) {
+    rw_canvas *canvas = &renderer->canvas;
+    if (vertices > INT32_MAX / 4) {
+        return rw_fail_memory(error);
+    }
+    rw_posed_skin *skins = rw_reserve(canvas->skins, &renderer->skin_capacity, canvas->skin_count,
+                                      sizeof *skins, error);
+    canvas->skins = skins != NULL ? skins : canvas->skins;
+    rw_vec3 *points = rw_reserve(renderer->skin_points, &renderer->point_capacity,
+                                 2 * (int)vertices, sizeof *points, error);
+    renderer->skin_points = points != NULL ? points : renderer->skin_points;
+    if (skins == NULL || points == NULL) {
+        return false;
+    }
+    for (const rw_draw_item *item = canvas->list->items; skins < canvas->skins + canvas->skin_count;
+         item++) {
+        if (rw_is_skin(item)) {
+            *skins++ = (rw_posed_skin){item, *item->mesh, points, false};
+            points += 2 * (size_t)item->mesh->vertex_count;
+        }
+    }
+    return true;
+}
+
+static bool reserve_meshes(rw_renderer *renderer, rw_error *error) {
+    rw_canvas *canvas = &renderer->canvas;
+    int64_t triangles = 0, vertices = 0;
+    canvas->skin_count = 0;
+    for (int i = 0; i < canvas->item_count; i++) {
+        const rw_mesh *mesh = canvas->list->items[i].mesh;
+        if (mesh != NULL) {
+            triangles += mesh->triangle_count;
+            vertices += mesh->influences != NULL ? mesh->vertex_count : 0;
+            canvas->skin_count += mesh->influences != NULL;
+        }
+    }
+    return reserve_paints(renderer, triangles, error) &&
+           (canvas->skin_count == 0 || reserve_skins(renderer, vertices, error));
+}
+
+const rw_mesh *rw_canvas_mesh(rw_canvas *canvas, const rw_draw_item *item) {
+    if (!rw_is_skin(item)) {
+        return item->mesh;
+    }
+    rw_posed_skin *skin = canvas->skins;
+    while (skin->item != item) {
+        skin++;
+    }
+    if (!skin->is_ready) {
+        rw_vec3 *normals = skin->points + item->mesh->vertex_count;
+        skin->mesh.bounds =
+            rw_skin_pose(item->mesh, canvas->list->bones + item->first_bone, skin->points, normals);
+        skin->mesh.vertices = skin->points;
+        skin->mesh.normals = item->mesh->normals != NULL ? normals : NULL;
+        skin->is_ready = true;
+    }
+    return &skin->mesh;
 }
 
 static rw_sides find_sides(int pixels, double pixel_size) {
@@ -142,17 +206,21 @@ bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *l
         return false;
     }
     rw_canvas *canvas = &renderer->canvas;
+    canvas->list = list;
+    canvas->item_count = list->count;
+    canvas->needs_light = true;
+    canvas->blur = 0.8f;
     aim(canvas, view);
     if (!reserve_tiles(renderer, canvas->columns * canvas->rows, error) ||
-        !reserve_items(renderer, list->count + 1, error) || !reserve_paints(canvas, list, error)) {
+        !reserve_items(renderer, list->count + 1, error) || !reserve_meshes(renderer, error)) {
         return false;
     }
 #ifdef RW_HAS_AVX2_PATH
     if (simd == RW_SIMD_AVX2) {
-        rw_draw_avx2(canvas, list, frame);
+        rw_draw_avx2(canvas, frame);
         return true;
     }
 #endif
-    rw_draw_portable(canvas, list, frame);
+    rw_draw_portable(canvas, frame);
     return true;
 }

@@ -3,24 +3,22 @@
 #ifndef RW_RENDER_RESOLVE_H
 #define RW_RENDER_RESOLVE_H
 
+#include "render/coats.h"
 #include "render/lighting.h"
-#include "render/tiles.h"
 
 typedef struct pixels {
-    ints colors, ids;
+    ints colors, brightness, ids;
     floats depth;
 } pixels;
 
-static inline rw_paint make_paint(rw_color color, rw_id id) {
-    return (rw_paint){color.red | color.green << 8 | color.blue << 16, id};
-}
-
-// `ray_squared` is the square of each ray's length at a depth of one.
+// `ray_squared` is the square of each ray's length at a depth of one. The colours are not yet
+// dimmed to their `brightness`.
 LANE_FUNCTION pixels resolve_row(const rw_paint *paints, const rw_tile *tile, int row,
                                  floats ray_squared) {
-    ints tags = load_ints(tile->tags[row]), items = shift_right(tags, RW_LIGHT_BITS);
-    int32_t first = tile->tags[row][0] >> RW_LIGHT_BITS;
-    pixels result = {repeat_int(paints[first].color), repeat_int(paints[first].id), zeros()};
+    ints tags = load_ints(tile->tags[row]), items = shift_right(tags, RW_PAINT_SHIFT);
+    int32_t first = tile->tags[row][0] >> RW_PAINT_SHIFT;
+    pixels result = {.colors = repeat_int(paints[first].color),
+                     .ids = repeat_int(paints[first].id)};
     if (mask_bits(is_equal_int(items, repeat_int(first))) != ALL_LANES) {
         load_paints(paints, items, &result.colors, &result.ids);
     }
@@ -28,13 +26,12 @@ LANE_FUNCTION pixels resolve_row(const rw_paint *paints, const rw_tile *tile, in
     floats nearness = load(tile->nearness[row]);
     result.depth = choose(is_sky, zeros(), reciprocal(nearness));
     ints level = brightness(both(tags, repeat_int(RW_FULL_LIGHT)), nearness, ray_squared);
-    result.colors =
-        dim_colors(result.colors, choose_int(is_sky, repeat_int(FULL_BRIGHTNESS), level));
+    result.brightness = choose_int(is_sky, repeat_int(FULL_BRIGHTNESS), level);
     return result;
 }
 
 LANE_FUNCTION void store_pixels(rw_frame frame, size_t at, pixels row) {
-    store_colors(frame.rgb + 3 * at, row.colors);
+    store_colors(frame.rgb + 3 * at, dim_colors(row.colors, row.brightness));
     store(frame.depth + at, row.depth);
     store_ints(frame.ids + at, row.ids);
 }
@@ -50,7 +47,9 @@ LANE_FUNCTION void store_some_pixels(rw_frame frame, size_t at, pixels row, size
     memcpy(frame.ids + at, ids, count * sizeof *ids);
 }
 
-static void resolve_tile(const rw_canvas *canvas, rw_tile_place place, rw_frame frame) {
+// `has_coats` is a constant at each call, so that frames without them pay nothing.
+LANE_FUNCTION void resolve_tile(rw_canvas *canvas, rw_tile_place place, rw_frame frame,
+                                bool has_coats) {
     size_t width = (size_t)canvas->view.width, left = (size_t)place.column * RW_TILE_SIDE;
     size_t at = (size_t)place.row * RW_TILE_SIDE * width + left;
     patch area = open_patch(canvas, place, (rw_rectangle){.bottom = canvas->view.height});
@@ -61,6 +60,9 @@ static void resolve_tile(const rw_canvas *canvas, rw_tile_place place, rw_frame 
         float slope = (area.y + (float)row) * pixel_size;
         pixels result =
             resolve_row(paints, area.tile, row, offset(level_ray_squared, slope * slope));
+        if (has_coats && find_coated(result.colors) != 0) {
+            result.colors = coat_row(canvas, area, row, result.depth, result.colors);
+        }
         if (left + RW_LANES <= width) {
             store_pixels(frame, at, result);
         } else {
@@ -69,10 +71,15 @@ static void resolve_tile(const rw_canvas *canvas, rw_tile_place place, rw_frame 
     }
 }
 
-static void resolve(const rw_canvas *canvas, rw_frame frame) {
+static void resolve(rw_canvas *canvas, rw_frame frame) {
     for (int row = 0; row < canvas->rows; row++) {
         for (int column = 0; column < canvas->columns; column++) {
-            resolve_tile(canvas, (rw_tile_place){(int16_t)column, (int16_t)row}, frame);
+            rw_tile_place place = {(int16_t)column, (int16_t)row};
+            if (canvas->has_coats) {
+                resolve_tile(canvas, place, frame, true);
+            } else {
+                resolve_tile(canvas, place, frame, false);
+            }
         }
     }
 }

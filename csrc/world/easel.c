@@ -5,6 +5,7 @@ bool rw_easel_draw(rw_easel *easel, const rw_world *world, const rw_camera *came
     if (easel->renderer == NULL) {
         easel->renderer = rw_renderer_create(world->assets, error);
     }
+    easel->list.detail = view->width * view->height > 320 * 320 ? RW_DETAIL_HIGH : RW_DETAIL_LOW;
     return easel->renderer != NULL && rw_world_draw(world, camera, view, &easel->list, error) &&
            rw_render(easel->renderer, view, &easel->list, simd, frame, error);
 }
