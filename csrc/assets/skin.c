@@ -23,7 +23,7 @@ static rw_vec3 turned(const rw_axes *axes, rw_vec3 vector) {
                          vector.z);
 }
 
-rw_bounds rw_skin_pose(const rw_mesh *mesh, const rw_pose *bones, rw_vec3 *vertices,
+rw_bounds rw_skin_pose(const rw_mesh *mesh, float scale, const rw_pose *bones, rw_vec3 *vertices,
                        rw_vec3 *normals) {
     frame frames[RW_MAX_SKIN_BONES];
     for (int i = 0; i < mesh->bone_count; i++) {
@@ -32,7 +32,7 @@ rw_bounds rw_skin_pose(const rw_mesh *mesh, const rw_pose *bones, rw_vec3 *verti
     rw_bounds bounds = rw_bounds_empty();
     for (int i = 0; i < mesh->vertex_count; i++) {
         frame mixed = blend(frames, mesh->influences[i]);
-        vertices[i] = rw_add(mixed.origin, turned(&mixed.axes, mesh->vertices[i]));
+        vertices[i] = rw_add(mixed.origin, turned(&mixed.axes, rw_scale(mesh->vertices[i], scale)));
         bounds = rw_bounds_with(bounds, vertices[i]);
         if (mesh->normals != NULL) {
             rw_vec3 normal = turned(&mixed.axes, mesh->normals[i]);

@@ -6,9 +6,9 @@
 #include "base/pose.h"
 
 // Writes where each vertex of a mesh with influences is, and its unit normal if the mesh has
-// normals. A bone's pose takes the mesh, as it is stored, to where that bone has it now; there must
-// be mesh->bone_count of them. Returns the bounds of the result.
-rw_bounds rw_skin_pose(const rw_mesh *mesh, const rw_pose *bones, rw_vec3 *vertices,
+// normals. A bone's pose takes the mesh, once it has been scaled, to where that bone has it now;
+// there must be mesh->bone_count of them. Returns the bounds of the result.
+rw_bounds rw_skin_pose(const rw_mesh *mesh, float scale, const rw_pose *bones, rw_vec3 *vertices,
                        rw_vec3 *normals);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct rw_draw_item {
     // If the mesh is a skin, its bones start here among the list's, and put it in the world's
     // frame. The shape is then only a box that holds it, for culling.
     int first_bone;
+    float skin_scale; // multiplies its vertices before the bones move them
 } rw_draw_item;
 
 // How finely those who fill a list should model what they add.

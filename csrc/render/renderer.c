@@ -158,7 +158,8 @@ const rw_mesh *rw_canvas_mesh(rw_canvas *canvas, const rw_draw_item *item) {
     if (!skin->is_ready) {
         rw_vec3 *normals = skin->points + item->mesh->vertex_count;
         skin->mesh.bounds =
-            rw_skin_pose(item->mesh, canvas->list->bones + item->first_bone, skin->points, normals);
+            rw_skin_pose(item->mesh, item->skin_scale, canvas->list->bones + item->first_bone,
+                         skin->points, normals);
         skin->mesh.vertices = skin->points;
         skin->mesh.normals = item->mesh->normals != NULL ? normals : NULL;
         skin->is_ready = true;
