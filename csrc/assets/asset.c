@@ -25,7 +25,13 @@ static const size_t item_sizes[RW_SECTION_COUNT] = {[RW_SECTION_VERTICES] = size
                                                     [RW_SECTION_SIDES] = sizeof(uint32_t),
                                                     [RW_SECTION_TEXELS] = sizeof(rw_color),
                                                     [RW_SECTION_INFLUENCES] = sizeof(rw_influence),
-                                                    [RW_SECTION_PARTS] = 1};
+                                                    [RW_SECTION_PARTS] = 1,
+                                                    [RW_SECTION_NOTES] = sizeof(uint32_t),
+                                                    [RW_SECTION_MEMBER_SIZES] = sizeof(uint32_t),
+                                                    [RW_SECTION_MEMBERS] = sizeof(uint32_t)};
+
+#define MOST_MEMBERS 1024
+#define MOST_BUNDLED_BYTES (1U << 28U)
 
 // Texture coordinates beyond this would have no fraction left, and would overflow as texels.
 #define FURTHEST_UV 1e5f
@@ -42,6 +48,8 @@ struct rw_asset {
     rw_mesh drawn, solid, coarse, skin;
     rw_hull hull;
     rw_texture texture;
+    rw_asset **members;
+    int member_count;
 };
 
 static bool fail_damaged(rw_error *error, const char *what) {
@@ -51,6 +59,9 @@ static bool fail_damaged(rw_error *error, const char *what) {
 static uint32_t most_items(size_t section) {
     if (section == RW_SECTION_TEXELS) {
         return 1U << 2U * RW_MAX_TEXTURE_BITS;
+    }
+    if (section == RW_SECTION_MEMBERS) {
+        return MOST_BUNDLED_BYTES / sizeof(uint32_t);
     }
     bool is_per_vertex = section == RW_SECTION_VERTICES || section == RW_SECTION_NORMALS ||
                          section == RW_SECTION_UVS || section == RW_SECTION_INFLUENCES;
@@ -222,8 +233,10 @@ static bool build_texture(rw_asset *asset, rw_error *error) {
                            (int)sides[1], error);
 }
 
-static bool build(rw_asset *asset, rw_error *error) {
+static bool build_plain(rw_asset *asset, rw_error *error) {
     switch (asset->kind) {
+    case RW_ASSET_BUNDLE:
+        return fail_damaged(error, "a bundle is inside another");
     case RW_ASSET_TEXTURE:
         return build_texture(asset, error);
     case RW_ASSET_SKIN:
@@ -235,7 +248,18 @@ static bool build(rw_asset *asset, rw_error *error) {
     }
 }
 
-rw_asset *rw_asset_create(const void *block, size_t size, rw_error *error) {
+static void destroy_plain(rw_asset *asset) {
+    rw_mesh_tree_free(&asset->drawn);
+    rw_mesh_tree_free(&asset->solid);
+    rw_mesh_tree_free(&asset->coarse);
+    rw_hull_free(&asset->hull);
+    rw_texture_free(&asset->texture);
+    free(asset->block);
+    free(asset);
+}
+
+// It has its sections, and is yet to be built.
+static rw_asset *open_block(const void *block, size_t size, rw_error *error) {
     rw_asset *asset = calloc(1, sizeof *asset);
     if (asset == NULL) {
         rw_fail_memory(error);
@@ -245,7 +269,42 @@ rw_asset *rw_asset_create(const void *block, size_t size, rw_error *error) {
     asset->digest = rw_digest(0, block, size) | 1U;
     asset->size = size;
     asset->block = rw_duplicate(block, size, error);
-    if (asset->block == NULL || !find_sections(asset, error) || !build(asset, error)) {
+    if (asset->block == NULL || !find_sections(asset, error)) {
+        destroy_plain(asset);
+        return NULL;
+    }
+    return asset;
+}
+
+static bool build_bundle(rw_asset *asset, rw_error *error) {
+    const uint32_t *sizes = asset->sections[RW_SECTION_MEMBER_SIZES];
+    const unsigned char *next = asset->sections[RW_SECTION_MEMBERS];
+    size_t left = (size_t)asset->counts[RW_SECTION_MEMBERS] * sizeof(uint32_t);
+    int count = asset->counts[RW_SECTION_MEMBER_SIZES];
+    if (count == 0 || count > MOST_MEMBERS) {
+        return fail_damaged(error, "a bundle has no members, or too many");
+    }
+    asset->members = (rw_asset **)calloc((size_t)count, sizeof *asset->members);
+    if (asset->members == NULL) {
+        return rw_fail_memory(error);
+    }
+    for (int i = 0; i < count; next += sizes[i], left -= sizes[i++]) {
+        if (sizes[i] == 0 || sizes[i] > left) {
+            return fail_damaged(error, "a bundle's members do not add up");
+        }
+        asset->members[i] = open_block(next, sizes[i], error);
+        asset->member_count += asset->members[i] != NULL;
+        if (asset->members[i] == NULL || !build_plain(asset->members[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+rw_asset *rw_asset_create(const void *block, size_t size, rw_error *error) {
+    rw_asset *asset = open_block(block, size, error);
+    if (asset != NULL &&
+        !(asset->kind == RW_ASSET_BUNDLE ? build_bundle : build_plain)(asset, error)) {
         rw_asset_release(asset);
         return NULL;
     }
@@ -257,15 +316,16 @@ void rw_asset_retain(rw_asset *asset) {
 }
 
 void rw_asset_release(rw_asset *asset) {
-    if (asset != NULL && rw_references_drop(&asset->references)) {
-        rw_mesh_tree_free(&asset->drawn);
-        rw_mesh_tree_free(&asset->solid);
-        rw_mesh_tree_free(&asset->coarse);
-        rw_hull_free(&asset->hull);
-        rw_texture_free(&asset->texture);
-        free(asset->block);
-        free(asset);
+    if (asset == NULL || !rw_references_drop(&asset->references)) {
+        return;
     }
+    for (int i = 0; i < asset->member_count; i++) {
+        if (rw_references_drop(&asset->members[i]->references)) {
+            destroy_plain(asset->members[i]);
+        }
+    }
+    free((void *)asset->members);
+    destroy_plain(asset);
 }
 
 uint64_t rw_asset_digest(const rw_asset *asset) {
@@ -291,6 +351,16 @@ const rw_texture *rw_asset_texture(const rw_asset *asset) {
 
 const rw_mesh *rw_asset_skin(const rw_asset *asset) {
     return asset->kind == RW_ASSET_SKIN ? &asset->skin : NULL;
+}
+
+const void *rw_asset_notes(const rw_asset *asset, size_t *size) {
+    bool is_bundle = asset->kind == RW_ASSET_BUNDLE;
+    *size = is_bundle ? (size_t)asset->counts[RW_SECTION_NOTES] * sizeof(uint32_t) : 0;
+    return asset->sections[RW_SECTION_NOTES];
+}
+
+const rw_asset *rw_asset_member(const rw_asset *asset, int index) {
+    return index >= 0 && index < asset->member_count ? asset->members[index] : NULL;
 }
 
 rw_asset *rw_asset_of_mesh(const rw_mesh *mesh) {

@@ -62,14 +62,17 @@ static void find_frames(const rw_replicant *wearer, rw_skin_frames *frames) {
 }
 
 // Returns a box that holds the skins: a vertex is a blend of points within its bones' reaches.
-static rw_shape pose_bones(const rw_outfit *outfit, const rw_replicant *wearer, rw_pose *bones) {
+static rw_shape pose_bones(const rw_outfit *outfit, const rw_replicant *wearer, float scale,
+                           rw_pose *bones) {
     rw_skin_frames now;
     find_frames(wearer, &now);
     rw_bounds bounds = rw_bounds_empty();
     for (int bone = 0; bone < RW_SKIN_BONE_COUNT; bone++) {
-        rw_pose undone = rw_relative(outfit->rest.bones[bone], rw_pose_at((rw_vec3){0}));
+        rw_pose rest = outfit->rest.bones[bone];
+        rest.position = rw_scale(rest.position, scale);
+        rw_pose undone = rw_relative(rest, rw_pose_at((rw_vec3){0}));
         bones[bone] = rw_compose(now.bones[bone], undone);
-        rw_vec3 reach = rw_scale(rw_v3(1, 1, 1), outfit->reaches[bone]);
+        rw_vec3 reach = rw_scale(rw_v3(1, 1, 1), scale * outfit->reaches[bone]);
         bounds = rw_bounds_union(bounds, rw_bounds_around(now.bones[bone].position, reach));
     }
     return rw_box(rw_bounds_centre(bounds), rw_scale(rw_sub(bounds.high, bounds.low), 0.5f));
@@ -85,7 +88,8 @@ bool rw_outfit_draw(const rw_outfit *outfit, const rw_replicant *wearer, bool he
     if (bones == NULL) {
         return false;
     }
-    rw_shape box = pose_bones(outfit, wearer, bones);
+    float scale = wearer->physique.def.height / outfit->height;
+    rw_shape box = pose_bones(outfit, wearer, scale, bones);
     for (int i = 0; i < outfit->garment_count; i++) {
         const rw_garment *garment = &outfit->garments[i];
         if (!(headless && garment->is_head)) {

@@ -45,6 +45,7 @@ typedef struct rw_garment {
 typedef struct rw_outfit {
     const rw_garment *garments;
     int garment_count;
+    float height; // of the person in the skins as they are stored; it is scaled to its wearer's
     rw_skin_frames rest;               // where the bones are in the skins as they are stored
     float reaches[RW_SKIN_BONE_COUNT]; // from each bone's joint, of the vertices that follow it
 } rw_outfit;

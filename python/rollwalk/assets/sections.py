@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rollwalk import _core
 
-Kind: TypeAlias = Literal["mesh", "hull", "texture", "skin"]
+Kind: TypeAlias = Literal["mesh", "hull", "texture", "skin", "bundle"]
 
 _FORMAT = b"RWA1"
 # In the order of rw_section. Each item of a section is one row of its array.
@@ -24,11 +24,19 @@ _SECTIONS = {
     "texels": "u1",
     "influences": "u1",
     "parts": "u1",
+    "notes": "<u4",
+    "member_sizes": "<u4",
+    "members": "<u4",
 }
 
 
 def make_asset(kind: Kind, **given: NDArray[Any] | None) -> object:
-    """The core checks it. Its block ends with the last section that is named."""
+    """The core checks it."""
+    return _core.make_asset(make_block(kind, **given))
+
+
+def make_block(kind: Kind, **given: NDArray[Any] | None) -> bytes:
+    """It ends with the last section that is named."""
     names = list(_SECTIONS)[: 1 + max(map(list(_SECTIONS).index, given))]
     arrays = [
         np.asarray(() if given.get(name) is None else given[name], _SECTIONS[name])
@@ -38,4 +46,4 @@ def make_asset(kind: Kind, **given: NDArray[Any] | None) -> object:
     block = [_FORMAT, struct.pack(f"<{len(header)}I", *header)]
     for array in arrays:
         block += [array.tobytes(), bytes(-array.nbytes % 4)]
-    return _core.make_asset(b"".join(block))
+    return b"".join(block)
