@@ -13,6 +13,7 @@ typedef enum rw_finish {
     RW_FINISH_CARPET,
     RW_FINISH_WOOD,
     RW_FINISH_FABRIC,
+    RW_FINISH_STONE,
     RW_FINISH_COUNT
 } rw_finish;
 
