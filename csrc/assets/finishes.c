@@ -69,13 +69,15 @@ static void paint_planks(const noise *table, rw_color *picture) {
         int joint = PLANKS_WIDTH / 2 + (int)(30.0f * speck(table, row, 2));
         int board = 2 * row + (along >= joint);
         float at = (float)along / PLANKS_WIDTH;
-        float tone = 0.89f + 0.05f * speck(table, board, 3) + 0.014f * wave(table, board, 8 * at, 8);
+        float tone =
+            0.89f + 0.05f * speck(table, board, 3) + 0.014f * wave(table, board, 8 * at, 8);
         tone -= along == 0 || along == joint ? 0.11f : 0.0f;
         float drift = 1.3f * wave(table, board + 7, 8 * at, 8);
         float bow = 0.012f * wave(table, board + 19, 4 * at, 4);
         for (int y = 0; y < BOARD_ROWS; y++) {
             float off_middle = (float)y - 0.5f * BOARD_ROWS;
-            float level = tone + grain(table, board, (float)y, drift + bow * off_middle * off_middle);
+            float level =
+                tone + grain(table, board, (float)y, drift + bow * off_middle * off_middle);
             level += 0.01f * speck(table, along / 8 + board, y) - (y == 0 ? 0.2f : 0.0f);
             picture[(row * BOARD_ROWS + y) * PLANKS_WIDTH + x] = texel(level, 0.18f);
         }
@@ -122,9 +124,10 @@ static const struct {
     const char *name;
     float size;
     rw_color (*paint)(const noise *table, int x, int y); // of a small picture
-} finishes[RW_FINISH_COUNT] = {
-    {"plain", 1.0f, NULL}, {"planks", 2.4f, NULL},    {"tile", 0.6f, tile},  {"carpet", 0.6f, carpet},
-    {"wood", 0.6f, wood},  {"fabric", 0.3f, fabric}, {"stone", 0.7f, stone}};
+} finishes[RW_FINISH_COUNT] = {{"plain", 1.0f, NULL}, {"planks", 2.4f, NULL},
+                               {"tile", 0.6f, tile},  {"carpet", 0.6f, carpet},
+                               {"wood", 0.6f, wood},  {"fabric", 0.3f, fabric},
+                               {"stone", 0.7f, stone}};
 
 const char *rw_finish_name(rw_finish finish) {
     return finishes[finish].name;

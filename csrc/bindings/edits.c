@@ -28,8 +28,8 @@ static bool read_digest(PyObject *capsule, rw_library *library, uint32_t words[2
 static bool read_piece(PyObject *object, rw_piece *piece, rw_library *library) {
     PyObject *fields = NULL, *color = NULL, *geometry = Py_None, *texture = Py_None;
     rw_shape shape = {0};
-    if (!PyArg_ParseTuple(object, "OOb|OiOf", &fields, &color, &piece->flags, &geometry,
-                          &piece->finish, &texture, &piece->texture_size) ||
+    if (!PyArg_ParseTuple(object, "OOb|OiOfi", &fields, &color, &piece->flags, &geometry,
+                          &piece->finish, &texture, &piece->texture_size, &piece->form) ||
         !rw_read_shape(fields, &shape) || !rw_read_color(color, &piece->color) ||
         !read_digest(geometry, library, piece->asset) ||
         !read_digest(texture, library, piece->texture)) {
@@ -114,16 +114,26 @@ static bool read_chair(PyObject *numbers, rw_chair_def *chair) {
            rw_read_float_entry(numbers, "max_brake", &chair->max_brake);
 }
 
+static bool read_appearance(PyObject *record, rw_appearance *appearance) {
+    if (PyBytes_GET_SIZE(record) != (Py_ssize_t)sizeof *appearance) {
+        PyErr_SetString(PyExc_ValueError, "an appearance's record has the wrong size");
+        return false;
+    }
+    memcpy(appearance, PyBytes_AS_STRING(record), sizeof *appearance);
+    return true;
+}
+
 PyObject *rw_py_add_replicant(rw_py_world *self, PyObject *args) {
     rw_edit edit = {.kind = RW_EDIT_ADD_REPLICANT};
     rw_replicant_def *def = &edit.replicant;
     rw_physique_def *physique = &def->physique;
     rw_ability *ability = &physique->ability;
-    PyObject *position = NULL, *color = NULL, *numbers = NULL;
+    PyObject *position = NULL, *color = NULL, *appearance = NULL, *numbers = NULL;
     const char *name = NULL;
-    if (!PyArg_ParseTuple(args, "pp(pp)OOsO!", &physique->has_wheels, &physique->solid,
+    if (!PyArg_ParseTuple(args, "pp(pp)OOSsO!", &physique->has_wheels, &physique->solid,
                           &ability->usable_arms[RW_LEFT], &ability->usable_arms[RW_RIGHT],
-                          &position, &color, &name, &PyDict_Type, &numbers) ||
+                          &position, &color, &appearance, &name, &PyDict_Type, &numbers) ||
+        !read_appearance(appearance, &physique->appearance) ||
         !rw_read_vec3(position, "position", &def->position) ||
         !rw_read_color(color, &physique->color) ||
         !rw_read_float_entry(numbers, "heading", &def->heading) ||

@@ -23,11 +23,13 @@ static const rw_body *read_body(const rw_py_world *self, rw_id id) {
 static PyObject *describe_replicant(const rw_replicant *replicant) {
     const rw_physique_def *def = &replicant->physique.def;
     const rw_ability *ability = &def->ability;
-    return Py_BuildValue("{sN si si sf sf sf sf s(ii)}", "name", rw_make_text(replicant->name),
-                         "has_wheels", def->has_wheels, "solid", def->solid, "height", def->height,
-                         "max_speed", def->max_speed, "max_lift", ability->max_lift, "max_reach",
-                         ability->max_reach, "arms", ability->usable_arms[RW_LEFT],
-                         ability->usable_arms[RW_RIGHT]);
+    return Py_BuildValue(
+        "{sN si si sf sf sf sf s(ii) s(ddd) sy#}", "name", rw_make_text(replicant->name),
+        "has_wheels", def->has_wheels, "solid", def->solid, "height", def->height, "max_speed",
+        def->max_speed, "max_lift", ability->max_lift, "max_reach", ability->max_reach, "arms",
+        ability->usable_arms[RW_LEFT], ability->usable_arms[RW_RIGHT], "color",
+        def->color.red / 255.0, def->color.green / 255.0, def->color.blue / 255.0, "appearance",
+        (const char *)&def->appearance, (Py_ssize_t)sizeof def->appearance);
 }
 
 PyObject *rw_py_describe(rw_py_world *self, PyObject *args) {

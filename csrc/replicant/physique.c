@@ -188,6 +188,13 @@ static bool check_chair(const rw_chair_def *chair, rw_error *error) {
            rw_check_range(chair->max_brake, 0.0f, 1000.0f, "max_brake", "N m", error);
 }
 
+static bool check_appearance(const rw_appearance *it, rw_error *error) {
+    return ((uint32_t)it->build < RW_BUILD_COUNT && (uint32_t)it->figure < RW_FIGURE_COUNT &&
+            (uint32_t)it->hair_style < RW_HAIR_STYLE_COUNT &&
+            (uint32_t)it->sleeves < RW_SLEEVES_COUNT) ||
+           RW_FAIL(error, RW_ERROR_INVALID, "the appearance has a style that is not known");
+}
+
 // Goals are shaped to suit the body before they are solved, so the solver need only meet them.
 static rw_ik_options solver_options(void) {
     rw_ik_options options = rw_ik_default_options();
@@ -205,6 +212,7 @@ bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_erro
         !rw_check_range(def->max_speed, 0.05f, 5.0f, "max_speed", "m/s", error) ||
         !rw_check_range(def->ability.max_lift, 0.0f, INFINITY, "max_lift", "kg", error) ||
         !rw_check_range(def->ability.max_reach, 0.1f, INFINITY, "max_reach", "m", error) ||
+        !check_appearance(&def->appearance, error) ||
         (def->has_wheels && !check_chair(&def->chair, error))) {
         return false;
     }

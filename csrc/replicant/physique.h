@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/shape.h"
 #include "ik/solver.h"
+#include "replicant/appearance.h"
 
 // A side has a part for each of its bones but the toes.
 #define RW_SIDE_PART_COUNT RW_TOES
@@ -75,6 +76,7 @@ typedef struct rw_physique_def {
     rw_chair_def chair; // read only with wheels
     rw_color color;     // of the shirt
     uint8_t spare;      // zero: a stored struct has no padding
+    rw_appearance appearance;
 } rw_physique_def;
 
 // Where a chair meets the ground: rear left, rear right, then the casters likewise.

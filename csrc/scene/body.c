@@ -88,6 +88,9 @@ static bool find_shape(rw_body *body, const rw_piece *piece, const rw_library *l
 
 static bool find_texture(rw_body *body, const rw_piece *piece, const rw_library *library,
                          rw_error *error) {
+    if (piece->form < 0 || piece->form >= RW_FORM_COUNT) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "there is no form %d", piece->form);
+    }
     if (piece->finish < 0 || piece->finish >= RW_FINISH_COUNT) {
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no finish %d", piece->finish);
     }

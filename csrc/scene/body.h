@@ -3,6 +3,7 @@
 #define RW_SCENE_BODY_H
 
 #include "assets/finishes.h"
+#include "assets/forms.h"
 #include "assets/library.h"
 #include "physics/physics.h"
 
@@ -30,6 +31,7 @@ typedef struct rw_piece {
     int32_t finish;      // an rw_finish, for one that has no texture
     uint32_t texture[2]; // the digest of one, likewise. `color` multiplies it.
     float texture_size;  // the metres after which either repeats; 0 is the finish's own, or 1
+    int32_t form;        // an rw_form, for a primitive
 } rw_piece;
 
 static inline uint64_t rw_digest_in(const uint32_t words[2]) {

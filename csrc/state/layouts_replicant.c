@@ -121,8 +121,16 @@ static const rw_layout chair_def =
               RW_FLOATS(mass), RW_FLOATS(max_torque), RW_FLOATS(max_brake));
 #undef RW_STORED
 
+#define RW_STORED rw_appearance
+static const rw_layout appearance = RW_LAYOUT(
+    RW_RANGE(build, 0, RW_BUILD_COUNT - 1), RW_RANGE(figure, 0, RW_FIGURE_COUNT - 1),
+    RW_RANGE(hair_style, 0, RW_HAIR_STYLE_COUNT - 1), RW_RANGE(sleeves, 0, RW_SLEEVES_COUNT - 1),
+    RW_BYTES(skin), RW_BYTES(hair), RW_BYTES(trousers), RW_BYTES(shoes), RW_BYTES(frame));
+#undef RW_STORED
+
 #define RW_STORED rw_physique_def
-const rw_layout rw_physique_layout = RW_LAYOUT(
-    RW_FLAGS(has_wheels), RW_FLAGS(solid), RW_FLOATS(height), RW_FLOATS(max_speed),
-    RW_RECORDS(ability, ability), RW_RECORDS(chair, chair_def), RW_BYTES(color), RW_BYTES(spare));
+const rw_layout rw_physique_layout =
+    RW_LAYOUT(RW_FLAGS(has_wheels), RW_FLAGS(solid), RW_FLOATS(height), RW_FLOATS(max_speed),
+              RW_RECORDS(ability, ability), RW_RECORDS(chair, chair_def), RW_BYTES(color),
+              RW_BYTES(spare), RW_RECORDS(appearance, appearance));
 #undef RW_STORED

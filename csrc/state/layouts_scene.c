@@ -35,7 +35,8 @@ static const rw_layout shape =
 #undef RW_STORED
 
 #define RW_STORED rw_piece
-const rw_layout rw_piece_layout = RW_LAYOUT(
-    RW_RECORDS(shape, shape), RW_BYTES(color), RW_BYTES(flags), RW_INTEGERS(asset),
-    RW_RANGE(finish, 0, RW_FINISH_COUNT - 1), RW_INTEGERS(texture), RW_FLOATS(texture_size));
+const rw_layout rw_piece_layout =
+    RW_LAYOUT(RW_RECORDS(shape, shape), RW_BYTES(color), RW_BYTES(flags), RW_INTEGERS(asset),
+              RW_RANGE(finish, 0, RW_FINISH_COUNT - 1), RW_INTEGERS(texture),
+              RW_FLOATS(texture_size), RW_RANGE(form, 0, RW_FORM_COUNT - 1));
 #undef RW_STORED

@@ -20,6 +20,7 @@ from rollwalk import (
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
+from rollwalk.appearance import Appearance
 from rollwalk.assets.mesh import Mesh
 from rollwalk.assets.urdf_bodies import Assembly
 from rollwalk.batch import Batch
@@ -46,6 +47,7 @@ __all__ = [
     "Action",
     "ActionFailed",
     "ActionStatus",
+    "Appearance",
     "Arm",
     "Assembly",
     "BaseReplicant",

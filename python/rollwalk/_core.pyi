@@ -132,6 +132,7 @@ class World:
         usable_arms: tuple[bool, bool],
         position: Vector,
         color: Vector,
+        appearance: bytes,
         name: str,
         numbers: dict[str, float],
         /,

@@ -11,9 +11,8 @@ Floats: TypeAlias = NDArray[np.float64]
 
 # A shape as the core reads it: kind, size or radius, height, position, rotation.
 ShapeFields: TypeAlias = tuple[int, Vector | float, float, Vector, Vector]
-# With its colour and flags, and for a hull or a mesh its asset.
-# A shape, its colour, its flags, its asset, its finish, its texture's asset, and their size.
-PieceFields: TypeAlias = tuple[ShapeFields, Vector, int, object, int, object, float]
+# A shape, its colour, its flags, its asset, its finish, its texture's asset, their size, its form.
+PieceFields: TypeAlias = tuple[ShapeFields, Vector, int, object, int, object, float, int]
 # The centre of mass (3,), the principal axes as a rotation (4,), and the moments (3,) about them.
 Inertial: TypeAlias = tuple[Vector, Vector, Vector]
 

@@ -15,6 +15,7 @@ from rollwalk.actions.fingers import Fingers
 from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
+from rollwalk.appearance import Appearance, from_record, to_record
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
@@ -104,6 +105,7 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         solid: bool,
         name: str,
         color: Vector,
+        appearance: Appearance | None,
         arms: Arms,
         numbers: dict[str, Any],
     ) -> None:
@@ -116,7 +118,10 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         sides = sides_of(arms, "arms")
         numbers |= {key: math.inf for key in _LIMITS if numbers[key] is None}
         usable = 0 in sides, 1 in sides
-        id = core.add_replicant(has_wheels, solid, usable, position, color, name, numbers)
+        record = to_record(appearance)
+        if appearance is not None and appearance.shirt is not None:
+            color = appearance.shirt
+        id = core.add_replicant(has_wheels, solid, usable, position, color, record, name, numbers)
         self._attach(world, id, solid, _ability_from(numbers, usable))
 
     def _attach(
@@ -177,6 +182,12 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     def ability(self) -> Ability:
         """Its limits."""
         return self._ability
+
+    @property
+    def appearance(self) -> Appearance:
+        """How it is drawn. Its `shirt` is always given."""
+        fields = self._core.describe(self._id)
+        return from_record(fields["appearance"], fields["color"])
 
     @property
     def solid(self) -> bool:
@@ -314,6 +325,7 @@ class Replicant(BaseReplicant):
         arms: Those that it can use: "both", "left", "right" or a list.
         name: Any text.
         color: Of its shirt: red, green and blue from 0 to 1.
+        appearance: Its build, skin, hair and clothes.
     """
 
     __slots__ = ()
@@ -336,6 +348,7 @@ class Replicant(BaseReplicant):
         arms: Arms = "both",
         name: str = "",
         color: Vector = (0.9, 0.6, 0.16),
+        appearance: Appearance | None = None,
     ) -> None:
         numbers = {
             "heading": heading,
@@ -344,7 +357,7 @@ class Replicant(BaseReplicant):
             "max_lift": max_lift,
             "max_reach": max_reach,
         }
-        super().__init__(world, position, solid, name, color, arms, numbers)
+        super().__init__(world, position, solid, name, color, appearance, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0, left: float = 0.0) -> None:
         """Walk at `forward` m/s, turn left at `turn` rad/s and side-step at `left` m/s."""
@@ -373,6 +386,7 @@ class WheelchairReplicant(BaseReplicant):
         arms: Those that it can use: "both", "left", "right" or a list.
         name: Any text.
         color: Of the rider's shirt: red, green and blue from 0 to 1.
+        appearance: Its build, skin, hair and clothes.
     """
 
     __slots__ = ()
@@ -402,6 +416,7 @@ class WheelchairReplicant(BaseReplicant):
         arms: Arms = "both",
         name: str = "",
         color: Vector = (0.13, 0.55, 0.55),
+        appearance: Appearance | None = None,
     ) -> None:
         numbers = {
             "heading": heading,
@@ -417,7 +432,7 @@ class WheelchairReplicant(BaseReplicant):
             "max_lift": max_lift,
             "max_reach": max_reach,
         }
-        super().__init__(world, position, solid, name, color, arms, numbers)
+        super().__init__(world, position, solid, name, color, appearance, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0) -> None:
         """Work towards `forward` m/s and a left turn of `turn` rad/s. Two zeros apply the brake."""

@@ -2,12 +2,17 @@
 
 import numbers
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from rollwalk import _checks
 from rollwalk._types import IDENTITY, ORIGIN, PieceFields, ShapeFields, Vector
 from rollwalk.textures import Covering, Texture, covering_fields
 
+Form: TypeAlias = Literal[
+    "plain", "trim", "rounded", "soft", "tapered", "flared", "pleated", "leafy"
+]
+
+_FORMS = get_args(Form)  # as in csrc/assets/forms.h
 _SOLID, _SEEN_FROM_ABOVE, _SEEN_FROM_BELOW = 1, 2, 4
 _PLAIN_COLOR, _WHITE = (0.72, 0.68, 0.62), (1.0, 1.0, 1.0)
 
@@ -24,6 +29,8 @@ class _Placed:
         visible: False hides it. "from_below" hides it from higher cameras, as for a ceiling.
         texture: A `Texture`, which `color` multiplies, or one of `rollwalk.textures.FINISHES`.
         texture_size: The metres after which it repeats. By default 1, or the finish's own.
+        form: What detailed pictures show in its place, such as "soft" for a cushion. It collides
+            as it is. See docs/look.md.
     """
 
     _: KW_ONLY
@@ -34,6 +41,7 @@ class _Placed:
     visible: bool | Literal["from_below"] = True
     texture: Covering | None = None
     texture_size: float | None = None
+    form: Form = "plain"
 
 
 @dataclass(frozen=True)
@@ -114,7 +122,8 @@ def piece_fields(
         color = _WHITE if isinstance(texture, Texture) else _PLAIN_COLOR
     size = body_size if shape.texture_size is None else shape.texture_size
     asset = shape.asset if isinstance(shape, Part) else None
-    return fields, color, flags, asset, *covering_fields(texture), _checked_size(size)
+    form = 0 if shape.form == "plain" else _checks.choice(shape.form, "form", _FORMS)
+    return fields, color, flags, asset, *covering_fields(texture), _checked_size(size), form
 
 
 def _checked_size(size: float | None) -> float:
