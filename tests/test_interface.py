@@ -1,6 +1,7 @@
 """What the extension offers and what it needs."""
 
 import ast
+import inspect
 import re
 import shutil
 import subprocess
@@ -45,3 +46,32 @@ def test_the_core_takes_no_inexact_function_from_the_c_library():
         pytest.skip("a static Bullet's own needs are mixed in with ours")
     # The renderer's focal length is no part of a run.
     assert {name for name in names if re.fullmatch(INEXACT, name)} == {"tan"}
+
+
+def public_things(name, thing):
+    """With their names: a module's, its classes' and those of its own modules."""
+    yield name, thing
+    if inspect.ismodule(thing):
+        own = [
+            key for key, it in vars(thing).items() if getattr(it, "__module__", 0) == thing.__name__
+        ]
+        for key in getattr(thing, "__all__", public(own)):
+            yield from public_things(f"{name}.{key}", getattr(thing, key))
+    elif inspect.isclass(thing):
+        bases = [it for it in thing.__mro__ if it.__module__.startswith("rollwalk")]
+        for key in public(key for base in bases for key in vars(base)):
+            member = getattr(thing, key, None)
+            if inspect.isroutine(member) or isinstance(member, property):
+                yield f"{name}.{key}", member
+
+
+def is_described(thing):
+    """A dataclass without a docstring is given its signature as one."""
+    text = inspect.getdoc(thing)
+    return bool(text) and not (inspect.isclass(thing) and text.startswith(f"{thing.__name__}("))
+
+
+def test_every_public_name_has_a_docstring():
+    things = dict(public_things("rw", rw))
+    assert {"rw.Replicant.move_by", "rw.ik.solve", "rw.rotations.rotate"} <= set(things)
+    assert [name for name, it in things.items() if not is_described(it)] == []

@@ -1,6 +1,7 @@
 """Runs each program in tests/native, linked with the core and without Python."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -34,11 +35,19 @@ def run_program(core, source, folder, prefix=()):
     )
     output = result.stdout + result.stderr
     assert result.returncode == 0, f"{source.name} exited with {result.returncode}:\n{output}"
+    return output
 
 
 @pytest.mark.parametrize("source", CORE.native_tests(), ids=lambda source: source.stem)
 def test_program_passes(source, tmp_path):
     run_program(CORE, source, tmp_path)
+
+
+def test_the_example_stops_with_its_footrest_at_the_crate(tmp_path):
+    output = run_program(CORE, CORE.root / "examples/drive.c", tmp_path)
+    place, reason = re.fullmatch(r"stopped at x = (\S+) m: (.*)\n", output).groups()
+    # The crate's face is at 2 m, and the footrest ends 0.74 m ahead of the axle.
+    assert float(place) == pytest.approx(1.26, abs=0.02) and reason.startswith("footrest")
 
 
 @pytest.mark.skipif(not CORE.sanitize, reason="it is one of the checks of ./run sanitize")
