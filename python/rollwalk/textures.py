@@ -62,12 +62,14 @@ class Texture:
             fail(f"is damaged, or is not a picture ({error})")
 
     @classmethod
-    def from_image(cls, image: Any) -> Texture:
-        """From a Pillow image."""
+    def from_image(cls, image: Any, largest_side: int = LARGEST_SIDE) -> Texture:
+        """From a Pillow image, which is first made smaller if a side has more pixels than this."""
         if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
             grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
-            return cls(np.repeat(grey[..., None], 3, axis=2))
-        return cls(np.asarray(image.convert("RGBA")))
+            image = require("PIL.Image", "reading a picture").fromarray(grey)
+        # Resizing with alpha would blacken what is transparent.
+        colors = image.convert("RGBA").convert("RGB")
+        return cls(np.asarray(colors.resize([min(side, largest_side) for side in image.size])))
 
     @property
     def pixels(self) -> NDArray[np.uint8]:

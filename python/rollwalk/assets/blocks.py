@@ -1,5 +1,7 @@
 """Makes the core's meshes and hulls."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rollwalk import _core
@@ -26,21 +28,16 @@ def simplified(vertices: Floats, faces: Indices, tolerance: float) -> Indices:
 
 def mesh_part(drawn: Surface, solid: Surface | None, tolerance: float = 0.0) -> Part:
     """A mesh about its own middle. Without `solid`, it is only for looking at."""
-    middle = drawn.bounds.mean(axis=0)
-    both = drawn if solid is None or solid is drawn else joined([drawn, solid])
-    whole = Surface(both.vertices - middle, both.faces).welded()
+    middle = (drawn if solid is None else solid).bounds.mean(axis=0)
+    both = drawn if solid is None or solid is drawn else joined([drawn, _dressed_as(solid, drawn)])
+    whole = replace(both, vertices=both.vertices - middle).welded()
     touched = coarse = _NO_FACES
     if solid is not None:
-        faces = distinct_faces(whole.faces[-len(solid.faces) :])
-        touched = simplified(whole.vertices, faces, SOLID_TOLERANCE)
-        coarse = simplified(whole.vertices, touched, max(tolerance, COARSE_TOLERANCE))
-        if tolerance > SOLID_TOLERANCE:
-            is_coarse = tolerance >= COARSE_TOLERANCE
-            touched = coarse if is_coarse else simplified(whole.vertices, touched, tolerance)
+        touched, coarse = _solid_faces(whole.vertices, whole.faces[-len(solid.faces) :], tolerance)
     colors, color = drawn.colors, None
     if colors is not None:
         color = colors.mean(axis=0) / 255
-        colors = None if (colors == colors[0]).all() else colors
+        colors = None if drawn.texture is None and (colors == colors[0]).all() else colors
     asset = make_asset(
         "mesh",
         vertices=whole.vertices,
@@ -48,8 +45,36 @@ def mesh_part(drawn: Surface, solid: Surface | None, tolerance: float = 0.0) -> 
         colors=colors,
         solid=touched,
         coarse=coarse if len(coarse) < len(touched) else None,
+        **{name: it for name in ("normals", "uvs") if (it := getattr(whole, name)) is not None},
     )
-    return Part(asset, position=middle, color=color, solid=solid is not None)
+    return Part(
+        asset,
+        position=middle,
+        color=color if drawn.texture is None else drawn.tint,
+        solid=solid is not None,
+        texture=drawn.texture,
+    )
+
+
+def _dressed_as(solid: Surface, drawn: Surface) -> Surface:
+    """The same normal and uv everywhere, so that welding it leaves no seam for things to catch."""
+    count = len(solid.vertices)
+    return replace(
+        solid,
+        normals=None if drawn.normals is None else np.tile((0.0, 0.0, 1.0), (count, 1)),
+        uvs=None if drawn.uvs is None else np.zeros((count, 2)),
+    )
+
+
+def _solid_faces(vertices: Floats, faces: Indices, tolerance: float) -> tuple[Indices, Indices]:
+    """Those that things touch, and those that routes are planned on."""
+    touched = simplified(vertices, distinct_faces(faces), SOLID_TOLERANCE)
+    coarse = simplified(vertices, touched, max(tolerance, COARSE_TOLERANCE))
+    if tolerance >= COARSE_TOLERANCE:
+        return coarse, coarse
+    if tolerance > SOLID_TOLERANCE:
+        return simplified(vertices, touched, tolerance), coarse
+    return touched, coarse
 
 
 def hull_part(hull: Surface) -> Part:

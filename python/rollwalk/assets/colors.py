@@ -1,21 +1,25 @@
-"""Gives each triangle one colour, from a mesh's vertex or face colours, material and texture."""
+"""How a mesh looks, from its vertex or face colours, material, texture and normals."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from rollwalk._types import Floats
-from rollwalk.assets.surface import Colors, Surface
+from rollwalk.assets.surface import Colors, Surface, unit_vectors
+from rollwalk.textures import LARGEST_SIDE, Texture
 
-# A triangle whose colour varies is cut up, until a file has gained about this many, or the pieces
-# are this many pixels of the texture long.
+# A triangle has one colour, so those whose corners differ are cut up, until a file has gained
+# about this many.
 EXTRA_TRIANGLES = 60_000
-_TEXELS_IN_A_SIDE = 3.0
-_LARGEST_TEXTURE = 1024
 _FLAT = 0.03  # a smaller difference of colour is not worth a cut
+
+_MOST_TEXELS = 2**26  # of one file, about; its textures are made smaller to fit
+_FURTHEST_UV = 1e5  # as in the core
 
 
 def srgb_from_linear(levels: Floats) -> Floats:
@@ -29,13 +33,13 @@ class Finish:
 
     tint: Floats | None = None  # (3,), or (M, 3) for each triangle
     at_vertices: Floats | None = None
-    image: Floats | None = None  # its bottom row is first
-    uv: Floats | None = None
+    image: Any = None  # of Pillow
+    uvs: Floats | None = None
 
     @property
-    def varies(self) -> bool:
-        """Within a triangle."""
-        return self.image is not None or self.at_vertices is not None
+    def needs_cutting(self) -> bool:
+        """To show how its colour varies within a triangle."""
+        return self.image is None and self.at_vertices is not None
 
 
 def finish_of(mesh: Any, is_linear: bool) -> Finish:
@@ -66,12 +70,19 @@ def finish_of(mesh: Any, is_linear: bool) -> Finish:
         tint = np.ones(3)
     at_vertices = visual.vertex_attributes.data.get("color")
     has_uv = visual.uv is not None and len(visual.uv) == len(mesh.vertices)
+    is_textured = image is not None and has_uv
     return Finish(
         None if tint is None else levels(tint),
         None if at_vertices is None else levels(at_vertices),
-        _pixels(image) if image is not None and has_uv else None,
-        np.nan_to_num(np.asarray(visual.uv, float)[:, :2], posinf=0, neginf=0) if has_uv else None,
+        image if is_textured else None,
+        _from_top_left(visual.uv) if is_textured else None,
     )
+
+
+def _from_top_left(uvs: Any) -> Floats:
+    """trimesh measures from the bottom left."""
+    across, up = np.nan_to_num(np.asarray(uvs, float)[:, :2], posinf=0, neginf=0).T
+    return np.clip(np.column_stack([across, 1 - up]), -_FURTHEST_UV, _FURTHEST_UV)
 
 
 def _is_grey_stand_in(material: Any) -> bool:
@@ -81,33 +92,49 @@ def _is_grey_stand_in(material: Any) -> bool:
     )
 
 
-def _pixels(image: Any) -> Floats:
-    picture = image.convert("RGB")
-    picture.thumbnail((_LARGEST_TEXTURE, _LARGEST_TEXTURE))
-    return np.asarray(np.asarray(picture)[::-1] / 255, float)
+def textures_of(finishes: Iterable[Finish]) -> dict[int, Texture]:
+    """By the `id` of each image."""
+    images = {id(it.image): it.image for it in finishes if it.image is not None}
+    side = LARGEST_SIDE
+    while sum(min(math.prod(it.size), side**2) for it in images.values()) > _MOST_TEXELS:
+        side //= 2
+    return {key: Texture.from_image(image, side) for key, image in images.items()}
 
 
-def painted(surface: Surface, finish: Finish, longest: float) -> Surface:
+def painted(surface: Surface, finish: Finish, texture: Texture | None, longest: float) -> Surface:
     """With its colours, and with triangles cut down to sides of `longest` where those vary."""
+    if texture is not None and finish.uvs is not None:
+        tint = np.ones(3) if finish.tint is None else finish.tint
+        tint = tint if finish.at_vertices is None else tint * finish.at_vertices.mean(axis=0)
+        return textured(replace(surface, uvs=finish.uvs, tint=tuple(tint)), texture)
     faces = surface.faces
     tints = np.broadcast_to(1.0 if finish.tint is None else finish.tint, faces.shape)
-    if not finish.varies:
-        return surface if finish.tint is None else Surface(surface.vertices, faces, _bytes(tints))
-    count = len(surface.vertices)
-    shades = np.ones((count, 3)) if finish.at_vertices is None else finish.at_vertices
-    texels = np.zeros((count, 2))
-    if finish.image is not None and finish.uv is not None:
-        texels = finish.uv * finish.image.shape[1::-1]
-    corners = np.hstack([surface.vertices, shades, texels])[faces]
+    if finish.at_vertices is None:
+        return surface if finish.tint is None else replace(surface, colors=_bytes(tints))
+    normals = [] if surface.normals is None else [surface.normals]
+    corners = np.hstack([surface.vertices, finish.at_vertices, *normals])[faces]
     corners[..., 3:6] *= tints[:, None]
     corners = _cut_up(corners, longest)
-    colors = corners[..., 3:6].mean(axis=1)
-    if finish.image is not None:
-        colors = colors * _sampled(finish.image, corners[..., 6:])
+    colors = _bytes(corners[..., 3:6].mean(axis=1))
     if len(corners) == len(faces):
-        return Surface(surface.vertices, faces, _bytes(colors))
-    vertices = corners[..., :3].reshape(-1, 3)
-    return Surface(vertices, np.arange(len(vertices)).reshape(-1, 3), _bytes(colors))
+        return replace(surface, colors=colors)
+    rows = corners.reshape(-1, corners.shape[2])
+    faces = np.arange(len(rows)).reshape(-1, 3)
+    return Surface(rows[:, :3], faces, colors, unit_vectors(rows[:, 6:]) if normals else None)
+
+
+def textured(surface: Surface, texture: Texture) -> Surface:
+    """For a surface with uvs. Each triangle's own colour is the mean of seven of its points."""
+    assert surface.uvs is not None
+    pixels = texture.pixels
+    texels = (surface.uvs * pixels.shape[1::-1])[surface.faces]
+    weights = np.vstack([np.full(3, 1 / 3), 0.55 * np.eye(3) + 0.15, 0.45 - 0.35 * np.eye(3)])
+    total = np.zeros((len(texels), 3))
+    for point in weights:
+        column, row = np.floor(point @ texels).astype(np.int64).T
+        total += pixels[row % pixels.shape[0], column % pixels.shape[1]]
+    colors = _bytes(total * surface.tint / (255 * len(weights)))
+    return replace(surface, colors=colors, texture=texture)
 
 
 def _bytes(levels: Floats) -> Colors:
@@ -115,14 +142,11 @@ def _bytes(levels: Floats) -> Colors:
 
 
 def _cut_up(corners: Floats, longest: float) -> Floats:
-    """Halves longest sides. Each corner is a position, a colour and a place in the texture."""
+    """Halves longest sides. Each corner is a position, a colour and perhaps a normal."""
     done, most = [], len(corners) + 4 * EXTRA_TRIANGLES
     while len(corners) > 0:
         sides = np.linalg.norm(np.roll(corners[..., :3], -1, axis=1) - corners[..., :3], axis=2)
-        spans = np.ptp(corners, axis=1)
-        varies = (spans[:, 3:6].max(axis=1) > _FLAT) | (
-            spans[:, 6:].max(axis=1) > _TEXELS_IN_A_SIDE
-        )
+        varies = np.ptp(corners[..., 3:6], axis=1).max(axis=1) > _FLAT
         is_cut = varies & (sides.max(axis=1) > longest) & (len(corners) < most)
         done.append(corners[~is_cut])
         most -= len(done[-1])
@@ -133,13 +157,3 @@ def _cut_up(corners: Floats, longest: float) -> Floats:
             [np.stack([start, middle, apex], 1), np.stack([middle, end, apex], 1)]
         )
     return np.concatenate(done)
-
-
-def _sampled(image: Floats, texels: Floats) -> Floats:
-    """The mean of seven points of each triangle (M, 3, 2), in a texture that repeats."""
-    weights = np.vstack([np.full(3, 1 / 3), 0.55 * np.eye(3) + 0.15, 0.45 - 0.35 * np.eye(3)])
-    total = np.zeros((len(texels), 3))
-    for point in weights:
-        column, row = np.floor(np.clip(point @ texels, -1e15, 1e15)).astype(np.int64).T
-        total += image[row % image.shape[0], column % image.shape[1]]
-    return total / len(weights)

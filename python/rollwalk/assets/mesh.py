@@ -18,7 +18,7 @@ from rollwalk.assets import blocks, hulls, reading
 from rollwalk.assets.libraries import require
 from rollwalk.assets.mesh_files import MeshFile
 from rollwalk.assets.reading import Node, Scale, Up
-from rollwalk.assets.surface import Indices, joined
+from rollwalk.assets.surface import Indices, Surface, joined, joined_by_look, unit_vectors
 from rollwalk.shapes import Part
 
 Collision: TypeAlias = Literal["triangles", "hull", "decompose", "none"]
@@ -33,6 +33,13 @@ def _refuse(problem: str) -> NoReturn:
     raise ValueError(f"the mesh {problem}")
 
 
+def _for_each_vertex(values: ArrayLike, name: str, shape: Surface, width: int) -> Floats:
+    array = np.array(values, dtype=float)
+    if array.shape != (len(shape.vertices), width) or not (np.abs(array) <= 1e5).all():
+        _refuse(f"needs {name} of shape {len(shape.vertices), width}, each within ±100,000")
+    return array
+
+
 class Mesh:
     """Triangles in metres, with +Z up. All the bodies that are made of one share its memory.
 
@@ -40,9 +47,19 @@ class Mesh:
         vertices: Points (N, 3).
         faces: The indices (M, 3) of each triangle's corners, which may wind either way.
         colors: Red, green and blue from 0 to 1 for each triangle (M, 3). None takes the body's.
+        normals: One for each vertex (N, 3), for smooth shading.
+        uvs: Each vertex's place (N, 2) on the body's `texture`, from 0 to 1 across and down.
     """
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike, colors: ArrayLike | None = None):
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        colors: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+    ):
         shape = reading.checked(vertices, faces, _refuse)
         if not shape.crosses.any():
             _refuse("is empty: it has no triangles with any area")
@@ -51,7 +68,12 @@ class Mesh:
             if levels.shape != shape.faces.shape or not ((levels >= 0) & (levels <= 1)).all():
                 _refuse(f"needs colors of shape {shape.faces.shape}, from 0 to 1")
             shape = dataclasses.replace(shape, colors=np.round(255 * levels).astype(np.uint8))
-        self._adopt([Node("", shape, shape)], _refuse)
+        if normals is not None:
+            directions = _for_each_vertex(normals, "normals", shape, 3)
+            shape = dataclasses.replace(shape, normals=unit_vectors(directions))
+        if uvs is not None:
+            shape = dataclasses.replace(shape, uvs=_for_each_vertex(uvs, "uvs", shape, 2))
+        self._adopt([Node.of("", shape, shape)], _refuse)
 
     @classmethod
     def load(
@@ -81,7 +103,7 @@ class Mesh:
             source if hasattr(source, "graph") else require("trimesh", "from_trimesh").Scene(source)
         )
         matrix = reading.conversion(scale, "z" if up is None else up)
-        return cls._of(reading.nodes_in(scene, matrix, False, _refuse), _refuse, scale is None)
+        return cls._of(reading.nodes_in(scene, matrix, "", _refuse), _refuse, scale is None)
 
     @classmethod
     def _of(
@@ -96,8 +118,8 @@ class Mesh:
     ) -> None:
         self._tolerance = 0.0
         self._shape = joined([node.shape for node in nodes])
-        self._drawn = joined([node.drawn for node in nodes])
-        if (count := len(self._drawn.faces)) > _core.MAX_TRIANGLES:
+        self._drawn = joined_by_look([node.drawn for node in nodes])
+        if (count := sum(len(it.faces) for it in self._drawn)) > _core.MAX_TRIANGLES:
             fail(f"has {count:,} triangles, and the limit is {_core.MAX_TRIANGLES:,}")
         size = float(np.ptp(self.bounds, axis=0).max())
         doubt = reading.doubt_about(size, LARGEST_THING, USUAL_THING)
@@ -131,23 +153,28 @@ class Mesh:
         return self._shape.bounds
 
     def _parts(self, collision: Collision) -> list[Part]:
-        """What a body of it is made of. The first is what is seen."""
+        """What a body of it is made of."""
         _checks.choice(collision, "collision", COLLISIONS)
         if collision == "triangles":
-            return [self._triangles]
+            return [self._triangles, *self._other_looks]
         solids = [] if collision == "none" else self._hull if collision == "hull" else self._hulls
-        return [self._look, *solids]
+        return [*self._looks, *solids]
 
     @functools.cached_property
     def _triangles(self) -> Part:
-        is_cut_finer = len(self._drawn.faces) > len(self._shape.faces)
-        return blocks.mesh_part(
-            self._drawn, self._shape if is_cut_finer else self._drawn, self._tolerance
-        )
+        """All that is solid, with the first of the looks."""
+        first = self._drawn[0]
+        is_same = len(self._drawn) == 1 and len(first.faces) == len(self._shape.faces)
+        is_same = is_same and first.normals is None and first.uvs is None
+        return blocks.mesh_part(first, first if is_same else self._shape, self._tolerance)
 
     @functools.cached_property
-    def _look(self) -> Part:
-        return blocks.mesh_part(self._drawn, None)
+    def _other_looks(self) -> list[Part]:
+        return [blocks.mesh_part(each, None) for each in self._drawn[1:]]
+
+    @functools.cached_property
+    def _looks(self) -> list[Part]:
+        return [blocks.mesh_part(self._drawn[0], None), *self._other_looks]
 
     @functools.cached_property
     def _hull(self) -> list[Part]:
@@ -164,6 +191,10 @@ class Mesh:
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_shape": self._shape, "_drawn": self._drawn, "_tolerance": self._tolerance}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        drawn = state["_drawn"]  # a pickle from before textures has one surface
+        vars(self).update(state, _drawn=drawn if isinstance(drawn, list) else [drawn])
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self._shape.faces)} triangles>"

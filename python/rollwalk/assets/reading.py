@@ -1,11 +1,11 @@
-"""From a file, or from trimesh's objects, to coloured surfaces in rollwalk's axes."""
+"""From a file, or from trimesh's objects, to surfaces in rollwalk's axes."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NoReturn, TypeAlias
 
@@ -15,7 +15,7 @@ from rollwalk import _checks
 from rollwalk._types import Floats, Vector
 from rollwalk.assets import colors
 from rollwalk.assets.mesh_files import GLTF, MeshFile
-from rollwalk.assets.surface import Surface
+from rollwalk.assets.surface import Surface, unit_vectors
 
 Up: TypeAlias = Literal["x", "y", "z"]
 Scale: TypeAlias = float | Vector
@@ -28,6 +28,7 @@ _TURNS = {
 }
 
 FURTHEST = 5000.0
+_FLAT_COSINE = 0.9998  # of about a degree
 _UNITS = [("millimetres", 0.001), ("centimetres", 0.01), ("inches", 0.0254)]
 
 
@@ -38,6 +39,11 @@ class Node:
     name: str
     shape: Surface
     drawn: Surface
+
+    @classmethod
+    def of(cls, name: str, drawn: Surface, shape: Surface) -> Node:
+        """Keeps only the triangles of `shape`."""
+        return cls(name, Surface(shape.vertices, shape.faces), drawn)
 
 
 def conversion(scale: Scale | None, up: Up) -> Floats:
@@ -59,7 +65,7 @@ def read_nodes(path: Path, scale: Scale | None, up: Up | None) -> list[Node]:
     scene = file.read()
     if file.suffix == ".dae":
         matrix = matrix * _collada_unit(scene)
-    return nodes_in(scene, matrix, file.suffix in GLTF, file.fail)
+    return nodes_in(scene, matrix, file.suffix, file.fail)
 
 
 def _collada_unit(scene: Any) -> float:
@@ -69,34 +75,53 @@ def _collada_unit(scene: Any) -> float:
 
 
 def nodes_in(
-    scene: Any, matrix: Floats, is_linear: bool, fail: Callable[[str], NoReturn]
+    scene: Any, matrix: Floats, suffix: str, fail: Callable[[str], NoReturn]
 ) -> list[Node]:
-    """Of a trimesh.Scene."""
-    found, finishes = [], {}
+    """Of a trimesh.Scene. `suffix` is that of the file that it was just read from, or empty."""
+    found, meshes = [], {}
     for name in scene.graph.nodes_geometry:
         placing, key = scene.graph[name]
         mesh = scene.geometry.get(key)
         if len(getattr(mesh, "faces", ())) == 0:
             continue  # points and lines have no surface
-        shape = checked(mesh.vertices, mesh.faces, fail).transformed(placing).transformed(matrix)
-        if key not in finishes:
-            try:
-                finishes[key] = colors.finish_of(mesh, is_linear)
-            except (OSError, ValueError, LookupError) as error:
-                fail(f"has a texture or colours that cannot be read ({error})")
-        found.append((_name_of(scene, name), shape, finishes[key]))
+        if not np.isfinite(placing).all():
+            fail("places a mesh by numbers that are not finite")
+        surface = checked(mesh.vertices, mesh.faces, fail)
+        surface = replace(surface, normals=_given_normals(mesh, surface) if suffix else None)
+        found.append((_name_of(scene, name), surface.transformed(placing).transformed(matrix), key))
+        meshes[key] = mesh
     areas = [np.linalg.norm(shape.crosses, axis=1).sum() / 2 for _, shape, _ in found]
     if not math.isfinite(sum(areas)):
         fail("places a mesh by numbers that are not finite")
     if sum(areas) == 0:
         fail("is an empty mesh: it has no triangles" + (" with any area" if found else ""))
-    varied = sum(area for area, (*_, finish) in zip(areas, found, strict=True) if finish.varies)
+    try:
+        finishes = {key: colors.finish_of(mesh, suffix in GLTF) for key, mesh in meshes.items()}
+        textures = colors.textures_of(finishes.values())
+    except (OSError, ValueError, LookupError) as error:
+        fail(f"has a texture or colours that cannot be read ({error})")
+    parts = [(*it, area) for it, area in zip(found, areas, strict=True) if area > 0]
+    varied = sum(area for *_, key, area in parts if finishes[key].needs_cutting)
     longest = math.sqrt(6 * varied / colors.EXTRA_TRIANGLES)
     return [
-        Node(name, shape, colors.painted(shape, finish, longest))
-        for (name, shape, finish), area in zip(found, areas, strict=True)
-        if area > 0
+        Node.of(
+            name,
+            colors.painted(surface, finishes[key], textures.get(id(finishes[key].image)), longest),
+            surface,
+        )
+        for name, surface, key, _ in parts
     ]
+
+
+def _given_normals(mesh: Any, surface: Surface) -> Floats | None:
+    """Those in the file, unless they say that it is flat. trimesh would make up smooth ones."""
+    if "vertex_normals" not in mesh._cache:
+        return None
+    normals = unit_vectors(np.asarray(mesh.vertex_normals, float))
+    crosses = surface.crosses
+    along = np.abs(np.einsum("mcx,mx->mc", normals[surface.faces], crosses))
+    is_flat = along >= _FLAT_COSINE * np.linalg.norm(crosses, axis=1, keepdims=True)
+    return None if is_flat.all() else normals
 
 
 def _name_of(scene: Any, node: str) -> str:

@@ -156,7 +156,7 @@ class Builder:
             plan |= {"motion": "dynamic", "name": name, "category": ""}
         moves = plan["motion"] == "dynamic"
         seen, solid = group.placed(self._seen), group.placed(self._solid)
-        shapes = [self._look(each) for each in seen]
+        shapes = [shape for each in seen for shape in self._looks(each)]
         shapes += [shape for each in solid for shape in self._solids(each, moves)]
         if not solid and (moves or not seen):  # the physics has nothing else to move
             shapes.append(Sphere(_THINNEST, visible=False, solid=moves))
@@ -183,13 +183,15 @@ class Builder:
                 )
         return self._meshes[key]
 
-    def _look(self, geometry: Geometry) -> Shape | Part:
+    def _looks(self, geometry: Geometry) -> list[Shape | Part]:
         color = geometry.color
         if geometry.path is None:
-            return _primitive(geometry, color=color, solid=False)
-        part = _placed(self._mesh(geometry)._look, geometry.frame)
+            return [_primitive(geometry, color=color, solid=False)]
+        parts = [_placed(part, geometry.frame) for part in self._mesh(geometry)._looks]
         # As in ROS, a mesh's own colours come before the link's material.
-        return part if part.color is not None else dataclasses.replace(part, color=color)
+        return [
+            it if it.color is not None else dataclasses.replace(it, color=color) for it in parts
+        ]
 
     def _solids(self, geometry: Geometry, moves: bool) -> list[Shape | Part]:
         if geometry.path is None:

@@ -63,9 +63,10 @@ class Importing:
         if collision is None:
             collision = "hull" if options.get("motion", "dynamic") == "dynamic" else "triangles"
         parts = mesh._parts(collision)
-        is_painted = (color := options.get("color")) is not None and parts[0].color is not None
+        color = options.get("color")
+        is_painted = color is not None and any(part.color is not None for part in parts)
         if is_painted:
-            parts[0] = dataclasses.replace(parts[0], color=None)
+            parts = [dataclasses.replace(part, color=None) for part in parts]
         body = cast("World", self).add_compound(parts, position, rotation, **options)
         if is_painted and color is not None:
             body.color = color

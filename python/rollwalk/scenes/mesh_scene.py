@@ -116,8 +116,8 @@ def _add_part(
         mass = float(np.clip(_DENSITY * np.prod(high - low), 0.01, 1000))
         options |= {"motion": "dynamic", "mass": mass, "asleep": True, **wish}
     if wish is None and options["category"] == "ceiling":
-        ceiling = dataclasses.replace(mesh._triangles, visible="from_below")
-        world.add_compound([ceiling], foot, **options)
+        parts = [dataclasses.replace(it, visible="from_below") for it in mesh._parts("triangles")]
+        world.add_compound(parts, foot, **options)
     else:
         world.add_mesh(mesh, foot, **options)
 
