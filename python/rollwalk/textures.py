@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rollwalk import _checks, _core, _files
-from rollwalk.assets import sections
-from rollwalk.assets.libraries import require
+from rollwalk._extras import imported
+from rollwalk._sections import make_asset
 from rollwalk.errors import SceneFileError
 
 FINISHES: tuple[str, ...] = _core.FINISHES
@@ -54,9 +54,9 @@ class Texture:
 
         if file.stat().st_size > _MOST_BYTES:
             fail(f"holds more than the limit of {_MOST_BYTES // 2**20} MiB")
-        images, data = require("PIL.Image", "reading a picture"), file.read_bytes()
+        images, data = imported("PIL.Image", "reading a picture", "meshes"), file.read_bytes()
         try:
-            upright = require("PIL.ImageOps", "reading a picture").exif_transpose
+            upright = imported("PIL.ImageOps", "reading a picture", "meshes").exif_transpose
             return cls.from_image(upright(images.open(io.BytesIO(data))))
         except (OSError, ValueError, SyntaxError, images.DecompressionBombError) as error:
             fail(f"is damaged, or is not a picture ({error})")
@@ -66,7 +66,7 @@ class Texture:
         """From a Pillow image, which is first made smaller if a side has more pixels than this."""
         if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
             grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
-            image = require("PIL.Image", "reading a picture").fromarray(grey)
+            image = imported("PIL.Image", "reading a picture", "meshes").fromarray(grey)
         # Resizing with alpha would blacken what is transparent.
         colors = image.convert("RGBA").convert("RGB")
         return cls(np.asarray(colors.resize([min(side, largest_side) for side in image.size])))
@@ -79,7 +79,7 @@ class Texture:
     @functools.cached_property
     def _asset(self) -> object:
         height, width, _ = self._pixels.shape
-        return sections.make_asset(
+        return make_asset(
             "texture", sides=np.array([width, height]), texels=self._pixels.reshape(-1, 3)
         )
 

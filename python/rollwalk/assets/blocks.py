@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from rollwalk import _core
+from rollwalk._sections import make_asset
 from rollwalk._types import Floats
-from rollwalk.assets.sections import make_asset
 from rollwalk.assets.surface import Indices, Surface, distinct_faces, joined
 from rollwalk.shapes import Part
 

@@ -82,7 +82,7 @@ def finish_of(mesh: Any, is_linear: bool) -> Finish:
 def _from_top_left(uvs: Any) -> Floats:
     """trimesh measures from the bottom left."""
     across, up = np.nan_to_num(np.asarray(uvs, float)[:, :2], posinf=0, neginf=0).T
-    return np.clip(np.column_stack([across, 1 - up]), -_FURTHEST_UV, _FURTHEST_UV)
+    return np.column_stack([across, 1 - up]).clip(-_FURTHEST_UV, _FURTHEST_UV).astype(float)
 
 
 def _is_grey_stand_in(material: Any) -> bool:

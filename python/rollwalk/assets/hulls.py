@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from rollwalk import _files
+from rollwalk._extras import imported
 from rollwalk._types import Floats
 from rollwalk.assets.blocks import simplified
-from rollwalk.assets.libraries import require
 from rollwalk.assets.surface import Indices, Surface
 
 MOST_VERTICES = 128
@@ -41,7 +41,7 @@ _SETTINGS = {
 
 def hull_of(points: Floats, most_vertices: int = MOST_VERTICES) -> Surface:
     """With too many vertices, it keeps those that stand out most. A flat one gains a thickness."""
-    spatial = require("scipy.spatial", "a convex hull")
+    spatial = imported("scipy.spatial", "a convex hull", "meshes")
     points = _thickened(points)
     points = points[spatial.ConvexHull(points).vertices]
     if len(points) > most_vertices:
@@ -65,7 +65,7 @@ def _thickened(points: Floats) -> Floats:
 
 def _outstanding(points: Floats, count: int) -> Floats:
     """Grows a hull by whichever point is furthest outside it."""
-    spatial = require("scipy.spatial", "a convex hull")
+    spatial = imported("scipy.spatial", "a convex hull", "meshes")
     close = _CLOSE_ENOUGH * np.ptp(points, axis=0).max()
     # With those that are furthest along the axes, it has the mesh's own box, and stands where the
     # mesh does. The rest of the first are sure to span a volume.
@@ -83,8 +83,8 @@ def _outstanding(points: Floats, count: int) -> Floats:
 
 def _separate_parts(surface: Surface, most: int) -> list[Surface]:
     """Those that share no vertex; or none, if they are more than `most`."""
-    sparse = require("scipy.sparse", "a convex hull")
-    graphs = require("scipy.sparse.csgraph", "a convex hull")
+    sparse = imported("scipy.sparse", "a convex hull", "meshes")
+    graphs = imported("scipy.sparse.csgraph", "a convex hull", "meshes")
     ends = surface.faces[:, [0, 0]].ravel(), surface.faces[:, 1:].ravel()
     links = sparse.coo_array((np.ones(len(ends[0])), ends), (len(surface.vertices),) * 2)
     labels = graphs.connected_components(links, directed=False)[1][surface.faces[:, 0]]
@@ -106,7 +106,9 @@ def convex_parts(surface: Surface) -> list[Surface] | None:
 
 def _is_convex(part: Surface) -> bool:
     """A surface that is open, or has hollows, has not the area and the volume of its hull."""
-    hull = require("scipy.spatial", "a convex hull").ConvexHull(_thickened(part.vertices))
+    hull = imported("scipy.spatial", "a convex hull", "meshes").ConvexHull(
+        _thickened(part.vertices)
+    )
     crosses, offsets = part.crosses, part.corners[:, 0] - part.vertices.mean(axis=0)
     area = np.linalg.norm(crosses, axis=1).sum() / 2
     volume = np.abs((crosses * offsets).sum(axis=1)).sum() / 6
@@ -131,7 +133,7 @@ def decomposed(surface: Surface) -> list[Surface]:
 
 
 def _decompose(unit: Surface) -> list[Floats]:
-    coacd = require("coacd", "collision='decompose'")
+    coacd = imported("coacd", "collision='decompose'", "meshes")
     coacd.set_log_level("off")
     rough = Surface(unit.vertices, simplified(unit.vertices, unit.faces, _DETAIL)).welded()
     # CoACD mends any other mesh by way of voxels, and then takes many times as long.

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rollwalk import _checks, _core, _files
+from rollwalk._extras import imported
 from rollwalk._types import Floats
 from rollwalk.assets import blocks, hulls, reading
-from rollwalk.assets.libraries import require
 from rollwalk.assets.mesh_files import MeshFile
 from rollwalk.assets.reading import Node, Scale, Up
 from rollwalk.assets.surface import Indices, Surface, joined, joined_by_look, unit_vectors
@@ -100,7 +100,9 @@ class Mesh:
         if not is_of_trimesh(source):
             raise TypeError(f"expected a trimesh.Trimesh or Scene, not {reprlib.repr(source)}")
         scene = (
-            source if hasattr(source, "graph") else require("trimesh", "from_trimesh").Scene(source)
+            source
+            if hasattr(source, "graph")
+            else imported("trimesh", "from_trimesh", "meshes").Scene(source)
         )
         matrix = reading.conversion(scale, "z" if up is None else up)
         return cls._of(reading.nodes_in(scene, matrix, "", _refuse), _refuse, scale is None)

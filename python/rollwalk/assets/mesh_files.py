@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rollwalk import _core, _files
-from rollwalk.assets.libraries import require
+from rollwalk._extras import imported
 from rollwalk.errors import SceneFileError, SceneWarning
 
 MOST_BYTES = 512 * 2**20
@@ -74,10 +74,10 @@ class MeshFile:
     def read(self) -> Any:
         """Returns a trimesh.Scene."""
         data = self._checked_bytes()
-        trimesh = require("trimesh", "reading a mesh")
-        require("PIL.Image", "reading a mesh")
+        trimesh = imported("trimesh", "reading a mesh", "meshes")
+        imported("PIL.Image", "reading a mesh", "meshes")
         if self.suffix == ".dae":
-            require("collada", "reading a COLLADA file")
+            imported("collada", "reading a COLLADA file", "meshes")
         kind = "glb" if data.startswith(b"glTF") else self.suffix[1:]
         try:
             scene = trimesh.load_scene(

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from rollwalk import rotations
+from rollwalk._extras import imported
 from rollwalk._types import Floats, Inertial
 from rollwalk.assets import reading
-from rollwalk.assets.libraries import require
 from rollwalk.assets.mesh import LARGEST_THING, USUAL_THING, Mesh
 from rollwalk.assets.urdf_file import Frame, Geometry, JointLine, Link, UrdfFile
 from rollwalk.body import Body
@@ -252,7 +252,7 @@ class Builder:
         if moments[0] <= 1e-15 or is_too_large:
             tensor = mass * (_tensor_of(offsets) / 3 + 1e-9 * np.eye(3))
         moments, axes = np.linalg.eigh(tensor)
-        turns = require("scipy.spatial.transform", "add_urdf").Rotation
+        turns = imported("scipy.spatial.transform", "add_urdf", "meshes").Rotation
         turn = turns.from_matrix(axes * np.sign(np.linalg.det(axes))).as_quat()
         return max(mass, 1e-5), (centre, turn, np.maximum(moments, 1e-14))
 
