@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from rollwalk import _checks
+from rollwalk._dice import Dice
 from rollwalk._types import Vector
 
 Build: TypeAlias = Literal["average", "slim", "broad", "heavy"]
@@ -82,8 +83,6 @@ class Appearance:
     @classmethod
     def random(cls, seed: int) -> Appearance:
         """Anyone. A seed gives the same person on every machine."""
-        from rollwalk.scenes.dice import Dice  # late, as scenes import the replicants
-
         dice = Dice(seed)
         figure: Figure = dice.pick(_CHOICES["figure"])
         styles: dict[Figure, tuple[HairStyle, ...]] = {

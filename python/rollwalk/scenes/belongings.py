@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rollwalk._dice import Dice
 from rollwalk.rotations import from_heading
 from rollwalk.scenes.catalogue import KINDS
-from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.furnishing import Item
 from rollwalk.scenes.groups import Piece
 from rollwalk.scenes.room_frame import RoomFrame

@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from rollwalk import _checks
+from rollwalk._dice import Dice
 from rollwalk.scenes import interiors, materials
 from rollwalk.scenes.belongings import Mover
 from rollwalk.scenes.building import add_building
-from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.doorways import DOOR_HEIGHT, Door, Doorway, add_underfoot, barriers_at
 from rollwalk.scenes.floor_space import TURNING_SQUARE
 from rollwalk.scenes.furnishing import add_item

@@ -10,9 +10,9 @@ import shapely
 from numpy.typing import ArrayLike
 
 from rollwalk import _checks
+from rollwalk._dice import Dice
 from rollwalk.rooms import Room
 from rollwalk.scenes.catalogue import words_of
-from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.doorways import Door
 from rollwalk.scenes.dwelling import Draft, Dwelling
 from rollwalk.scenes.leaves import SETTINGS, Setting

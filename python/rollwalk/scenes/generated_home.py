@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from rollwalk import _checks
-from rollwalk.scenes.dice import Dice
+from rollwalk._dice import Dice
 from rollwalk.scenes.dwelling import Draft, Dwelling, Names
 from rollwalk.scenes.home_doors import connect
 from rollwalk.scenes.home_layout import Cell, Surveyor, choose_uses

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rollwalk.scenes.dice import Dice
+from rollwalk._dice import Dice
 from rollwalk.scenes.floor_space import Rect
 from rollwalk.scenes.materials import Color
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rollwalk.scenes.dice import Dice
+from rollwalk._dice import Dice
 from rollwalk.scenes.doorways import Door
 from rollwalk.scenes.floor_space import Rect
 from rollwalk.scenes.home_layout import LIVING, Cell

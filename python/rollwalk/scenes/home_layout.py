@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rollwalk.scenes.dice import Dice
+from rollwalk._dice import Dice
 from rollwalk.scenes.floor_space import Rect
 
 # A room's least side, and its least and greatest area in square metres: cramped, then accessible.

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from rollwalk import _checks, _core, rotations
+from rollwalk._dice import Dice
 from rollwalk._types import Vector
 from rollwalk.body import Body, Motion, Thing
 from rollwalk.scenes.catalogue import FIXED, KINDS, spelt
-from rollwalk.scenes.dice import Dice
 from rollwalk.scenes.drawers import add_drawers
 from rollwalk.scenes.dwelling import Names
 from rollwalk.scenes.sketch import Sketch

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from rollwalk import rotations
+from rollwalk._dice import Dice
 from rollwalk._types import Floats, Vector
 from rollwalk.body import Body
-from rollwalk.scenes.dice import Dice
 from rollwalk.shapes import Shape
 
 _DOWN = (0.0, 0.0, -1.0)
