@@ -19,6 +19,12 @@ ITEM = np.dtype(
         ("id", "i4"),
         ("color", "u1", 3),
         ("is_painted", "u1"),
+        ("texture", "i4"),
+        ("texture_offset", "f4", 3),
+        ("texture_size", "f4"),
+        ("first_bone", "i4"),
+        ("skin_scale", "f4"),
+        ("is_closed", "i4"),
     ]
 )
 

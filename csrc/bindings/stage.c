@@ -1,8 +1,8 @@
 // Stages, which Python holds in capsules. Their draw lists leave as bytes, for rollwalk._xr.
 #include "bindings/convert.h"
 
-#include "render/plain_item.h"
 #include "world/stage.h"
+#include "world/stock.h"
 
 #define CAPSULE_NAME "rollwalk.stage"
 
@@ -47,46 +47,20 @@ static PyObject *remember(PyObject *module, PyObject *args) {
     return rw_none_or_raise(world, remembered, &error);
 }
 
-static PyObject *make_items(const rw_draw_list *list, const rw_assets *assets) {
-    PyObject *bytes =
-        PyBytes_FromStringAndSize(NULL, list->count * (Py_ssize_t)sizeof(rw_plain_item));
-    rw_plain_item *items = bytes != NULL ? (void *)PyBytes_AS_STRING(bytes) : NULL;
-    for (int i = 0, meshes = 0; items != NULL && i < list->count; i++) {
-        items[i] = rw_plain_item_of(&list->items[i], assets);
-        items[i].mesh = items[i].shape.kind == RW_SHAPE_MESH ? meshes++ : items[i].mesh;
-    }
-    return bytes;
+static void destroy_stock(PyObject *capsule) {
+    rw_stock_destroy(PyCapsule_GetPointer(capsule, RW_STOCK_CAPSULE));
 }
 
-static void destroy_meshes(PyObject *capsule) {
-    rw_mesh_list *meshes = PyCapsule_GetPointer(capsule, RW_MESH_LIST_CAPSULE);
-    for (int i = 0; i < meshes->count; i++) {
-        rw_asset_release(rw_asset_of_mesh(meshes->items[i]));
+// It also fills in the items, for which those bytes have room.
+static PyObject *make_stock(const rw_py_world *world, const rw_draw_list *list, PyObject *items) {
+    rw_error error;
+    rw_stock *stock = rw_stock_create(world->world, list, (void *)PyBytes_AS_STRING(items), &error);
+    if (stock == NULL) {
+        return rw_raise(world->module, &error);
     }
-    free(meshes);
-}
-
-// It keeps them alive, since a picture may be drawn after its bodies have gone. None for none.
-static PyObject *make_meshes(const rw_draw_list *list) {
-    size_t count = 0;
-    for (int i = 0; i < list->count; i++) {
-        count += list->items[i].shape.kind == RW_SHAPE_MESH;
-    }
-    if (count == 0) {
-        Py_RETURN_NONE;
-    }
-    rw_mesh_list *meshes = calloc(1, sizeof *meshes + count * sizeof(rw_mesh *));
-    PyObject *capsule = meshes != NULL ? PyCapsule_New(meshes, RW_MESH_LIST_CAPSULE, destroy_meshes)
-                                       : PyErr_NoMemory();
-    if (meshes == NULL || capsule == NULL) {
-        free(meshes);
-        return NULL;
-    }
-    for (int i = 0; i < list->count; i++) {
-        if (list->items[i].shape.kind == RW_SHAPE_MESH) {
-            meshes->items[meshes->count++] = list->items[i].mesh;
-            rw_asset_retain(rw_asset_of_mesh(list->items[i].mesh));
-        }
+    PyObject *capsule = PyCapsule_New(stock, RW_STOCK_CAPSULE, destroy_stock);
+    if (capsule == NULL) {
+        rw_stock_destroy(stock);
     }
     return capsule;
 }
@@ -106,13 +80,15 @@ static PyObject *draw_entered(rw_vr_stage *stage, const rw_py_world *world, int 
     if (!rw_vr_stage_draw(stage, world->world, driver, share, shows_wish, &picture, &error)) {
         return rw_raise(world->module, &error);
     }
-    PyObject *items = make_items(picture.list, world->world->assets);
-    if (items == NULL) {
+    PyObject *items =
+        PyBytes_FromStringAndSize(NULL, picture.list->count * (Py_ssize_t)sizeof(rw_plain_item));
+    PyObject *stock = items != NULL ? make_stock(world, picture.list, items) : NULL;
+    if (stock == NULL) {
+        Py_XDECREF(items);
         return NULL;
     }
     return Py_BuildValue("NNfffN", items, rw_make_floats(&picture.view.rig, 0, 7, NPY_FLOAT64),
-                         picture.view.scale, picture.view.fade, picture.vignette,
-                         make_meshes(picture.list));
+                         picture.view.scale, picture.view.fade, picture.vignette, stock);
 }
 
 static PyObject *draw(PyObject *module, PyObject *args) {

@@ -13,13 +13,14 @@ static bool read_items(PyObject *bytes, rw_vulkan_picture *picture) {
     return true;
 }
 
-static bool read_meshes(PyObject *capsule, rw_vulkan_picture *picture) {
-    if (capsule != Py_None && !PyCapsule_IsValid(capsule, RW_MESH_LIST_CAPSULE)) {
+static bool read_stock(PyObject *capsule, rw_vulkan_picture *picture) {
+    if (capsule != Py_None && !PyCapsule_IsValid(capsule, RW_STOCK_CAPSULE)) {
         PyErr_Format(PyExc_TypeError, "meshes must be what a Stage gave, not %.80R", capsule);
         return false;
     }
-    picture->meshes =
-        capsule != Py_None ? PyCapsule_GetPointer(capsule, RW_MESH_LIST_CAPSULE) : NULL;
+    if (capsule != Py_None) {
+        picture->stock = *(const rw_stock *)PyCapsule_GetPointer(capsule, RW_STOCK_CAPSULE);
+    }
     return true;
 }
 
@@ -59,7 +60,7 @@ bool rw_py_read_picture(PyObject *object, rw_vulkan_picture *picture) {
     return check_tuple(object, "picture", "Picture") &&
            PyArg_ParseTuple(object, "SOOOOO|O:Picture", &items, &rig, &scale, &fade, &vignette,
                             &panel, &meshes) &&
-           read_meshes(meshes, picture) && read_items(items, picture) &&
+           read_stock(meshes, picture) && read_items(items, picture) &&
            rw_read_target(rig, "rig", &picture->rig) &&
            rw_read_float(scale, "scale", &picture->scale) &&
            rw_read_float(fade, "fade", &picture->fade) &&

@@ -6,32 +6,30 @@
 
 #define RW_NO_MESH (-1)
 
+// As rw_draw_item, but a skin's shape is of RW_SHAPE_MESH too.
 typedef struct rw_plain_item {
     rw_plain_shape shape;
-    // An rw_builtin_mesh, or RW_NO_MESH; or for RW_SHAPE_MESH, a place in an rw_mesh_list.
+    // An rw_builtin_mesh, or RW_NO_MESH; or for RW_SHAPE_MESH, a place among a stock's meshes.
     int32_t mesh;
     rw_id id;
-    rw_color color;
+    rw_color color; // with a texture, its tint
     uint8_t is_painted;
+    int32_t texture; // 1 more than a place among a stock's textures, or 0
+    rw_vec3 texture_offset;
+    float texture_size;
+    int32_t first_bone;
+    float skin_scale;
+    int32_t is_closed;
 } rw_plain_item;
 
-// The users' meshes that go with some plain items. Python holds one in a capsule of this name.
-typedef struct rw_mesh_list {
-    int count;
-    const rw_mesh *items[];
-} rw_mesh_list;
+// What some plain items refer to. Python holds one in a capsule of this name.
+typedef struct rw_stock {
+    const rw_mesh **meshes;
+    const rw_texture **textures;
+    rw_pose *bones;
+    int mesh_count, texture_count, bone_count;
+} rw_stock;
 
-#define RW_MESH_LIST_CAPSULE "rollwalk.meshes"
-
-static inline rw_plain_item rw_plain_item_of(const rw_draw_item *item, const rw_assets *assets) {
-    rw_plain_item plain = {rw_shape_plain(item->shape), RW_NO_MESH, item->id, item->color,
-                           item->is_painted};
-    for (int mesh = 0; item->mesh != NULL && mesh < RW_MESH_BUILTIN_COUNT; mesh++) {
-        if (item->mesh == rw_assets_builtin(assets, (rw_builtin_mesh)mesh)) {
-            plain.mesh = mesh;
-        }
-    }
-    return plain;
-}
+#define RW_STOCK_CAPSULE "rollwalk.stock"
 
 #endif

@@ -80,6 +80,7 @@ rw_vr_stage *rw_vr_stage_create(float vignette, rw_error *error) {
         return NULL;
     }
     stage->most_vignette = vignette;
+    stage->list.detail = RW_DETAIL_HIGH;
     return stage;
 }
 
@@ -348,7 +349,7 @@ bool rw_vr_stage_draw(rw_vr_stage *stage, const rw_world *world, const rw_driver
         return false;
     }
     stage->carriers = carriers;
-    stage->list.count = 0;
+    rw_draw_list_clear(&stage->list);
     moment at = {stage,      world, world->step_count == stage->step_count + 1,
                  shows_wish, share, world->scene.dt};
     picture->list = &stage->list;

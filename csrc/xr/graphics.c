@@ -72,9 +72,11 @@ static bool create_device(rw_xr_graphics *self, const rw_xr_runtime *runtime, rw
                                      .queueFamilyIndex = self->device.queue_family,
                                      .queueCount = 1,
                                      .pQueuePriorities = &priority};
+    VkPhysicalDeviceFeatures features = rw_vulkan_features(self->device.physical);
     VkDeviceCreateInfo wanted = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
+                                 .pQueueCreateInfos = &queue,
+                                 .pEnabledFeatures = &features};
     XrVulkanDeviceCreateInfoKHR info = {.type = XR_TYPE_VULKAN_DEVICE_CREATE_INFO_KHR,
                                         .systemId = runtime->system,
                                         .pfnGetInstanceProcAddr = vkGetInstanceProcAddr,

@@ -4,7 +4,6 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "render/lighting.h"
-#include "xr/vulkan_instances.h"
 #include "xr/vulkan_state.h"
 
 // In metres of the play area. Depth is this over the distance, so there is no far plane.
@@ -17,7 +16,6 @@ typedef struct recording {
     const rw_vulkan_picture *picture;
     const rw_vulkan_frame *frame;
     rw_sight sights[RW_EYE_COUNT];
-    uint32_t starts[RW_MODEL_COUNT + 1];
 } recording;
 
 static bool check_angles(float low, float high, const char *names, rw_error *error) {
@@ -107,36 +105,71 @@ static void use(const recording *job, int eye, rw_pipeline pipeline, rw_vec3 ori
                        &constants);
 }
 
-static void record_scene(const recording *job, int eye) {
-    const rw_vulkan_models *models = &job->renderer->models;
+static void bind_set(const recording *job, uint32_t number,
+                     const rw_vulkan_descriptor *descriptor) {
+    vkCmdBindDescriptorSets(job->frame->commands.buffer, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                            job->renderer->pipelines.layout, number, 1, &descriptor->set, 0, NULL);
+}
+
+// `texture` is as an item has it.
+static void bind_texture(const recording *job, int texture, int *bound) {
+    const rw_vulkan_surfaces *surfaces = &job->renderer->surfaces;
+    if (texture != *bound) {
+        const rw_vulkan_texture *found =
+            texture > 0
+                ? rw_vulkan_find_surface(surfaces, job->picture->stock.textures[texture - 1])
+                : &surfaces->blank;
+        bind_set(job, RW_TEXTURE_SET, &found->descriptor);
+        *bound = texture;
+    }
+}
+
+static void use_geometry(const recording *job, int eye, rw_pipeline pipeline, VkBuffer geometry,
+                         size_t index_offset) {
     VkCommandBuffer commands = job->frame->commands.buffer;
-    const VkBuffer buffers[] = {models->buffer.buffer, job->frame->instances.buffer};
+    const VkBuffer buffers[] = {geometry, job->frame->instances.buffer};
     const VkDeviceSize offsets[] = {0, 0};
-    use(job, eye, RW_PIPELINE_SCENE, job->sights[0].position, rw_quat_axes(rw_quat_identity()));
+    use(job, eye, pipeline, job->sights[0].position, rw_quat_axes(rw_quat_identity()));
     vkCmdBindVertexBuffers(commands, 0, RW_COUNT_OF(buffers), buffers, offsets);
-    vkCmdBindIndexBuffer(commands, buffers[0], models->index_offset, VK_INDEX_TYPE_UINT32);
-    for (int i = 0; i < RW_MODEL_COUNT; i++) {
-        uint32_t count = job->starts[i + 1] - job->starts[i];
+    vkCmdBindIndexBuffer(commands, geometry, index_offset, VK_INDEX_TYPE_UINT32);
+}
+
+static void record_models(const recording *job, int eye) {
+    const rw_vulkan_models *models = &job->renderer->models;
+    const rw_vulkan_groups *groups = &job->renderer->groups;
+    use_geometry(job, eye, RW_PIPELINE_SCENE, models->buffer.buffer, models->index_offset);
+    for (int group = 0, bound = -1; group < groups->mesh_group; group++) {
+        uint32_t first = rw_vulkan_group_start(groups, group), count = groups->ends[group] - first;
         if (count > 0) {
-            vkCmdDrawIndexed(commands, models->items[i].index_count, count,
-                             models->items[i].first_index, 0, job->starts[i]);
+            rw_vulkan_model model = models->items[group % RW_MODEL_COUNT];
+            bind_texture(job, group / RW_MODEL_COUNT, &bound);
+            vkCmdDrawIndexed(job->frame->commands.buffer, model.index_count, count,
+                             model.first_index, 0, first);
         }
     }
 }
 
-static void record_meshes(const recording *job, int eye) {
+// Those that are closed, or those that are not.
+static void record_meshes(const recording *job, int eye, bool are_closed) {
     const rw_vulkan_meshes *meshes = &job->renderer->meshes;
+    const rw_vulkan_groups *groups = &job->renderer->groups;
     const rw_vulkan_picture *picture = job->picture;
-    VkCommandBuffer commands = job->frame->commands.buffer;
-    use(job, eye, RW_PIPELINE_MESH, job->sights[0].position, rw_quat_axes(rw_quat_identity()));
-    vkCmdBindVertexBuffers(commands, 0, 1, &meshes->buffer.buffer, &(VkDeviceSize){0});
-    uint32_t instance = job->starts[RW_USERS_MODEL];
-    for (int i = 0; i < picture->item_count; i++) {
-        if (job->renderer->item_models[i] == RW_USERS_MODEL) {
-            const rw_vulkan_mesh *mesh =
-                rw_vulkan_find_mesh(meshes, picture->meshes->items[picture->items[i].mesh]);
-            vkCmdDraw(commands, mesh->count, 1, mesh->first, instance++);
+    use_geometry(job, eye, are_closed ? RW_PIPELINE_CLOSED_MESH : RW_PIPELINE_MESH,
+                 meshes->buffer.buffer, 0);
+    bind_set(job, RW_BONE_SET, &job->frame->bone_descriptor);
+    uint32_t instance = rw_vulkan_group_start(groups, groups->mesh_group);
+    for (int i = 0, bound = -1; i < picture->item_count; i++) {
+        const rw_plain_item *item = &picture->items[i];
+        if (groups->of_items[i] != groups->mesh_group) {
+            continue;
         }
+        if ((item->is_closed != 0) == are_closed) {
+            bind_texture(job, item->texture, &bound);
+            rw_vulkan_draw_mesh(job->frame->commands.buffer,
+                                rw_vulkan_find_mesh(meshes, picture->stock.meshes[item->mesh]),
+                                instance);
+        }
+        instance++;
     }
 }
 
@@ -149,9 +182,7 @@ static void record_panel(const recording *job, int eye) {
     axes.y = rw_scale(axes.y, breadth);
     axes.z = rw_scale(axes.z, breadth * (float)panel->height / (float)panel->width);
     use(job, eye, RW_PIPELINE_PANEL, pose.position, axes);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                            job->renderer->pipelines.layout, 0, 1, &job->renderer->panel.set, 0,
-                            NULL);
+    bind_set(job, RW_TEXTURE_SET, &job->renderer->panel.descriptor);
     vkCmdDraw(commands, 4, 1, 0, 0);
 }
 
@@ -178,9 +209,10 @@ static void record_eye(const recording *job, int eye, int image) {
     vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
-    record_scene(job, eye);
-    if (job->picture->meshes != NULL) {
-        record_meshes(job, eye);
+    record_models(job, eye);
+    if (job->picture->stock.mesh_count > 0) {
+        record_meshes(job, eye, true);
+        record_meshes(job, eye, false);
     }
     if (job->picture->fade > 0.0f || job->picture->vignette > 0.0f) {
         use(job, eye, RW_PIPELINE_VEIL, job->sights[eye].position, job->sights[eye].axes);
@@ -192,15 +224,20 @@ static void record_eye(const recording *job, int eye, int image) {
     vkCmdEndRenderPass(commands);
 }
 
-static bool make_room(rw_vulkan *self, rw_vulkan_frame *frame, int count, rw_error *error) {
-    uint8_t *models = rw_reserve(self->item_models, &self->item_capacity, count, 1, error);
-    if (models == NULL) {
+static bool make_room(rw_vulkan *self, rw_vulkan_frame *frame, const rw_vulkan_picture *picture,
+                      rw_error *error) {
+    size_t bone_size = (size_t)(picture->stock.bone_count + 1) * sizeof(rw_vulkan_bone);
+    if (!rw_vulkan_groups_reserve(&self->groups, picture, error) ||
+        !rw_vulkan_reserve(&self->on, &frame->instances,
+                           (size_t)self->groups.item_capacity * sizeof(rw_vulkan_instance),
+                           VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, error) ||
+        !rw_vulkan_reserve(&self->on, &frame->bones, bone_size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                           true, error)) {
         return false;
     }
-    self->item_models = models;
-    return rw_vulkan_reserve(&self->on, &frame->instances,
-                             (size_t)self->item_capacity * sizeof(rw_vulkan_instance),
-                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, true, error);
+    VkDescriptorBufferInfo bones = {frame->bones.buffer, 0, VK_WHOLE_SIZE};
+    return rw_vulkan_describe(&self->on, self->pipelines.bone_layout, NULL, &bones,
+                              &frame->bone_descriptor, error);
 }
 
 static bool wait_for_frames(rw_vulkan *self, rw_error *error) {
@@ -212,20 +249,35 @@ static bool wait_for_frames(rw_vulkan *self, rw_error *error) {
     return true;
 }
 
-static bool update_meshes(rw_vulkan *self, rw_vulkan_frame *frame, const rw_mesh_list *list,
+static bool update_meshes(rw_vulkan *self, rw_vulkan_frame *frame, const rw_stock *stock,
                           rw_error *error) {
     bool has_all = true;
-    for (int i = 0; list != NULL && i < list->count && has_all; i++) {
-        has_all = rw_vulkan_find_mesh(&self->meshes, list->items[i]) != NULL;
+    for (int i = 0; i < stock->mesh_count && has_all; i++) {
+        has_all = rw_vulkan_find_mesh(&self->meshes, stock->meshes[i]) != NULL;
     }
     return has_all ||
            (wait_for_frames(self, error) &&
-            rw_vulkan_upload_meshes(&self->on, &frame->commands, list, &self->meshes, error));
+            rw_vulkan_upload_meshes(&self->on, &frame->commands, stock, &self->meshes, error));
+}
+
+static bool update_surfaces(rw_vulkan *self, rw_vulkan_frame *frame, const rw_stock *stock,
+                            rw_error *error) {
+    bool has_all = true;
+    for (int i = 0; i < stock->texture_count && has_all; i++) {
+        has_all = rw_vulkan_find_surface(&self->surfaces, stock->textures[i]) != NULL;
+    }
+    return has_all ||
+           (wait_for_frames(self, error) &&
+            rw_vulkan_upload_surfaces(&self->on, &frame->commands, stock, &self->surfaces, error));
 }
 
 static bool resize_panel(rw_vulkan *self, const rw_vulkan_panel *panel, rw_error *error) {
-    return wait_for_frames(self, error) &&
-           rw_vulkan_texture_resize(&self->on, &self->panel, panel->width, panel->height, error);
+    if (!wait_for_frames(self, error)) {
+        return false;
+    }
+    rw_vulkan_texture_destroy(&self->on, &self->panel);
+    return rw_vulkan_texture_create(&self->on, self->panel_sampling, panel->width, panel->height,
+                                    &self->panel, error);
 }
 
 static bool update_panel(rw_vulkan *self, rw_vulkan_frame *frame, const rw_vulkan_panel *panel,
@@ -250,9 +302,10 @@ bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
     bool has_panel = picture->panel.rgba != NULL;
     if (!check_picture(picture, error) || !check_eye(&eyes[0], &renderer->screens[0], error) ||
         !check_eye(&eyes[1], &renderer->screens[1], error) ||
-        !update_meshes(renderer, frame, picture->meshes, error) ||
+        !update_meshes(renderer, frame, &picture->stock, error) ||
+        !update_surfaces(renderer, frame, &picture->stock, error) ||
         !rw_vulkan_begin(&renderer->on, &frame->commands, error) ||
-        !make_room(renderer, frame, picture->item_count, error) ||
+        !make_room(renderer, frame, picture, error) ||
         (has_panel && !update_panel(renderer, frame, &picture->panel, error))) {
         return false;
     }
@@ -260,8 +313,8 @@ bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
     for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
         job.sights[eye] = sight_of(picture, &eyes[eye], renderer->screens[eye].width);
     }
-    rw_vulkan_gather(picture, job.sights, renderer->item_models, frame->instances.mapped,
-                     job.starts);
+    rw_vulkan_gather(picture, job.sights, &renderer->groups, frame->instances.mapped,
+                     frame->bones.mapped);
     for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
         record_eye(&job, eye, eyes[eye].image);
     }

@@ -21,8 +21,18 @@ static void add_triangle(builder *made, uint32_t first, uint32_t second, uint32_
     made->index_count += 3;
 }
 
-// Its triangles are flat, as the CPU cameras draw them.
-static void add_mesh(builder *made, const rw_mesh *mesh) {
+static void add_smooth_mesh(builder *made, const rw_mesh *mesh) {
+    uint32_t first = made->vertex_count;
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        add_vertex(made, (rw_vulkan_vertex){mesh->vertices[i], 0.0f, mesh->normals[i]});
+    }
+    for (int triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
+        add_triangle(made, first + corners[0], first + corners[1], first + corners[2]);
+    }
+}
+
+static void add_flat_mesh(builder *made, const rw_mesh *mesh) {
     for (int triangle = 0; triangle < mesh->triangle_count; triangle++) {
         rw_vec3 corners[3];
         for (int i = 0; i < 3; i++) {
@@ -79,7 +89,8 @@ static void add_cylinder(builder *made, uint32_t segments) {
 
 static void add_model(builder *made, const rw_assets *assets, int model) {
     if (model < RW_MESH_BUILTIN_COUNT) {
-        add_mesh(made, rw_assets_builtin(assets, (rw_builtin_mesh)model));
+        const rw_mesh *mesh = rw_assets_builtin(assets, (rw_builtin_mesh)model);
+        (mesh->normals != NULL ? add_smooth_mesh : add_flat_mesh)(made, mesh);
         return;
     }
     int round = model - RW_MESH_BUILTIN_COUNT, kind = RW_SHAPE_SPHERE + round / RW_DETAIL_COUNT;

@@ -98,9 +98,11 @@ static bool make_device(rw_offscreen *self, rw_error *error) {
                                      .queueFamilyIndex = self->on.queue_family,
                                      .queueCount = 1,
                                      .pQueuePriorities = &priority};
+    VkPhysicalDeviceFeatures features = rw_vulkan_features(self->on.physical);
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue};
+                               .pQueueCreateInfos = &queue,
+                               .pEnabledFeatures = &features};
     if (!RW_VULKAN_MAKE(vkCreateDevice, self->on.physical, &info, &self->on.device,
                         "create the device", error)) {
         return false;

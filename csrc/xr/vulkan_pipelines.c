@@ -35,6 +35,7 @@ static const struct {
 } programs[RW_PIPELINE_COUNT][STAGE_COUNT] = {
     {{scene_vertex, sizeof scene_vertex}, {scene_fragment, sizeof scene_fragment}},
     {{mesh_vertex, sizeof mesh_vertex}, {scene_fragment, sizeof scene_fragment}},
+    {{mesh_vertex, sizeof mesh_vertex}, {scene_fragment, sizeof scene_fragment}},
     {{veil_vertex, sizeof veil_vertex}, {veil_fragment, sizeof veil_fragment}},
     {{panel_vertex, sizeof panel_vertex}, {panel_fragment, sizeof panel_fragment}}};
 
@@ -115,51 +116,70 @@ static bool make_pass(const rw_vulkan_device *on, rw_vulkan_pipelines *made, rw_
                           error);
 }
 
+static bool make_set_layout(const rw_vulkan_device *on, VkDescriptorType type,
+                            VkShaderStageFlags stage, VkDescriptorSetLayout *layout,
+                            rw_error *error) {
+    VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = 1,
+        .pBindings = &(VkDescriptorSetLayoutBinding){0, type, 1, stage, NULL}};
+    return RW_VULKAN_MAKE(vkCreateDescriptorSetLayout, on->device, &info, layout,
+                          "lay out a descriptor", error);
+}
+
 static bool make_layouts(const rw_vulkan_device *on, rw_vulkan_pipelines *made, rw_error *error) {
-    VkDescriptorSetLayoutBinding image = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
-                                          VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
-    VkDescriptorSetLayoutCreateInfo set = {.sType =
-                                               VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = 1,
-                                           .pBindings = &image};
+    if (!make_set_layout(on, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                         VK_SHADER_STAGE_FRAGMENT_BIT, &made->texture_layout, error) ||
+        !make_set_layout(on, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_SHADER_STAGE_VERTEX_BIT,
+                         &made->bone_layout, error)) {
+        return false;
+    }
+    const VkDescriptorSetLayout sets[] = {
+        [RW_TEXTURE_SET] = made->texture_layout, [RW_BONE_SET] = made->bone_layout};
     VkPushConstantRange constants = {RW_CONSTANT_STAGES, 0, sizeof(rw_vulkan_constants)};
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = 1,
-                                         .pSetLayouts = &made->panel_layout,
+                                         .setLayoutCount = RW_COUNT_OF(sets),
+                                         .pSetLayouts = sets,
                                          .pushConstantRangeCount = 1,
                                          .pPushConstantRanges = &constants};
-    return RW_VULKAN_MAKE(vkCreateDescriptorSetLayout, on->device, &set, &made->panel_layout,
-                          "lay out the panel", error) &&
-           RW_VULKAN_MAKE(vkCreatePipelineLayout, on->device, &layout, &made->layout,
+    return RW_VULKAN_MAKE(vkCreatePipelineLayout, on->device, &layout, &made->layout,
                           "lay out a pipeline", error);
 }
 
 #define INSTANCE_BINDING {1, sizeof(rw_vulkan_instance), VK_VERTEX_INPUT_RATE_INSTANCE}
 #define INSTANCE_ATTRIBUTES                                                                        \
-    {2, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_instance, centre)},                      \
-        {3, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, rotation)},             \
-        {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, scale)}, {              \
-        5, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_instance, color)                        \
+    {0, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_instance, centre)},                      \
+        {1, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, rotation)},             \
+        {2, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, scale)},                \
+        {3, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_instance, color)},                     \
+        {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_instance, texture_offset)}, {     \
+        5, 1, VK_FORMAT_R32G32_UINT, offsetof(rw_vulkan_instance, first_bone)                      \
     }
 
-// Only the scene's two have any. The others' shaders make their own corners.
+// Only the scene's have any. The others' shaders make their own corners.
 static VkPipelineVertexInputStateCreateInfo vertex_input(bool is_scene, bool is_mesh) {
     static const VkVertexInputBindingDescription bindings[2][2] = {
         {{0, sizeof(rw_vulkan_vertex), VK_VERTEX_INPUT_RATE_VERTEX}, INSTANCE_BINDING},
         {{0, sizeof(rw_vulkan_corner), VK_VERTEX_INPUT_RATE_VERTEX}, INSTANCE_BINDING}};
-    static const VkVertexInputAttributeDescription attributes[2][6] = {
-        {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_vertex, position)},
-         {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_vertex, normal)},
-         INSTANCE_ATTRIBUTES},
-        {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_corner, position)},
-         {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_corner, color)},
-         INSTANCE_ATTRIBUTES}};
+    static const VkVertexInputAttributeDescription of_models[] = {
+        INSTANCE_ATTRIBUTES,
+        {6, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(rw_vulkan_vertex, position)},
+        {7, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_vertex, normal)}};
+    static const VkVertexInputAttributeDescription of_meshes[] = {
+        INSTANCE_ATTRIBUTES,
+        {6, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(rw_vulkan_corner, position)},
+        {7, 0, VK_FORMAT_R8G8B8A8_SNORM, offsetof(rw_vulkan_corner, normal)},
+        {8, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_corner, color)},
+        {9, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(rw_vulkan_corner, uv)},
+        {10, 0, VK_FORMAT_R8G8B8A8_UINT, offsetof(rw_vulkan_corner, influence.bones)},
+        {11, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(rw_vulkan_corner, influence.weights)}};
+    uint32_t count = is_mesh ? RW_COUNT_OF(of_meshes) : RW_COUNT_OF(of_models);
     return (VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .vertexBindingDescriptionCount = is_scene ? RW_COUNT_OF(bindings[0]) : 0,
         .pVertexBindingDescriptions = bindings[is_mesh],
-        .vertexAttributeDescriptionCount = is_scene ? RW_COUNT_OF(attributes[0]) : 0,
-        .pVertexAttributeDescriptions = attributes[is_mesh]};
+        .vertexAttributeDescriptionCount = is_scene ? count : 0,
+        .pVertexAttributeDescriptions = is_mesh ? of_meshes : of_models};
 }
 
 // What is laid over the scene leaves it opaque.
@@ -178,7 +198,8 @@ static bool link_stages(const rw_vulkan_device *on, rw_vulkan_pipelines *made, i
                         const VkPipelineShaderStageCreateInfo stages[STAGE_COUNT],
                         rw_error *error) {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    bool is_mesh = which == RW_PIPELINE_MESH, is_scene = is_mesh || which == RW_PIPELINE_SCENE;
+    bool is_mesh = which == RW_PIPELINE_MESH || which == RW_PIPELINE_CLOSED_MESH;
+    bool is_scene = is_mesh || which == RW_PIPELINE_SCENE;
     VkPipelineVertexInputStateCreateInfo input = vertex_input(is_scene, is_mesh);
     VkPipelineColorBlendAttachmentState blend = blending(is_scene);
     VkGraphicsPipelineCreateInfo info = {
@@ -199,7 +220,8 @@ static bool link_stages(const rw_vulkan_device *on, rw_vulkan_pipelines *made, i
         .pRasterizationState =
             &(VkPipelineRasterizationStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                .cullMode = is_scene && !is_mesh ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+                .cullMode = is_scene && which != RW_PIPELINE_MESH ? VK_CULL_MODE_BACK_BIT
+                                                                  : VK_CULL_MODE_NONE,
                 .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
                 .lineWidth = 1.0f},
         .pMultisampleState =
@@ -267,6 +289,7 @@ void rw_vulkan_pipelines_destroy(const rw_vulkan_device *on, rw_vulkan_pipelines
         vkDestroyPipeline(on->device, pipelines->items[which], NULL);
     }
     vkDestroyPipelineLayout(on->device, pipelines->layout, NULL);
-    vkDestroyDescriptorSetLayout(on->device, pipelines->panel_layout, NULL);
+    vkDestroyDescriptorSetLayout(on->device, pipelines->texture_layout, NULL);
+    vkDestroyDescriptorSetLayout(on->device, pipelines->bone_layout, NULL);
     vkDestroyRenderPass(on->device, pipelines->pass, NULL);
 }

@@ -7,8 +7,9 @@
 // In the order that they are drawn.
 typedef enum rw_pipeline {
     RW_PIPELINE_SCENE,
-    RW_PIPELINE_MESH, // users' own
-    RW_PIPELINE_VEIL, // the fade and the vignette
+    RW_PIPELINE_MESH,        // users' own, and skins
+    RW_PIPELINE_CLOSED_MESH, // the same, seen only from outside
+    RW_PIPELINE_VEIL,        // the fade and the vignette
     RW_PIPELINE_PANEL,
     RW_PIPELINE_COUNT
 } rw_pipeline;
@@ -22,6 +23,12 @@ typedef struct rw_vulkan_constants {
     float fade, vignette;
 } rw_vulkan_constants;
 
+// The shaders' descriptor sets.
+enum {
+    RW_TEXTURE_SET,
+    RW_BONE_SET
+};
+
 #define RW_CONSTANT_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 // The pass's attachments are depth, colour and, with several samples, the image that they resolve
@@ -30,7 +37,7 @@ typedef struct rw_vulkan_pipelines {
     VkFormat color_format, depth_format;
     int samples;
     VkRenderPass pass;
-    VkDescriptorSetLayout panel_layout;
+    VkDescriptorSetLayout texture_layout, bone_layout;
     VkPipelineLayout layout;
     VkPipeline items[RW_PIPELINE_COUNT];
 } rw_vulkan_pipelines;

@@ -6,6 +6,17 @@
 
 #define MOST_SAMPLES 64
 
+VkPhysicalDeviceFeatures rw_vulkan_features(VkPhysicalDevice physical) {
+    VkPhysicalDeviceFeatures offered;
+    VkPhysicalDeviceProperties device;
+    vkGetPhysicalDeviceFeatures(physical, &offered);
+    vkGetPhysicalDeviceProperties(physical, &device);
+    // In software it would take longer than all the rest of a frame.
+    bool is_software = device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    return (VkPhysicalDeviceFeatures){.samplerAnisotropy =
+                                          offered.samplerAnisotropy && !is_software};
+}
+
 bool rw_vulkan_choose_format(const int64_t *formats, int count, VkFormat *chosen, rw_error *error) {
     // The shaders give linear light, which is what a runtime takes any format but sRGB to hold.
     // Eight bits of that show bands in the dark, so those come last.
@@ -124,14 +135,18 @@ static bool make_parts(rw_vulkan *self, const rw_vulkan_target *target, rw_error
     const rw_vulkan_device *on = &self->on;
     bool made =
         rw_vulkan_pipelines_create(on, target->format, target->samples, &self->pipelines, error) &&
-        rw_vulkan_texture_create(on, self->pipelines.panel_layout, &self->panel, error);
+        rw_vulkan_sampling_create(on, self->pipelines.texture_layout, false, &self->panel_sampling,
+                                  error);
     for (int eye = 0; made && eye < RW_EYE_COUNT; eye++) {
         made = make_screen(self, &target->eyes[eye], &self->screens[eye], error);
     }
     for (int i = 0; made && i < RW_FRAMES_IN_FLIGHT; i++) {
         made = rw_vulkan_commands_create(on, &self->frames[i].commands, error);
     }
-    return made && rw_vulkan_upload_models(on, &self->frames[0].commands, &self->models, error);
+    rw_vulkan_commands *commands = &self->frames[0].commands;
+    return made && rw_vulkan_upload_models(on, commands, &self->models, error) &&
+           rw_vulkan_surfaces_create(on, commands, self->pipelines.texture_layout, &self->surfaces,
+                                     error);
 }
 
 rw_vulkan *rw_vulkan_create(const rw_vulkan_device *device, const rw_vulkan_target *target,
@@ -161,15 +176,19 @@ void rw_vulkan_destroy(rw_vulkan *renderer) {
         rw_vulkan_commands_destroy(on, &renderer->frames[i].commands);
         rw_vulkan_buffer_destroy(on, &renderer->frames[i].instances);
         rw_vulkan_buffer_destroy(on, &renderer->frames[i].panel_pixels);
+        rw_vulkan_buffer_destroy(on, &renderer->frames[i].bones);
+        rw_vulkan_descriptor_destroy(on, &renderer->frames[i].bone_descriptor);
     }
     for (int eye = 0; eye < RW_EYE_COUNT; eye++) {
         destroy_screen(on, &renderer->screens[eye]);
     }
     rw_vulkan_texture_destroy(on, &renderer->panel);
+    vkDestroySampler(on->device, renderer->panel_sampling.sampler, NULL);
+    rw_vulkan_surfaces_destroy(on, &renderer->surfaces);
     rw_vulkan_buffer_destroy(on, &renderer->models.buffer);
     rw_vulkan_meshes_destroy(on, &renderer->meshes);
     rw_vulkan_pipelines_destroy(on, &renderer->pipelines);
-    free(renderer->item_models);
+    rw_vulkan_groups_free(&renderer->groups);
     free(renderer);
 }
 

@@ -1,5 +1,5 @@
 // Draws a draw list for two eyes with Vulkan 1.0, lit as the CPU cameras light it. It needs no
-// extension or feature of the device, and knows nothing of OpenXR.
+// extension of the device, and knows nothing of OpenXR.
 #ifndef RW_XR_VULKAN_RENDERER_H
 #define RW_XR_VULKAN_RENDERER_H
 
@@ -10,7 +10,8 @@
 #define RW_EYE_COUNT 2 // left, then right
 #define RW_MAX_PANEL_SIDE 2048
 
-// The caller's, and they must outlive the renderer. The queue must be able to draw.
+// The caller's, and they must outlive the renderer. The queue must be able to draw, and the device
+// must have been made with rw_vulkan_features.
 typedef struct rw_vulkan_device {
     VkPhysicalDevice physical;
     VkDevice device;
@@ -58,11 +59,14 @@ typedef struct rw_vulkan_picture {
     float fade;     // from 0, clear, to 1, black
     float vignette; // from 0, none, to 1, a narrow tunnel
     rw_vulkan_panel panel;
-    const rw_mesh_list *meshes; // or NULL
+    rw_stock stock; // what the items name
 } rw_vulkan_picture;
 
 // Use each from one thread at a time, and not while anything else uses its queue.
 typedef struct rw_vulkan rw_vulkan;
+
+// Those that the renderer uses, of the ones that a device has.
+VkPhysicalDeviceFeatures rw_vulkan_features(VkPhysicalDevice physical);
 
 // The best of a runtime's swapchain formats, which it lists as 64-bit numbers.
 bool rw_vulkan_choose_format(const int64_t *formats, int count, VkFormat *chosen, rw_error *error);
@@ -81,9 +85,9 @@ int rw_vulkan_samples(const rw_vulkan *renderer);
 
 // Checks its input (RW_ERROR_INVALID), and submits both eyes to the queue without waiting for them:
 // call it between xrWaitSwapchainImage and xrReleaseSwapchainImage. It keeps no pointer, and
-// allocates only for a longer list than before, a panel of another size, or a new mesh, for whose
-// upload it does wait. Unlike the CPU cameras,
-// it has no rule for which of two faces in the very same plane is seen.
+// allocates only for a longer list than before, a panel of another size, or a new mesh or texture,
+// for whose upload it does wait. Unlike the CPU cameras, it has no rule for which of two faces in
+// the very same plane is seen.
 bool rw_vulkan_draw(rw_vulkan *renderer, const rw_vulkan_picture *picture,
                     const rw_vulkan_eye eyes[RW_EYE_COUNT], rw_error *error);
 

@@ -2,17 +2,18 @@
 #ifndef RW_XR_VULKAN_STATE_H
 #define RW_XR_VULKAN_STATE_H
 
+#include "xr/vulkan_instances.h"
 #include "xr/vulkan_meshes.h"
-#include "xr/vulkan_models.h"
 #include "xr/vulkan_pipelines.h"
-#include "xr/vulkan_texture.h"
+#include "xr/vulkan_surfaces.h"
 
 // The processor waits only if the device is this many frames behind.
 #define RW_FRAMES_IN_FLIGHT 3
 
 typedef struct rw_vulkan_frame {
     rw_vulkan_commands commands;
-    rw_vulkan_buffer instances, panel_pixels;
+    rw_vulkan_buffer instances, bones, panel_pixels;
+    rw_vulkan_descriptor bone_descriptor;
 } rw_vulkan_frame;
 
 // One of the caller's images.
@@ -33,12 +34,13 @@ struct rw_vulkan {
     rw_vulkan_pipelines pipelines;
     rw_vulkan_models models;
     rw_vulkan_meshes meshes;
+    rw_vulkan_surfaces surfaces;
+    rw_vulkan_sampling panel_sampling;
     rw_vulkan_texture panel;
     rw_vulkan_screen screens[RW_EYE_COUNT];
     rw_vulkan_frame frames[RW_FRAMES_IN_FLIGHT];
     int next_frame;
-    uint8_t *item_models; // scratch, which every frame's instances keep up with
-    int item_capacity;
+    rw_vulkan_groups groups; // scratch, which every frame's instances keep up with
 };
 
 #endif

@@ -1,5 +1,8 @@
 #include "xr/vulkan_texture.h"
 
+// It keeps a floor sharp into the distance. A device that can do it at all can do this much.
+#define ANISOTROPY 8.0f
+
 static const rw_vulkan_use stale = {VK_IMAGE_LAYOUT_UNDEFINED,
                                     VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, 0};
 static const rw_vulkan_use written = {VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
@@ -10,36 +13,87 @@ static const rw_vulkan_use sampled = {VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
                                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
                                       VK_ACCESS_SHADER_READ_BIT};
 
-bool rw_vulkan_texture_create(const rw_vulkan_device *on, VkDescriptorSetLayout layout,
-                              rw_vulkan_texture *texture, rw_error *error) {
-    VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                   .magFilter = VK_FILTER_LINEAR,
-                                   .minFilter = VK_FILTER_LINEAR,
-                                   .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .maxLod = VK_LOD_CLAMP_NONE};
-    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = 1,
-                                       .poolSizeCount = 1,
-                                       .pPoolSizes = &size};
-    const char *doing = "prepare the panel";
-    if (!RW_VULKAN_MAKE(vkCreateSampler, on->device, &sampler, &texture->sampler, doing, error) ||
-        !RW_VULKAN_MAKE(vkCreateDescriptorPool, on->device, &pool, &texture->pool, doing, error)) {
-        return false;
-    }
-    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                       .descriptorPool = texture->pool,
-                                       .descriptorSetCount = 1,
-                                       .pSetLayouts = &layout};
-    return rw_vulkan_check(vkAllocateDescriptorSets(on->device, &set, &texture->set), doing, error);
+bool rw_vulkan_sampling_create(const rw_vulkan_device *on, VkDescriptorSetLayout layout,
+                               bool is_for_surfaces, rw_vulkan_sampling *sampling,
+                               rw_error *error) {
+    VkSamplerAddressMode beyond =
+        is_for_surfaces ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+    VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .magFilter = VK_FILTER_LINEAR,
+                                .minFilter = VK_FILTER_LINEAR,
+                                .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                .addressModeU = beyond,
+                                .addressModeV = beyond,
+                                .anisotropyEnable =
+                                    rw_vulkan_features(on->physical).samplerAnisotropy,
+                                .maxAnisotropy = ANISOTROPY,
+                                .maxLod = VK_LOD_CLAMP_NONE};
+    sampling->layout = layout;
+    return RW_VULKAN_MAKE(vkCreateSampler, on->device, &info, &sampling->sampler, "make a sampler",
+                          error);
 }
 
 void rw_vulkan_texture_destroy(const rw_vulkan_device *on, rw_vulkan_texture *texture) {
     rw_vulkan_image_destroy(on, &texture->image);
-    vkDestroyDescriptorPool(on->device, texture->pool, NULL);
-    vkDestroySampler(on->device, texture->sampler, NULL);
+    rw_vulkan_descriptor_destroy(on, &texture->descriptor);
+    *texture = (rw_vulkan_texture){0};
+}
+
+static bool make_image(const rw_vulkan_device *on, rw_vulkan_sampling sampling,
+                       rw_vulkan_image_def def, rw_vulkan_texture *texture, rw_error *error) {
+    def.usage |= VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    def.samples = 1;
+    if (!rw_vulkan_image_create(on, &def, &texture->image, error)) {
+        return false;
+    }
+    VkDescriptorImageInfo image = {sampling.sampler, texture->image.view, sampled.layout};
+    if (!rw_vulkan_describe(on, sampling.layout, &image, NULL, &texture->descriptor, error)) {
+        return false;
+    }
+    texture->width = def.width;
+    texture->height = def.height;
+    return true;
+}
+
+static VkImageSubresourceLayers layer(int level) {
+    return (VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, (uint32_t)level, 0, 1};
+}
+
+static void copy_levels(VkCommandBuffer commands, const rw_texture *source, VkBuffer texels,
+                        VkImage image) {
+    for (int level = 0; level < source->level_count; level++) {
+        VkBufferImageCopy copy = {
+            .bufferOffset = (size_t)source->starts[level] * sizeof *source->texels,
+            .imageSubresource = layer(level),
+            .imageExtent = {(uint32_t)rw_texture_side(source->width_bits, level),
+                            (uint32_t)rw_texture_side(source->height_bits, level), 1}};
+        rw_vulkan_barrier(commands, image, level, stale, written);
+        vkCmdCopyBufferToImage(commands, texels, image, written.layout, 1, &copy);
+        rw_vulkan_barrier(commands, image, level, written, sampled);
+    }
+}
+
+bool rw_vulkan_texture_upload(const rw_vulkan_device *on, rw_vulkan_commands *commands,
+                              rw_vulkan_sampling sampling, const rw_texture *source,
+                              rw_vulkan_texture *texture, rw_error *error) {
+    // Every device has images as large as the core's largest.
+    rw_vulkan_image_def def = {.format = VK_FORMAT_R8G8B8A8_UNORM,
+                               .width = rw_texture_side(source->width_bits, 0),
+                               .height = rw_texture_side(source->height_bits, 0),
+                               .levels = source->level_count};
+    size_t size = (size_t)source->texel_count * sizeof *source->texels;
+    rw_vulkan_buffer staging = {0};
+    if (make_image(on, sampling, def, texture, error) &&
+        rw_vulkan_reserve(on, &staging, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, true, error) &&
+        rw_vulkan_begin(on, commands, error)) {
+        memcpy(staging.mapped, source->texels, size);
+        copy_levels(commands->buffer, source, staging.buffer, texture->image.image);
+        texture->is_filled =
+            rw_vulkan_submit(on, commands, error) && rw_vulkan_wait(on, commands, error);
+        texture->stamp = source->key;
+    }
+    rw_vulkan_buffer_destroy(on, &staging);
+    return texture->is_filled;
 }
 
 // Down to where the shorter side is one pixel.
@@ -51,36 +105,15 @@ static int level_count(int width, int height) {
     return count;
 }
 
-bool rw_vulkan_texture_resize(const rw_vulkan_device *on, rw_vulkan_texture *texture, int width,
-                              int height, rw_error *error) {
-    rw_vulkan_image_destroy(on, &texture->image);
-    texture->width = texture->height = 0;
-    texture->is_filled = false;
+bool rw_vulkan_texture_create(const rw_vulkan_device *on, rw_vulkan_sampling sampling, int width,
+                              int height, rw_vulkan_texture *texture, rw_error *error) {
     // Every device can filter and blit this format.
-    rw_vulkan_image_def def = {VK_FORMAT_R8G8B8A8_SRGB,
-                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                   VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                               width,
-                               height,
-                               level_count(width, height),
-                               1};
-    if (!rw_vulkan_image_create(on, &def, &texture->image, error)) {
-        return false;
-    }
-    VkDescriptorImageInfo image = {texture->sampler, texture->image.view, sampled.layout};
-    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .dstSet = texture->set,
-                                  .descriptorCount = 1,
-                                  .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                  .pImageInfo = &image};
-    vkUpdateDescriptorSets(on->device, 1, &write, 0, NULL);
-    texture->width = width;
-    texture->height = height;
-    return true;
-}
-
-static VkImageSubresourceLayers layer(int level) {
-    return (VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, (uint32_t)level, 0, 1};
+    rw_vulkan_image_def def = {.format = VK_FORMAT_R8G8B8A8_SRGB,
+                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+                               .width = width,
+                               .height = height,
+                               .levels = level_count(width, height)};
+    return make_image(on, sampling, def, texture, error);
 }
 
 static VkOffset3D far_corner(const rw_vulkan_texture *texture, int level) {

@@ -4,13 +4,14 @@
 #include "instance.glsl"
 
 // An rw_vulkan_vertex.
-layout(location = 0) in vec4 corner_and_end;
-layout(location = 1) in vec3 corner_normal;
+layout(location = 6) in vec4 corner_and_end;
+layout(location = 7) in vec3 corner_normal;
 
 void main() {
     vec3 corner = corner_and_end.xyz * scale_and_shaft.xyz;
     corner.z += corner_and_end.w * scale_and_shaft.w;
-    place(corner);
-    normal = rotate(corner_normal / scale_and_shaft.xyz);
+    place(centre + rotate(rotation, corner));
+    map_flat(corner, normalize(corner_normal / scale_and_shaft.xyz));
+    normal = rotate(rotation, own_normal);
     paint = color_and_rim;
 }

@@ -38,7 +38,7 @@ class Picture(NamedTuple):
         fade: From 0, clear, to 1, black. The panel does not fade.
         vignette: How far the edges of the view are darkened, from 0 to 1.
         panel: What is drawn over the scene, if anything.
-        meshes: The users' meshes that the items name, if they name any.
+        meshes: The meshes, textures and bones that the items name. It keeps them alive.
     """
 
     items: bytes

@@ -15,7 +15,7 @@ enum {
 };
 
 static struct counts {
-    int fallible, made, waits, geometry_copies, panel_copies;
+    int fallible, made, waits, geometry_copies, image_copies;
 } counts;
 
 static int doomed_call;
@@ -93,7 +93,7 @@ VKAPI_ATTR void VKAPI_CALL vkCmdCopyBuffer(VkCommandBuffer c, VkBuffer from, VkB
 VKAPI_ATTR void VKAPI_CALL vkCmdCopyBufferToImage(VkCommandBuffer c, VkBuffer from, VkImage to,
                                                   VkImageLayout layout, uint32_t n,
                                                   const VkBufferImageCopy *regions) {
-    counts.panel_copies++;
+    counts.image_copies++;
     REAL(vkCmdCopyBufferToImage)(c, from, to, layout, n, regions);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
@@ -103,22 +103,36 @@ static uint8_t white[PANEL_SIDE * PANEL_SIDE * 4], pixels[RW_EYE_COUNT][SIDE][SI
 static const rw_vulkan_eye eyes[] = {{{.rotation.w = 1}, -0.8f, 0.8f, 0.8f, -0.8f, 0},
                                      {{.rotation.w = 1}, -0.8f, 0.8f, 0.8f, -0.8f, 0}};
 
+// A white texture, and a skin of one triangle that is behind the eyes.
+static rw_stock stock_of_one_each(void) {
+    static uint32_t texel = UINT32_MAX;
+    static const rw_texture texture = {&texel, .level_count = 1, .texel_count = 1, .key = 1};
+    static const rw_vec3 vertices[] = {{-1, 0, 0}, {-1, 1, 0}, {-1, 0, 1}};
+    static const uint32_t indices[] = {0, 1, 2};
+    static const rw_influence influences[] = {{{0}, {255}}, {{0}, {255}}, {{0}, {255}}};
+    static const rw_mesh skin = {
+        vertices, indices, 3, 1, .digest = 1, .influences = influences, .bone_count = 1};
+    static const rw_mesh *meshes[] = {&skin};
+    static const rw_texture *textures[] = {&texture};
+    static rw_pose bone = {.rotation.w = 1};
+    return (rw_stock){meshes, textures, &bone, 1, 1, 1};
+}
+
 // A white panel in the middle of the view, in front of red boxes that fill it.
 static rw_vulkan_picture picture_of(int count) {
     for (int i = 0; i < MANY; i++) {
-        items[i] =
-            (rw_plain_item){rw_shape_plain(rw_box(rw_v3(2.0f + (float)i, 0, 0), rw_v3(0.5f, 2, 2))),
-                            RW_NO_MESH,
-                            1,
-                            {200, 0, 0},
-                            0};
+        rw_shape box = rw_box(rw_v3(2.0f + (float)i, 0, 0), rw_v3(0.5f, 2, 2));
+        items[i] = (rw_plain_item){rw_shape_plain(box), RW_NO_MESH, 1, {200, 0, 0}, .texture = 1};
     }
+    items[1].shape.kind = RW_SHAPE_MESH;
+    items[1].mesh = 0;
     memset(white, 255, sizeof white);
     return (rw_vulkan_picture){
         .items = items,
         .item_count = count,
         .rig.rotation.w = 1,
         .scale = 1,
+        .stock = stock_of_one_each(),
         .panel = {white, PANEL_SIDE, PANEL_SIDE, 7, rw_pose_at(rw_v3(1, 0, 0)), 1}};
 }
 
@@ -148,18 +162,19 @@ static void test_a_steady_frame_makes_and_uploads_nothing(void) {
     rw_vulkan_picture picture = picture_of(40);
     counts = (struct counts){0};
     draw_frames(&screen, &picture, 3);
-    REQUIRE(counts.waits == 0 && counts.panel_copies == 1);
+    // It has waited only for the skin and the texture.
+    REQUIRE(counts.waits == 2 && counts.geometry_copies == 1 && counts.image_copies == 2);
     counts = (struct counts){0};
     picture.item_count++;
     draw_frames(&screen, &picture, 10);
-    REQUIRE(counts.made == 0 && counts.panel_copies == 0);
+    REQUIRE(counts.made == 0 && counts.image_copies == 0);
     picture.panel.stamp++;
     draw_frames(&screen, &picture, 10);
-    REQUIRE(counts.made == 0 && counts.panel_copies == 1);
+    REQUIRE(counts.made == 0 && counts.image_copies == 1);
     picture.item_count = MANY;
     picture.panel.height /= 2;
     draw_frames(&screen, &picture, 4);
-    REQUIRE(counts.made > 0 && counts.panel_copies == 2 && counts.geometry_copies == 0);
+    REQUIRE(counts.made > 0 && counts.image_copies == 2 && counts.geometry_copies == 0);
     close_screen(&screen);
 }
 
@@ -176,7 +191,7 @@ static bool survive(rw_offscreen *screen, int call, VkResult result, const char 
         screen->def.format,
         4,
         {{&screen->images[0].image, 1, SIDE, SIDE}, {&screen->images[1].image, 1, SIDE, SIDE}}};
-    rw_vulkan_picture picture = picture_of(1);
+    rw_vulkan_picture picture = picture_of(2);
     rw_error error = {0};
     counts.fallible = 0;
     doomed_call = call;
