@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import pytest
+import trimesh
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
@@ -54,10 +55,10 @@ def whole_world(replicant):
     return Stage(Operator(replicant)).picture()._replace(rig=ORIGIN)
 
 
-def assert_alike(drawn, reference):
+def assert_alike(drawn, reference, levels=2):
     """Outlines may move by a pixel, as round shapes are polygons. Nothing else may differ."""
     error = drawn.astype(int) - reference
-    close = np.abs(error).max(axis=-1) <= 2
+    close = np.abs(error).max(axis=-1) <= levels
     assert close.mean() > 0.985
     assert abs(error[close].mean()) < 0.35
     low = ndimage.minimum_filter(reference, (3, 3, 1)).astype(int) - 8
@@ -88,6 +89,53 @@ def test_users_meshes_are_drawn_as_the_cameras_draw_them(screen):
     crate = None  # only the picture keeps the meshes now
     with validated((WIDTH, HEIGHT)) as other:
         assert_alike(render(other, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
+
+
+def plaid(seed):
+    """A smooth pattern that tells its two sides, and their two directions, apart."""
+    u, v = np.meshgrid(np.arange(32) / 32, np.arange(16) / 16)
+    waves = [u + 0 * v, v + 0 * u, u + 2 * v + seed / 3]
+    pixels = 150 + 90 * np.sin(2 * np.pi * np.stack(waves, axis=-1) + 1)
+    return rw.Texture(pixels.astype(np.uint8))
+
+
+def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
+    world, random = rw.World(), np.random.default_rng(1)
+    walker = rw.Replicant(world, (-30, 0, 0))
+    ball = trimesh.creation.icosphere(1, 0.35)
+    round_one = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices)
+    mapped = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices, uvs=ball.vertices[:, 1:])
+    shapes = [
+        (world.add_box, [(0.4, 0.5, 0.6)]),
+        (world.add_sphere, [0.35]),
+        (world.add_capsule, [0.2, 0.8]),
+        (world.add_cylinder, [0.25, 0.6]),
+        (world.add_mesh, [block((0, 0, 0), (0.4, 0.4, 0.4)).mesh()]),
+        (world.add_mesh, [mapped]),
+    ]
+    world.add_mesh(round_one, (1.6, 0, 0), color=(0.9, 0.7, 0.2))
+    for number, (add, size) in enumerate(shapes):
+        place = (1.4, math.cos(number), 0.85 * math.sin(number))
+        turn = Rotation.random(random_state=random).as_quat()
+        add(*size, position=place, rotation=turn, motion="static", texture=plaid(number % 3))
+        if number == 2:  # so that the rest come to a renderer that has some
+            render(screen, whole_world(walker))
+    frame = camera(world, position=(-0.2, 0, 0), look_at=(1, 0, 0)).render()
+    picture = whole_world(walker)
+    for body in world.bodies:
+        assert (frame.segmentation == body.id).sum() > 500
+        world.remove(body)
+    shapes = mapped = round_one = size = None  # only the picture keeps them now
+    assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb, levels=5)
+
+
+def test_a_far_texture_fades_to_its_mean_without_shimmering(screen):
+    world = rw.World()
+    checks = np.indices((64, 64, 3))[:2].sum(axis=0) % 2 * 255
+    world.add_box((1, 90, 90), (30, 0, 0), texture=rw.Texture(checks.astype(np.uint8)))
+    picture = whole_world(rw.Replicant(world, (-30, 0, 0)))
+    frame = camera(world, position=(0, 0, 0), look_at=(1, 0, 0)).render()
+    assert np.abs(render(screen, picture)[0].astype(int) - frame.rgb).max() <= 2
 
 
 def boxes(*rows):
@@ -258,7 +306,7 @@ def test_frames_in_flight_do_not_disturb_one_another(screen, clutter):
         *[("half", value) for value in (0, -1, math.nan, math.inf)],
         *[("position", value) for value in (math.nan, math.inf)],
         ("rotation", math.nan),
-        *[(field, value) for field in ("kind", "mesh") for value in (-2, 99)],
+        *[(field, value) for field in ("kind", "mesh", "texture") for value in (-2, 99)],
     ],
 )
 def test_an_item_that_makes_no_sense_is_passed_over(screen, field, value):

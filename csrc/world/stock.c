@@ -8,17 +8,36 @@ typedef struct keeper {
     rw_stock stock; // first, so that each leads to the other
     int mesh_capacity, texture_capacity;
     rw_assets *builtins;
-    rw_library assets;
+    // Not a library, since two bodies may each have their own copy of the same asset.
+    rw_asset **assets;
+    int asset_count, asset_capacity;
 } keeper;
 
 void rw_stock_destroy(rw_stock *stock) {
     keeper *self = (keeper *)stock;
     rw_assets_release(self->builtins);
-    rw_library_free(&self->assets);
+    for (int i = 0; i < self->asset_count; i++) {
+        rw_asset_release(self->assets[i]);
+    }
+    free((void *)self->assets);
     free((void *)stock->meshes);
     free((void *)stock->textures);
     free(stock->bones);
     free(self);
+}
+
+static bool keep_library(keeper *self, const rw_library *library, rw_error *error) {
+    void *assets = rw_reserve((void *)self->assets, &self->asset_capacity,
+                              self->asset_count + library->count, sizeof(rw_asset *), error);
+    if (assets == NULL) {
+        return false;
+    }
+    self->assets = (rw_asset **)assets;
+    for (int i = 0; i < library->count; i++) {
+        self->assets[self->asset_count++] = library->items[i];
+        rw_asset_retain(library->items[i]);
+    }
+    return true;
 }
 
 static bool keep_assets(keeper *self, const rw_world *world, rw_error *error) {
@@ -26,7 +45,7 @@ static bool keep_assets(keeper *self, const rw_world *world, rw_error *error) {
     rw_assets_retain(self->builtins);
     bool kept = true;
     for (int i = 0; kept && i < world->scene.body_count; i++) {
-        kept = rw_library_add_all(&self->assets, &world->scene.bodies[i]->assets, error);
+        kept = keep_library(self, &world->scene.bodies[i]->assets, error);
     }
     return kept;
 }
@@ -81,7 +100,7 @@ static bool write_item(keeper *self, const rw_draw_item *item, rw_plain_item *pl
                              .texture_offset = item->texture_offset,
                              .texture_size = item->texture_size,
                              .first_bone = item->first_bone,
-                             .skin_scale = 1.0f,
+                             .skin_scale = item->skin_scale,
                              .is_closed = item->is_closed};
     return (item->mesh == NULL || name_mesh(self, item->mesh, plain, error)) &&
            (item->texture == NULL || name_texture(self, item->texture, plain, error));
