@@ -103,8 +103,8 @@ def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
     world, random = rw.World(), np.random.default_rng(1)
     walker = rw.Replicant(world, (-30, 0, 0))
     ball = trimesh.creation.icosphere(1, 0.35)
-    round_one = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices)
-    mapped = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices, uvs=ball.vertices[:, 1:])
+    round_one = rw.Mesh(ball.vertices, ball.faces)
+    mapped = block((0, 0, 0), (0.3, 0.4, 0.5)).mesh()
     shapes = [
         (world.add_box, [(0.4, 0.5, 0.6)]),
         (world.add_sphere, [0.35]),

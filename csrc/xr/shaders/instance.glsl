@@ -31,7 +31,7 @@ void place(vec3 position) {
         vec4((eye.xyz - centre) / max(distance(eye.xyz, centre), 1e-9), has(IS_TEXTURED));
 }
 
-// For a point and its normal in the shape's frame.
+// For a point in the shape's frame, and its normal there, or zero for its triangle's.
 void map_flat(vec3 point, vec3 facing) {
     on_texture = texture_offset_and_scale.xyz + point * texture_offset_and_scale.w;
     own_normal = facing;

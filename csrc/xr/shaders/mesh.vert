@@ -39,7 +39,7 @@ void main() {
         place(centre + rotate(rotation, point));
         normal = rotate(rotation, corner_normal.xyz);
     }
-    map_flat(point, corner_normal.xyz);
+    map_flat(point, vec3(0.0));
     if (has(HAS_UVS)) {
         on_texture = vec3(uv, 0.0);
         own_normal = vec3(0.0, 0.0, 1.0);

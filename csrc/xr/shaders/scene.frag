@@ -6,6 +6,9 @@
 const vec3 FORWARDS = vec3(0.91, 0.79, 1.0), BACKWARDS = vec3(0.95, 0.83, 0.71);
 const float LAMP_SHARE = 0.28, LAMP_RANGE = 5.5, RIM_SHADE = 0.17;
 
+// On a face at 45 degrees, rounding would choose another axis for each pixel.
+const vec3 TIE_BREAKERS = vec3(1.004, 1.002, 1.0);
+
 layout(set = 0, binding = 0) uniform sampler2D image; // sRGB numbers, as the CPU cameras mix them
 
 layout(location = 0) in vec3 normal;
@@ -28,6 +31,7 @@ vec2 across_axis(vec3 vector, vec3 sizes) {
 // The slopes are taken before an axis is chosen, or a blurred seam would show where that changes.
 vec3 texel(vec3 rightwards, vec3 downwards) {
     vec3 sizes = abs(own_normal != vec3(0.0) ? own_normal : normal_of(rightwards, downwards));
+    sizes *= TIE_BREAKERS;
     return textureGrad(image, across_axis(on_texture, sizes), across_axis(rightwards, sizes),
                        across_axis(downwards, sizes)).rgb;
 }
