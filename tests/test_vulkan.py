@@ -55,15 +55,17 @@ def whole_world(replicant):
     return Stage(Operator(replicant)).picture()._replace(rig=ORIGIN)
 
 
-def assert_alike(drawn, reference, levels=2):
-    """Outlines may move by a pixel, as round shapes are polygons. Nothing else may differ."""
+def assert_alike(drawn, reference, textured=False):
+    """Outlines may move by a pixel, as round shapes are polygons. Nothing else may differ, but
+    that a texture's two nearest mipmaps are mixed, where the CPU takes one."""
+    levels, strays = (5, 0.002) if textured else (2, 0.0005)
     error = drawn.astype(int) - reference
     close = np.abs(error).max(axis=-1) <= levels
     assert close.mean() > 0.985
     assert abs(error[close].mean()) < 0.35
     low = ndimage.minimum_filter(reference, (3, 3, 1)).astype(int) - 8
     high = ndimage.maximum_filter(reference, (3, 3, 1)).astype(int) + 8
-    assert ((drawn < low) | (drawn > high)).any(axis=-1).mean() < 0.0005
+    assert ((drawn < low) | (drawn > high)).any(axis=-1).mean() < strays
     assert len(np.unique(reference.reshape(-1, 3), axis=0)) > 100
 
 
@@ -103,8 +105,8 @@ def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
     world, random = rw.World(), np.random.default_rng(1)
     walker = rw.Replicant(world, (-30, 0, 0))
     ball = trimesh.creation.icosphere(1, 0.35)
-    round_one = rw.Mesh(ball.vertices, ball.faces)
-    mapped = block((0, 0, 0), (0.3, 0.4, 0.5)).mesh()
+    round_one = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices)
+    mapped = rw.Mesh(ball.vertices, ball.faces, normals=ball.vertices, uvs=ball.vertices[:, 1:])
     shapes = [
         (world.add_box, [(0.4, 0.5, 0.6)]),
         (world.add_sphere, [0.35]),
@@ -126,7 +128,7 @@ def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
         assert (frame.segmentation == body.id).sum() > 500
         world.remove(body)
     shapes = mapped = round_one = size = None  # only the picture keeps them now
-    assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb, levels=5)
+    assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb, textured=True)
 
 
 def test_a_far_texture_fades_to_its_mean_without_shimmering(screen):
