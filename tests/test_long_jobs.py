@@ -1,5 +1,6 @@
 """Collecting and exporting: on several workers, in shards, interrupted, and with bad input."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import pytest
 
 import rollwalk as rw
 from demonstrations import ROLL, runs_in, wander
+from recordings import rewritten
 from rollwalk.cli import main
 from rollwalk.datasets import collect, export
+from rollwalk.demos.mcap_reader import TASK_RECORD, signed
 from rollwalk.jobs import Job, Report, Runner
 
 h5py = pytest.importorskip("h5py")
@@ -206,6 +209,49 @@ def test_a_collection_json_of_the_users_own_is_kept(tmp_path, text):
     with pytest.raises(ValueError, match=r"collection\.json"):
         collect(ROLL, 1, tmp_path, wander, workers=1)
     assert (tmp_path / "collection.json").read_text() == text
+
+
+def test_a_run_that_has_no_episode_yet_keeps_its_folder_from_other_settings(tmp_path):
+    def meanwhile(report):
+        if report.finished == 0:
+            with pytest.raises(ValueError, match="was collected with policy="):
+                collect(ROLL, 2, tmp_path, "random", workers=1)
+            assert collect(ROLL, 2, tmp_path, wander, workers=1, shard=(1, 2)).made == 1
+
+    assert collect(ROLL, 2, tmp_path, wander, workers=1, shard=(0, 2), watch=meanwhile).made == 1
+    assert len(names_in(tmp_path)) == 3
+
+
+def test_an_edited_policy_is_noticed_on_resuming(tmp_path):
+    source, out = tmp_path / "mine.py", tmp_path / "out"
+
+    def resume(text, episodes):
+        source.write_bytes(text)
+        return collect(ROLL, episodes, out, f"{source}:act", workers=1).made
+
+    assert resume(b"def act(seen):\n    return (1, 0)\n", 1) == 1
+    assert resume(b"def act(seen):\r\n    return (1, 0)\r\n", 2) == 1
+    with pytest.raises(ValueError, match="has been edited"):
+        resume(b"act = lambda seen: (0.9, 0)", 3)
+    settings = json.loads((out / "collection.json").read_text())
+    del settings["policy_digest"]  # which a released version did not write
+    (out / "collection.json").write_text(json.dumps(settings))
+    assert resume(b"act = lambda seen: (0.9, 0)", 3) == 1
+
+
+@pytest.mark.parametrize("wrong", [{}, {"rate": "fast"}, {"observation": 3}, {"image_size": None}])
+def test_a_recording_with_missing_or_wrong_options_is_skipped(six, tmp_path, wrong):
+    def change(name, values):
+        if name != TASK_RECORD:
+            return values
+        options = json.loads(values["options"])
+        del options["rays" if not wrong else next(iter(wrong))]
+        return signed(values | {"options": json.dumps(options | wrong)})
+
+    good, other = sorted(six.glob("*.mcap"))[:2]
+    bad = rewritten(other, tmp_path / "bad.mcap", change_metadata=change)
+    report = export([bad, good], tmp_path / "a.h5", workers=1)
+    assert report.episodes == 1 and "its options" in report.skipped[str(bad)]
 
 
 def test_two_shards_may_make_the_same_piece_at_once(tmp_path):

@@ -21,6 +21,7 @@ import numpy as np
 from rollwalk import _checks, _files
 from rollwalk._checks import count
 from rollwalk._files import FilePath
+from rollwalk.datasets.claiming import POLICY_DIGEST, claimed
 from rollwalk.datasets.own_tasks import OwnTasks
 from rollwalk.demos.mcap_reader import _MAGIC
 from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
@@ -29,7 +30,6 @@ from rollwalk.tasks.game import LARGEST_SEED
 from rollwalk.tasks.options import Policy
 from rollwalk.world import World
 
-SETTINGS_FILE = "collection.json"
 SCRIPTED = ("expert", "operator", "random")
 
 
@@ -70,7 +70,6 @@ def collect(
     work = _Collector(registry.id_of(_checks.text(task, "task")), options, policy, chunk)
     settings = work.settings()
     folder = _files.checked_path(out, "collection").absolute()
-    _claim(folder, settings)
     report = Report("Collecting", len(seeds))
 
     def jobs() -> Iterator[Job]:
@@ -82,7 +81,8 @@ def collect(
             else:
                 yield Job(f"seed {seed}", seed, path)
 
-    runner.run(work, jobs(), folder, report)
+    with claimed(folder, settings):
+        runner.run(work, jobs(), folder, report)
     return report
 
 
@@ -95,6 +95,7 @@ class _Collector:
     policy: Policy | str
     chunk: int | None
     own_tasks: OwnTasks = field(default_factory=OwnTasks)
+    digest: str | None = None  # of the policy's file, when the first copy loaded it
 
     def __call__(self, seed: int, draft: Path) -> None:
         env, policy = self._env, self._policy
@@ -114,7 +115,11 @@ class _Collector:
 
     @functools.cached_property
     def _policy(self) -> Any:
-        return load_policy(self.policy)
+        policy, digest = load_policy(self.policy), _digest_of(self.policy)
+        if self.digest not in (None, digest):
+            raise ValueError(f"the file of the policy {self.policy!r} was edited during the run")
+        self.digest = digest
+        return policy
 
     def settings(self) -> dict[str, Any]:
         """What decides the episodes. Making them finds mistakes before anything is written."""
@@ -122,6 +127,7 @@ class _Collector:
         if self._policy == "expert" and type(self._env.task).expert is Task.expert:
             raise ValueError(f"{type(self._env.task).__name__} has no expert; give it a policy")
         settings = {"task": self.task, "policy": self.policy, "chunk": self.chunk, **options}
+        settings |= {POLICY_DIGEST: self.digest} if self.digest else {}
         plain: dict[str, Any] = json.loads(json.dumps(settings, default=_described))
         return plain
 
@@ -160,6 +166,15 @@ def _find(name: str) -> object:
     return names[attribute]
 
 
+def _digest_of(policy: Policy | str) -> str | None:
+    """Of the source file that names a policy which has been loaded, whatever its line endings."""
+    place = policy.rpartition(":")[0] if isinstance(policy, str) else ""
+    file = place if place.endswith(".py") else getattr(sys.modules.get(place), "__file__", None)
+    if not file or not Path(file).is_file():
+        return None
+    return hashlib.sha256(b"\n".join(Path(file).read_bytes().splitlines())).hexdigest()[:16]
+
+
 def _described(value: Any) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -169,39 +184,6 @@ def _described(value: Any) -> object:
         return f"a world, {hashlib.sha256(value.snapshot()).hexdigest()[:16]}"
     named = value if hasattr(value, "__qualname__") else type(value)
     return f"{named.__module__}:{named.__qualname__}"
-
-
-def _claim(folder: Path, settings: dict[str, Any]) -> None:
-    """Episodes of two kinds under one set of names would pass for each other on resuming."""
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"episodes are recorded in a folder, but {folder} is a file")
-    path = folder / SETTINGS_FILE
-    # In this order, since another shard may write the settings and an episode at any moment.
-    has_episodes = any(folder.glob("episode-*.mcap"))
-    earlier = _settings_in(path) if path.exists() else None
-    if not has_episodes:
-        folder.mkdir(parents=True, exist_ok=True)
-        _files.write_bytes(path, json.dumps(settings, indent=2).encode() + b"\n")
-        return
-    if earlier is None:
-        raise ValueError(f"{folder} has episodes that were not collected; use another folder")
-    for name in {**earlier, **settings}:
-        if earlier.get(name) != settings.get(name):
-            raise ValueError(
-                f"{folder} was collected with {name}={earlier.get(name)!r}, and not "
-                f"{settings.get(name)!r}; use another folder"
-            )
-
-
-def _settings_in(path: Path) -> dict[str, Any]:
-    """Refuses a file of the user's own that has the same name."""
-    try:
-        settings = dict(json.loads(_files.decoded(path.read_bytes())))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error})") from None
-    if not {"task", "policy", "chunk"} <= settings.keys():
-        raise ValueError(f"{path} does not hold a collection's settings; use another folder")
-    return settings
 
 
 @contextlib.contextmanager

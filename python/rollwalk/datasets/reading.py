@@ -33,6 +33,7 @@ _SENSING = ("rays", "ray_range")
 _ACTING = ("base", "hands", "hand_targets", "rotations", "head", "rate")
 # All that a person in a headset does, as far as a view can hold it.
 _PLAIN_DEFAULTS = {"rotations": True, "head": True}
+_RECORDED = (*_SENSING, "observation", "actions", "rate", "image_size", "partners")
 _SENSES = ("body", "ranges")
 
 
@@ -83,6 +84,7 @@ class Reader:
             return self._plain(recording, start)
         if len(episode) == 0:
             raise UnusableError("it ends before its first action does")
+        _check_options(episode)
         for name in self.options.keys() & set(_ACTING):
             if self.options[name] != episode.options.get(name):
                 raise UnusableError(
@@ -264,6 +266,17 @@ class _Simulation:
         env = self.reader._env_for(recording.episode)
         env.reset(seed=recording.episode.seed)
         return (env.world for _ in Replay(recording).frames(env, recording.episode))
+
+
+def _check_options(episode: TaskEpisode) -> None:
+    """Those that are read here, and not only handed to its environment."""
+    try:
+        options = Options(**{name: episode.options[name] for name in _RECORDED})
+        _words(options.observation, "observation")
+    except KeyError as error:
+        raise UnusableError(f"it is damaged: its options lack {error}") from None
+    except (TypeError, ValueError) as error:
+        raise UnusableError(f"it is damaged: in its options, {error}") from None
 
 
 def _observe_only(game: Game, parts: Sequence[str]) -> None:
