@@ -275,7 +275,7 @@ bool rw_driver_start(rw_driver *driver, const rw_action_def *def, uint32_t *seri
     if (running && def->reset_arms) {
         reset_idle_limbs(driver, def->duration);
     }
-    return true;
+    return rw_scene_check_memory(driver->replicant->scene, error);
 }
 
 static bool has_lost(const rw_driver *driver, rw_action *action, const rw_target *target) {

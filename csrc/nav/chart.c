@@ -125,7 +125,9 @@ bool rw_chart_update(rw_chart **chart, const rw_traveller *traveller, rw_vec3 or
     while (count < MOST_CELLS && rw_field_spread(&field)) {
         count++;
     }
-    bool made = count == 0 || count == MOST_CELLS || map.is_full || copy_floor(*chart, &map, error);
+    bool made =
+        rw_scene_check_memory(traveller->replicant->scene, error) &&
+        (count == 0 || count == MOST_CELLS || map.is_full || copy_floor(*chart, &map, error));
     (*chart)->key = made ? key : 0;
     free(field.queue.items);
     rw_map_free(&map);

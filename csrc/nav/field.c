@@ -27,7 +27,7 @@ static void offer(rw_distance_field *field, rw_cell *cell, float distance, int p
         float ahead =
             field->use == RW_TO_MEASURE ? 0.0f : rw_apart(rw_point_of(cell->place), field->start);
         if (!rw_queue_push(&field->queue, distance + ahead, cell->number)) {
-            field->map->is_full = true;
+            rw_map_lack_memory(field->map);
         }
     }
 }

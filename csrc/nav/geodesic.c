@@ -173,7 +173,8 @@ bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, con
     if (self->map.is_full) {
         rw_geodesic_destroy(self);
         *cache = NULL;
-        return RW_FAIL(error, RW_ERROR_INVALID,
+        return rw_scene_check_memory(traveller->replicant->scene, error) &&
+               RW_FAIL(error, RW_ERROR_INVALID,
                        "the floor around the target is too large to measure");
     }
     // Close by, the cells are too coarse, and nothing is in between.

@@ -16,6 +16,10 @@
 #define MOST_ROOM (RW_AMPLE_ROOM + CELL_DIAGONAL)
 #define NUDGES 5
 
+void rw_map_lack_memory(rw_map *map) {
+    map->is_full = map->traveller.replicant->scene->lacked_memory = true;
+}
+
 void rw_map_free(rw_map *map) {
     for (int i = 0; i < map->patch_count; i++) {
         free(map->patches[i]->features);
@@ -79,10 +83,13 @@ static bool make_room(rw_map *map) {
 
 static rw_patch *add_patch(rw_map *map, const rw_patch_key *key) {
     size_t size = sizeof(rw_patch) + (key->is_district ? 0 : RW_TILE_CELLS * sizeof(rw_cell));
-    bool fits = !map->is_full && map->patch_count < MOST_PATCHES && make_room(map);
-    rw_patch *patch = fits ? calloc(1, size) : NULL;
+    map->is_full |= map->patch_count == MOST_PATCHES;
+    if (map->is_full) {
+        return NULL;
+    }
+    rw_patch *patch = make_room(map) ? calloc(1, size) : NULL;
     if (patch == NULL) {
-        map->is_full = true;
+        rw_map_lack_memory(map);
         return NULL;
     }
     patch->key = *key;
@@ -109,7 +116,7 @@ static void keep_feature(void *context, const rw_feature *feature) {
     rw_feature *features = rw_reserve(district->features, &into->capacity, district->count + 1,
                                       sizeof *features, &error);
     if (features == NULL) {
-        into->map->is_full = true;
+        rw_map_lack_memory(into->map);
         return;
     }
     district->features = features;
@@ -186,11 +193,13 @@ static void find_treads(const rw_patch *district, const rw_outline *square, rw_p
 static rw_patch *add_tile(rw_map *map, const rw_patch_key *key) {
     const rw_patch *district = district_of(map, key);
     rw_patch *tile = district != NULL ? add_patch(map, key) : NULL;
+    if (tile == NULL) {
+        return NULL;
+    }
     // A tread may be an obstacle too.
-    rw_neighbour *all =
-        tile != NULL ? malloc((size_t)(2 * district->count + 1) * sizeof *all) : NULL;
+    rw_neighbour *all = malloc((size_t)(2 * district->count + 1) * sizeof *all);
     if (all == NULL) {
-        map->is_full = true;
+        rw_map_lack_memory(map);
         return NULL;
     }
     const float half = 0.5f * RW_TILE_SIDE * RW_CELL_SIZE;

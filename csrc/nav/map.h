@@ -73,6 +73,9 @@ static inline rw_map rw_map_for(const rw_traveller *traveller) {
 
 void rw_map_free(rw_map *map);
 
+// Ends every search of the map. See rw_scene_check_memory.
+void rw_map_lack_memory(rw_map *map);
+
 static inline int rw_cell_index(float coordinate) {
     // Quicker than floorf, which the baseline processor has no instruction for.
     float scaled = coordinate * (1.0f / RW_CELL_SIZE) + 0.5f;

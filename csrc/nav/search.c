@@ -61,11 +61,14 @@ typedef struct search {
 static int add_node(search *self, node next) {
     if (self->count == self->capacity) {
         rw_error error;
-        node *nodes = self->count < MOST_NODES ? rw_reserve(self->nodes, &self->capacity,
-                                                            self->count + 4096, sizeof next, &error)
-                                               : NULL;
+        self->map->is_full |= self->count >= MOST_NODES;
+        if (self->map->is_full) {
+            return 0;
+        }
+        node *nodes =
+            rw_reserve(self->nodes, &self->capacity, self->count + 4096, sizeof next, &error);
         if (nodes == NULL) {
-            self->map->is_full = true;
+            rw_map_lack_memory(self->map);
             return 0;
         }
         self->nodes = nodes;
@@ -77,7 +80,7 @@ static int add_node(search *self, node next) {
 static void enqueue(search *self, node next) {
     float key = next.at.cost + HASTE * next.ahead;
     if (!rw_queue_push(&self->queue, key, add_node(self, next))) {
-        self->map->is_full = true;
+        rw_map_lack_memory(self->map);
     }
 }
 
@@ -115,7 +118,7 @@ static uint32_t *visits_of(search *self, rw_cell *cell, rw_station station, uint
         fine_visits *all =
             rw_reserve(self->fine, &self->fine_capacity, self->fine_count + 1, sizeof *all, &error);
         if (all == NULL) {
-            self->map->is_full = true;
+            rw_map_lack_memory(self->map);
             return NULL;
         }
         self->fine = all;
@@ -324,7 +327,7 @@ static int run(search *self, rw_attempt *attempt) {
 static bool trace_back(const search *self, int end, rw_way *way) {
     for (int index = end; index >= 0; index = self->nodes[index].parent) {
         if (!rw_way_add(way, self->nodes[index].at)) {
-            self->map->is_full = true;
+            rw_map_lack_memory(self->map);
             return false;
         }
     }
@@ -372,7 +375,7 @@ static void explore_from(search *self, rw_waystation from, rw_way *found) {
             memset(next->visited, 0xff, sizeof next->visited);
         }
         if (next != NULL && !rw_way_add(found, self->nodes[index].at)) {
-            self->map->is_full = true;
+            rw_map_lack_memory(self->map);
         }
     }
 }
@@ -382,7 +385,7 @@ void rw_explore(rw_map *map, rw_station start, float range) {
     // Only the latest two rounds are kept.
     rw_way last = {0}, next = {0};
     if (!rw_way_add(&last, (rw_waystation){start, .room = rw_map_room(map, start)})) {
-        map->is_full = true;
+        rw_map_lack_memory(map);
     }
     while (last.count > 0 && !map->is_full) {
         for (int i = 0; i < last.count; i++) {

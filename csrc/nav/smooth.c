@@ -183,6 +183,8 @@ bool rw_smooth(rw_map *map, rw_way *way, bool ends_facing_anyhow) {
     }
     free(way->items);
     *way = smooth;
-    map->is_full = map->is_full || !added;
+    if (!added) {
+        rw_map_lack_memory(map);
+    }
     return !map->is_full;
 }

@@ -14,6 +14,59 @@ btDbvtVolume volume_of(const Bounds &bounds) {
     return btDbvtVolume::FromMM(to_bullet(to_vec3(bounds.low)), to_bullet(to_vec3(bounds.high)));
 }
 
+// Bullet allocates the leaf and then its parent, and would lose the first if the second failed.
+btDbvtNode *insert_leaf(btDbvt &tree, const btDbvtVolume &volume, void *data) {
+    if (tree.m_free == nullptr) {
+        tree.m_free = new (btAlignedAlloc(sizeof(btDbvtNode), 16)) btDbvtNode;
+    }
+    btDbvtNode *const spare = tree.m_free;
+    try {
+        return tree.insert(volume, data);
+    } catch (const std::bad_alloc &) {
+        tree.m_free = spare;
+        throw;
+    }
+}
+
+// Halves the leaves across their longest spread, again and again, under the next of the `forks`.
+// NOLINTNEXTLINE(misc-no-recursion)
+btDbvtNode *join(btDbvtNode **first, btDbvtNode **last, btDbvtNode **&forks) {
+    if (last - first == 1) {
+        return *first;
+    }
+    btVector3 low = (*first)->volume.Center(), high = low;
+    std::for_each(first, last, [&](const btDbvtNode *leaf) {
+        low.setMin(leaf->volume.Center());
+        high.setMax(leaf->volume.Center());
+    });
+    const int axis = (high - low).maxAxis();
+    btDbvtNode **middle = std::partition(first, last, [&](const btDbvtNode *leaf) {
+        return 2 * leaf->volume.Center()[axis] < low[axis] + high[axis];
+    });
+    middle = middle == first || middle == last ? first + (last - first) / 2 : middle;
+    btDbvtNode *const fork = *forks++;
+    fork->childs[0] = join(first, middle, forks);
+    fork->childs[1] = join(middle, last, forks);
+    fork->childs[0]->parent = fork->childs[1]->parent = fork;
+    Merge(fork->childs[0]->volume, fork->childs[1]->volume, fork->volume);
+    return fork;
+}
+
+// Bullet's own rebuild frees the nodes and makes new ones, so a failure would wreck the tree. It
+// also reads outside its list if a box is not finite.
+void rebuild(btDbvt &tree) {
+    std::vector<btDbvtNode *> forks{tree.m_root}, leaves;
+    forks.reserve(static_cast<size_t>(tree.m_leaves));
+    leaves.reserve(static_cast<size_t>(tree.m_leaves));
+    for (size_t i = 0; i < forks.size(); i++) {
+        for (btDbvtNode *child : {forks[i]->childs[0], forks[i]->childs[1]}) {
+            (child->isleaf() ? leaves : forks).push_back(child);
+        }
+    }
+    btDbvtNode **next = forks.data();
+    join(leaves.data(), leaves.data() + leaves.size(), next); // the root stays the root
+}
+
 } // namespace
 
 void Broadphase::reserve(size_t count, rw_layer newest) {
@@ -31,13 +84,13 @@ void Broadphase::insert(rw_collider &collider) {
                     : collider.layer == RW_LAYER_DYNAMIC              ? 1
                                                                       : 2;
     Tree &tree = trees[collider.tree];
-    collider.leaf_bounds = collider.bounds;
-    collider.leaf = tree.nodes.insert(volume_of(collider.bounds), &collider);
     // Scenes are built in rows, which insertion alone turns into long chains.
     if (tree.nodes.m_leaves >= tree.rebuild_at) {
-        tree.nodes.optimizeTopDown(4);
+        rebuild(tree.nodes);
         tree.rebuild_at = tree.nodes.m_leaves + tree.nodes.m_leaves / 4;
     }
+    collider.leaf_bounds = collider.bounds;
+    collider.leaf = insert_leaf(tree.nodes, volume_of(collider.bounds), &collider);
     if (collider.layer == RW_LAYER_BASE) {
         vicinities.push_back({Bounds::empty(), &collider, Vicinity::State::stale, {}, {}});
     }

@@ -16,8 +16,8 @@ namespace rw {
 
 class Broadphase {
 public:
-    // Makes room for this many colliders, the last to come on `newest`, so that nothing else here
-    // allocates.
+    // Makes room for this many colliders, the last to come on `newest`, so that only inserting
+    // allocates. If that throws, nothing has been inserted.
     void reserve(size_t count, rw_layer newest);
     void insert(rw_collider &collider);
     void remove(rw_collider &collider);

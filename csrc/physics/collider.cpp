@@ -120,13 +120,13 @@ rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def,
         if (physics->awake.capacity() < count) {
             physics->awake.reserve(2 * count); // so that waking cannot fail
         }
-        rw_collider *collider = rw::build(*physics, *def).release();
-        physics->collider_count = count;
+        auto collider = rw::build(*physics, *def);
         physics->broadphase.insert(*collider);
+        physics->collider_count = count;
         if (collider->is_dynamic() && !def->asleep) {
             rw::wake(*collider);
         }
-        return collider;
+        return collider.release();
     } catch (const std::bad_alloc &) {
         rw_fail_memory(error);
         return nullptr;

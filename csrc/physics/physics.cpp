@@ -1,4 +1,7 @@
 // A physics world's life, and its step.
+#include <cstdlib>
+#include <exception>
+#include <mutex>
 #include <new>
 
 #include "physics/state.hpp"
@@ -9,6 +12,17 @@ namespace {
 // An island sleeps when no point of it has moved faster than this, for this long.
 constexpr float sleep_speed = 0.02f;
 constexpr float sleep_time = 0.5f;
+
+// Bullet never looks at what its allocator returns.
+void *allocate_or_throw(size_t size) {
+    void *block = std::malloc(size); // NOLINT(*-no-malloc): Bullet frees it
+    return block != nullptr ? block : throw std::bad_alloc();
+}
+
+// A thread's first exception allocates, and ends the process if it cannot. This does that early.
+void prepare_to_throw() {
+    [[maybe_unused]] const volatile int under_way = std::uncaught_exceptions();
+}
 
 void move(rw_collider &collider) {
     if (collider.joint != nullptr) {
@@ -56,6 +70,9 @@ void fall_asleep(rw_physics &physics) {
 } // namespace rw
 
 rw_physics *rw_physics_create(float dt, rw_error *error) {
+    static std::once_flag is_set;
+    std::call_once(is_set, btAlignedAllocSetCustom, rw::allocate_or_throw, nullptr);
+    rw::prepare_to_throw();
     try {
         auto physics = std::make_unique<rw_physics>();
         physics->dt = dt;
@@ -78,6 +95,7 @@ void rw_physics_destroy(rw_physics *physics) {
 }
 
 bool rw_physics_step(rw_physics *physics, rw_error *error) {
+    rw::prepare_to_throw();
     try {
         rw::find_contacts(*physics);
         rw::solve(*physics);
@@ -90,6 +108,7 @@ bool rw_physics_step(rw_physics *physics, rw_error *error) {
         rw::fall_asleep(*physics);
         return true;
     } catch (const std::bad_alloc &) {
+        physics->solver.abandon();
         return rw_fail_memory(error);
     }
 }

@@ -186,4 +186,19 @@ btScalar Solver::solveGroupCacheFriendlyFinish(btCollisionObject **bodies, int b
                                                                               settings);
 }
 
+void Solver::abandon() {
+    for (int i = 0; i < m_tmpSolverBodyPool.size(); i++) {
+        if (btRigidBody *body = m_tmpSolverBodyPool[i].m_originalBody; body != nullptr) {
+            body->setCompanionId(-1);
+        }
+    }
+    m_tmpSolverBodyPool.resizeNoInitialize(0);
+    for (btConstraintArray *pool :
+         {&m_tmpSolverContactConstraintPool, &m_tmpSolverNonContactConstraintPool,
+          &m_tmpSolverContactFrictionConstraintPool,
+          &m_tmpSolverContactRollingFrictionConstraintPool}) {
+        pool->resizeNoInitialize(0);
+    }
+}
+
 } // namespace rw

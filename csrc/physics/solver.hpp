@@ -38,6 +38,9 @@ public:
 
     void prefetch() const;
 
+    // Clears away what a solveGroup that threw has left, which the next would take for its own.
+    void abandon();
+
 protected:
     void convertContacts(btPersistentManifold **manifolds, int manifold_count,
                          const btContactSolverInfo &settings) override;

@@ -13,7 +13,15 @@ typedef struct rw_scene {
     rw_id next_id;   // ids are never used twice, so one that is missing has been removed
     rw_clip **clips; // a clip's id is its place here, from 1
     int clip_count, clip_capacity;
+    bool lacked_memory; // a plan was cut short for want of it, and that has not been reported
 } rw_scene;
+
+// Reports that, once. Whatever may have planned calls it before anyone trusts the result.
+static inline bool rw_scene_check_memory(rw_scene *scene, rw_error *error) {
+    bool lacked = scene->lacked_memory;
+    scene->lacked_memory = false;
+    return !lacked || rw_fail_memory(error);
+}
 
 bool rw_scene_init(rw_scene *scene, float dt, rw_error *error);
 void rw_scene_free(rw_scene *scene);

@@ -130,8 +130,8 @@ static bool find_sites(const rw_traveller *traveller, float range, rw_answer *an
     return true;
 }
 
-bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def, rw_answer *answer,
-                rw_error *error) {
+static bool inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def,
+                    rw_answer *answer, rw_error *error) {
     rw_traveller traveller =
         rw_traveller_for(driver, inquiry.kind != RW_ASK_CLEARANCE &&
                                      (inquiry.kind != RW_ASK_ROUTE || def->reset_arms));
@@ -154,6 +154,12 @@ bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def,
     default:
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no kind of inquiry %d", inquiry.kind);
     }
+}
+
+bool rw_inquire(rw_driver *driver, rw_inquiry inquiry, const rw_action_def *def, rw_answer *answer,
+                rw_error *error) {
+    bool answered = inquire(driver, inquiry, def, answer, error);
+    return rw_scene_check_memory(driver->replicant->scene, error) && answered;
 }
 
 typedef struct asking {

@@ -104,7 +104,8 @@ bool rw_world_check_health(const rw_world *world, rw_error *error) {
                        (long long)world->step_count + 1);
     }
     return world->health == RW_HEALTHY ||
-           RW_FAIL(error, RW_ERROR_MEMORY, "this world ran out of memory in an earlier step");
+           RW_FAIL(error, RW_ERROR_MEMORY,
+                   "this world ran out of memory in an earlier step; restore a snapshot to go on");
 }
 
 // A bone that is not finite makes those after it so, so the last of each limb will do.
@@ -145,6 +146,10 @@ static bool step(rw_world *world, rw_error *error) {
     for (int i = 0; i < crowd->count; i++) {
         rw_replicant_touches(crowd->items[i]);
         rw_driver_after_step(&world->drivers[i]);
+    }
+    if (!rw_scene_check_memory(&world->scene, error)) {
+        world->health = RW_EXHAUSTED;
+        return false;
     }
     world->step_count++;
     if (world->journal != NULL) {
