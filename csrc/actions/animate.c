@@ -5,13 +5,17 @@
 #include "ik/playback.h"
 #include "ik/smoothing.h"
 
+bool rw_check_animation(const rw_action_def *def, rw_error *error) {
+    return rw_check_range(def->duration, 0.0f, 600.0f, "blend", "s", error) &&
+           rw_check_range(def->speed, 0.01f, 100.0f, "speed", "", error) &&
+           rw_check_range(def->amount, 0.0f, INFINITY, "duration", "s", error);
+}
+
 static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
     if (def->clip < 1 || def->clip > driver->replicant->scene->clip_count) {
         return RW_FAIL(error, RW_ERROR_INVALID, "the world has no clip %d", def->clip);
     }
-    return rw_check_range(def->duration, 0.0f, 600.0f, "blend", "s", error) &&
-           rw_check_range(def->speed, 0.01f, 100.0f, "speed", "", error) &&
-           rw_check_range(def->amount, 0.0f, INFINITY, "duration", "s", error);
+    return rw_check_animation(def, error);
 }
 
 static const rw_clip *clip_of(const rw_driver *driver, const rw_action *action) {

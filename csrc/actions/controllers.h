@@ -26,4 +26,7 @@ extern const rw_controller rw_gaze_controller; // look_at, rotate_head and reset
 extern const rw_controller rw_animate_controller;
 extern const rw_controller rw_journey_controller; // navigate_to, patrol, open and close
 
+// All but the clip, which a world should not be given for an action that will be refused.
+bool rw_check_animation(const rw_action_def *def, rw_error *error);
+
 #endif

@@ -1,6 +1,8 @@
 // The methods that start and follow actions.
 #include "bindings/convert.h"
 
+#include "actions/controllers.h"
+
 #include "base/memory.h"
 
 PyObject *rw_py_set_rules(rw_py_world *self, PyObject *args) {
@@ -139,13 +141,16 @@ static bool read_entries(PyObject *entries, rw_action_def *def) {
 }
 
 PyObject *rw_py_define_action(rw_py_world *self, PyObject *args) {
-    (void)self;
     rw_action_def def = {0};
     PyObject *entries = NULL;
-    return PyArg_ParseTuple(args, "iO!", &def.kind, &PyDict_Type, &entries) &&
-                   read_entries(entries, &def)
+    if (!PyArg_ParseTuple(args, "iO!", &def.kind, &PyDict_Type, &entries) ||
+        !read_entries(entries, &def)) {
+        return NULL;
+    }
+    rw_error error;
+    return def.kind != RW_ANIMATE || rw_check_animation(&def, &error)
                ? PyBytes_FromStringAndSize((const char *)&def, sizeof def)
-               : NULL;
+               : rw_raise(self->module, &error);
 }
 
 // (serial, tag, kind), or None for no action.

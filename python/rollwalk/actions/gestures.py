@@ -7,7 +7,7 @@ import math
 from rollwalk import _checks
 from rollwalk._files import FilePath
 from rollwalk.actions.handle import Action
-from rollwalk.actions.starter import Axis, Starter, Target, axis_number
+from rollwalk.actions.starter import KINDS, Axis, Starter, Target, axis_number
 from rollwalk.clips import Clip
 
 
@@ -52,14 +52,17 @@ class Gesturing(Starter):
         """
         upper_body = _checks.flag(upper_body, "upper_body")
         clip = animation if isinstance(animation, Clip) else _find_clip(animation)
-        return self._start(
-            "animate",
-            clip=self._world.add_clip(clip if loop is None else clip.looped(loop)),
-            speed=speed,
-            blend=blend,
-            upper_body=upper_body,
-            duration=math.inf if duration is None else duration,
-        )
+        clip = clip if loop is None else clip.looped(loop)
+        entries = {
+            "speed": speed,
+            "blend": blend,
+            "upper_body": upper_body,
+            "duration": math.inf if duration is None else duration,
+        }
+        self._core.define_action(
+            KINDS.index("animate"), entries
+        )  # refuses before the clip is added
+        return self._start("animate", clip=self._world.add_clip(clip), **entries)
 
 
 def _find_clip(name: FilePath) -> Clip:
