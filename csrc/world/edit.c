@@ -69,6 +69,8 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload,
 
 static void remove_replicant(rw_world *world, int place) {
     rw_crowd *crowd = &world->crowd;
+    // A handover that ends writes to the other's record too.
+    rw_driver_cancel(&world->drivers[place], ~0U, "the replicant was removed");
     rw_driver_free(&world->drivers[place]);
     rw_replicant_destroy(crowd->items[place]);
     crowd->count--;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast, get_args
 
 from rollwalk import _core
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
 MOTIONS: tuple[Motion, ...] = get_args(Motion)
+
+
+def nothing() -> None:
+    """Stands for a weak reference to something that is not there."""
 
 
 class _Removed:
@@ -110,7 +115,7 @@ class Body(Thing):
 
     def __init__(self, world: World, id: int) -> None:
         super().__init__(world, id)
-        world._bodies[id] = self
+        world._bodies[id] = weakref.ref(self)  # see roster.py
 
     @property
     def position(self) -> Floats:

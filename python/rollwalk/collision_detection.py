@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import weakref
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from rollwalk import _checks
-from rollwalk.body import Thing
+from rollwalk.body import Thing, nothing
 
 if TYPE_CHECKING:
     from rollwalk.replicant import BaseReplicant
@@ -18,30 +19,27 @@ class _WatchedList(list[Any]):
     """The excluded objects. Its rules approve each change, and may amend it, before it is made."""
 
     def __init__(self, rules: CollisionDetection) -> None:
-        super().__init__()
+        super().__init__(rules._excluded)
         self.rules = rules
-
-    def fill(self, items: Iterable[Any]) -> None:
-        list.__setitem__(self, slice(None), items)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return list, (list(self),)
 
 
 def _watch(name: str) -> None:
-    def method(self: _WatchedList, *arguments: Any) -> Any:
+    def method(self: _WatchedList, *arguments: Any, **options: Any) -> Any:
         self.rules._refresh()
         trial = list(self)
         if name == "remove":
             arguments = tuple(each.id if isinstance(each, Thing) else each for each in arguments)
-        result = getattr(trial, name)(*arguments)
-        self.fill(self.rules._send(trial, self.rules._switches))
+        result = getattr(trial, name)(*arguments, **options)
+        self.rules._fill(self.rules._send(trial, self.rules._switches))
         return self if result is trial else result
 
     setattr(_WatchedList, name, method)
 
 
-for _name in ("append", "clear", "extend", "insert", "pop", "remove"):
+for _name in ("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"):
     _watch(_name)
 for _name in ("delitem", "iadd", "imul", "setitem"):
     _watch(f"__{_name}__")
@@ -78,7 +76,7 @@ class CollisionDetection:
             replicants that are put in it become their ids.
     """
 
-    __slots__ = ("_epoch", "_excluded", "_replicant", "_switches")
+    __slots__ = ("__weakref__", "_epoch", "_excluded", "_list", "_replicant", "_switches")
 
     objects = _Switch()
     avoid = _Switch()
@@ -97,26 +95,35 @@ class CollisionDetection:
         self._epoch: object = None
         values = zip(_SWITCHES, (objects, avoid, held, previous_was_same), strict=True)
         self._switches = {name: _checks.flag(value, name) for name, value in values}
-        self._excluded = _WatchedList(self)
+        self._excluded: list[Any] = []
+        self._list: Callable[[], _WatchedList | None] = nothing  # weak, as it refers to these
         self.exclude_objects = exclude_objects
 
     @property
     def exclude_objects(self) -> list[Any]:
         """Always the same list, so that a reference to it that was taken earlier stays true."""
         self._refresh()
-        return self._excluded
+        if (watched := self._list()) is None:
+            watched = _WatchedList(self)
+            self._list = weakref.ref(watched)
+        return watched
 
     @exclude_objects.setter
     def exclude_objects(self, things: Iterable[int | Thing]) -> None:
         if not isinstance(things, Iterable) or isinstance(things, str):
             raise TypeError(f"exclude_objects must be a list of ids or bodies, not {things!r}")
-        self._excluded[:] = things
+        self.exclude_objects[:] = things
+
+    def _fill(self, excluded: Iterable[Any]) -> None:
+        self._excluded = list(excluded)
+        if (watched := self._list()) is not None:
+            list.__setitem__(watched, slice(None), self._excluded)
 
     @classmethod
     def _of(cls, replicant: BaseReplicant) -> CollisionDetection:
         """Those that the core has, which are read when they are first needed."""
         rules = cls.__new__(cls)
-        rules._replicant, rules._epoch, rules._excluded = replicant, None, _WatchedList(rules)
+        rules._replicant, rules._epoch, rules._list = replicant, None, nothing
         return rules
 
     def _refresh(self) -> None:
@@ -124,7 +131,7 @@ class CollisionDetection:
         if replicant is not None and self._epoch is not replicant.world._epoch:
             switches, excluded = replicant._core.rules(replicant.id)
             self._switches = dict(zip(_SWITCHES, map(bool, switches), strict=True))
-            self._excluded.fill(excluded)
+            self._fill(excluded)
             self._epoch = replicant.world._epoch
 
     def _send(self, excluded: list[Any], switches: dict[str, bool]) -> list[Any]:
@@ -137,10 +144,8 @@ class CollisionDetection:
         replicant._core.set_rules(replicant.id, objects, avoid, held, same, ids)
         return ids
 
-    def _copy_for(self, replicant: BaseReplicant) -> CollisionDetection:
-        rules = CollisionDetection._of(replicant)
-        rules._send(self.exclude_objects, self._switches)
-        return rules
+    def _give_to(self, replicant: BaseReplicant) -> None:
+        CollisionDetection._of(replicant)._send(self.exclude_objects, self._switches)
 
     def __reduce__(self) -> tuple[Any, ...]:
         excluded = list(self.exclude_objects)

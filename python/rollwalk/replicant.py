@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -16,10 +18,12 @@ from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
 from rollwalk.appearance import Appearance, from_record, to_record
+from rollwalk.body import nothing
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
 from rollwalk.meaning.seeing import Seeing
+from rollwalk.roster import Entry, copied
 
 if TYPE_CHECKING:
     from rollwalk.world import World
@@ -43,17 +47,20 @@ def _ability_from(numbers: dict[str, Any], usable: tuple[bool, bool]) -> Ability
     )
 
 
-def handle_for(world: World, id: int) -> None:
-    """Gives a world that was loaded the handle of one of its replicants."""
+def enrol(world: World, id: int, ability: Ability | None = None) -> None:
+    """Puts a replicant that the core has been given on its world's roster."""
     fields = world._core.describe(id)
     # The shortest decimals that the core's 32 bits stand for are what the user gave.
     numbers = {
         key: float(str(np.float32(fields[key]))) for key in ("height", "max_speed", *_LIMITS)
     }
     kind = WheelchairReplicant if fields["has_wheels"] else Replicant
-    kind.__new__(kind)._attach(
-        world, id, bool(fields["solid"]), _ability_from(numbers, fields["arms"])
-    )
+    ability = ability or _ability_from(numbers, fields["arms"])
+    # A camera asks the world for its parent, so the entry comes first.
+    entry = Entry(kind, bool(fields["solid"]), ability, Camera.__new__(Camera))
+    world._replicants.entries[id] = entry
+    eyes = Camera(world, _EYES * ability.height, parent=id, part=BodyPart.head)
+    entry.eyes = copied(eyes, Camera, None)
 
 
 class Dynamic:
@@ -94,7 +101,7 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     until it is changed, and cancels an action that drives the same limb.
     """
 
-    __slots__ = ("_ability", "_camera", "_dynamic", "_rules", "_solid")
+    __slots__ = ("_camera", "_entry", "_rules")
 
     _PARTS: ClassVar[tuple[BodyPart, ...]]
 
@@ -122,31 +129,21 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         if appearance is not None and appearance.shirt is not None:
             color = appearance.shirt
         id = core.add_replicant(has_wheels, solid, usable, position, color, record, name, numbers)
-        self._attach(world, id, solid, _ability_from(numbers, usable))
+        enrol(world, id, _ability_from(numbers, usable))
+        self._attach(world, id)
 
-    def _attach(
-        self, world: World, id: int, solid: bool, ability: Ability, like: Camera | None = None
-    ) -> None:
+    def _attach(self, world: World, id: int) -> None:
         super().__init__(world, id)
-        world._replicants[id] = self
-        self._solid = solid
-        self._ability = ability
-        self._dynamic = Dynamic(self)
-        self._rules = CollisionDetection._of(self)
-        self._camera = (
-            Camera(world, _EYES * ability.height, parent=self, part=BodyPart.head)
-            if like is None
-            else like._copy_into(world)
-        )
+        self._entry = entry = world._replicants.entries[id]
+        entry.handle = weakref.ref(self)
+        entry.subclassed = None if type(self) is entry.kind else self
+        self._camera: Camera | None = None
+        self._rules: Callable[[], CollisionDetection | None] = nothing  # they refer to this
 
     def _before_removal(self) -> None:
+        if (rules := self._rules()) is not None:
+            rules._refresh()
         super()._before_removal()
-        self._rules._refresh()
-        self.action  # noqa: B018 (it keeps what it reads)
-
-    def _copy_into(self, world: World) -> None:
-        kind = WheelchairReplicant if isinstance(self, WheelchairReplicant) else Replicant
-        kind.__new__(kind)._attach(world, self._id, self._solid, self._ability, self._camera)
 
     @property
     def position(self) -> Floats:
@@ -176,12 +173,12 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     @property
     def height(self) -> float:
         """The person's height when standing, in metres."""
-        return self._ability.height
+        return self._entry.ability.height
 
     @property
     def ability(self) -> Ability:
         """Its limits."""
-        return self._ability
+        return self._entry.ability
 
     @property
     def appearance(self) -> Appearance:
@@ -192,31 +189,36 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     @property
     def solid(self) -> bool:
         """Whether kinematic bodies block its hands and, if it walks, its body."""
-        return self._solid
+        return self._entry.solid
 
     @property
     def dynamic(self) -> Dynamic:
         """Its collisions, the poses of its parts, and what it holds."""
-        return self._dynamic
+        return Dynamic(self)
 
     @property
     def camera(self) -> Camera:
         """The camera between its eyes."""
+        if self._camera is None:
+            self._camera = self._entry.camera_in(self._world)
         return self._camera
 
     @property
     def collision_detection(self) -> CollisionDetection:
         """The rules that end its actions. Assigning rules copies them."""
-        return self._rules
+        if (rules := self._rules()) is None:
+            rules = CollisionDetection._of(self)
+            self._rules = weakref.ref(rules)
+        return rules
 
     @collision_detection.setter
     def collision_detection(self, rules: CollisionDetection) -> None:
         if not isinstance(rules, CollisionDetection):
             raise TypeError(f"collision_detection must be a CollisionDetection, not {rules!r}")
-        self._rules._refresh()
-        copy = rules._copy_for(self)
-        self._rules._replicant = None
-        self._rules = copy
+        old = self.collision_detection
+        old._refresh()
+        rules._give_to(self)
+        old._replicant, self._rules = None, nothing
 
     @property
     def control(self) -> NDArray[np.void]:
@@ -305,7 +307,7 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         """
         observation = self._core.observe(self._id)
         if images:
-            frame = self._camera.render()
+            frame = self.camera.render()
             observation.update(rgb=frame.rgb, depth=frame.depth, segmentation=frame.segmentation)
         return observation
 

@@ -15,14 +15,15 @@ from rollwalk._types import IDENTITY, ORIGIN, Floats, Inertial, Vector
 from rollwalk.actions.custom import Scripts
 from rollwalk.assets.world_methods import Importing
 from rollwalk.barriers import Barrier
-from rollwalk.body import MOTIONS, Body, Motion, Thing
+from rollwalk.body import MOTIONS, Body, Motion, Thing, nothing
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
 from rollwalk.joints import Jointing
 from rollwalk.meaning.world_methods import Meaning
-from rollwalk.replicant import BaseReplicant, handle_for
+from rollwalk.replicant import BaseReplicant, enrol
 from rollwalk.rooms import Room as Room
+from rollwalk.roster import Roster
 from rollwalk.shapes import Box, Capsule, Cylinder, Part, Shape, Sphere, piece_fields, shape_fields
 from rollwalk.storage import sightings, world_file, worlds
 from rollwalk.storage.tables import Records
@@ -88,8 +89,8 @@ class World(Meaning, Jointing, Importing):
     def _adopt(self, core: _core.World, dt: float) -> None:
         self._core = core
         self._dt = dt
-        self._replicants: dict[int, BaseReplicant] = {}
-        self._bodies: dict[int, Body | None] = {}  # a copy makes handles when they are asked for
+        self._replicants = Roster(self)
+        self._bodies: dict[int, Callable[[], Body | None]] = {}  # weak, as the roster is
         self._scripts = Scripts()
         # Replaced by each restore, so that what has read the core knows to read it again.
         self._epoch = object()
@@ -116,8 +117,7 @@ class World(Meaning, Jointing, Importing):
         world.rooms = [Room(room.name, np.array(room.polygon)) for room in self.rooms]
         world.barriers = list(self.barriers)
         world.start = (copy.copy(self.start[0]), self.start[1])
-        for replicant in self._replicants.values():
-            replicant._copy_into(world)
+        world._replicants.copy_from(self._replicants)
         world._match_handles()
         if self._sightings[1] is not None:
             sightings.keep(world, sightings.remembered(self))
@@ -126,22 +126,22 @@ class World(Meaning, Jointing, Importing):
     def _match_handles(self) -> None:
         """For a core whose things were added or removed by something other than this object."""
         _, bodies, replicants = self._core.summary()
-        known: dict[int, Thing | None] = {**self._bodies, **self._replicants}
-        for id in known.keys() - bodies - set(replicants):
+        for id in {*self._bodies, *self._replicants}.difference(bodies, replicants):
             self._forget(id)
-        self._bodies = dict.fromkeys(bodies) | self._bodies
+        self._bodies = dict.fromkeys(bodies, nothing) | self._bodies
         for id in replicants:
             if id not in self._replicants:
-                handle_for(self, id)
+                enrol(self, id)
 
     def _forget(self, id: int) -> None:
-        if thing := self._bodies.pop(id, None) or self._replicants.pop(id, None):
+        entry = self._replicants.entries.pop(id, None)
+        if thing := self._bodies.pop(id, nothing if entry is None else entry.handle)():
             thing._retire()
         if self._sightings[1] is not None:
             sightings.keep(self, sightings.remembered(self))
 
     def _body(self, id: int) -> Body:
-        return self._bodies[id] or Body(self, id)
+        return self._bodies[id]() or Body(self, id)
 
     @property
     def dt(self) -> float:
@@ -156,12 +156,12 @@ class World(Meaning, Jointing, Importing):
     @property
     def bodies(self) -> list[Body]:
         """In order of creation."""
-        return [body or Body(self, id) for id, body in list(self._bodies.items())]
+        return [body() or Body(self, id) for id, body in list(self._bodies.items())]
 
     @property
     def replicants(self) -> list[BaseReplicant]:
         """In order of creation."""
-        return list(self._replicants.values())
+        return [self._replicants[id] for id in list(self._replicants.entries)]
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps, with the GIL released. Ctrl-C stops it between two of them."""
@@ -181,10 +181,11 @@ class World(Meaning, Jointing, Importing):
     def get(self, id: int | Thing) -> Body | BaseReplicant:
         """The body or replicant with this id."""
         number = self._id_of(id, "id")
-        thing = self._replicants.get(number) or self._bodies.get(number)
-        if thing is None and number not in self._bodies:
+        if number in self._replicants.entries:
+            return self._replicants[number]
+        if number not in self._bodies:
             self._core.describe(number)  # says whether it was removed or never existed
-        return thing or Body(self, number)
+        return self._bodies.get(number, nothing)() or Body(self, number)
 
     def remove(self, thing: int | Thing) -> None:
         """Remove a body or a replicant. What rested on it falls, and what it held drops."""
@@ -378,7 +379,7 @@ class World(Meaning, Jointing, Importing):
 
     def _before_restore(self) -> None:
         self._scripts.cancel_all("the world was restored")
-        for replicant in self._replicants.values():
+        for replicant in self._replicants.in_use():
             replicant._read_outcomes()
 
     def _after_restore(self, state: bytes) -> None:

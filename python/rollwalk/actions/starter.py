@@ -18,11 +18,14 @@ from rollwalk.errors import Error
 
 if TYPE_CHECKING:
     from rollwalk.replicant import BaseReplicant
+    from rollwalk.roster import Entry
     from rollwalk.world import World
 
 Target: TypeAlias = Vector | int | Thing
 BoundsPoint: TypeAlias = Literal["center", "front", "back", "left", "right", "top", "bottom"]
 Axis: TypeAlias = Literal["roll", "pitch", "yaw"]
+
+_Identity: TypeAlias = tuple[int, int, int]  # a built-in action's serial, tag and kind
 
 # In the core's order.
 KINDS = (
@@ -48,13 +51,16 @@ class Starter(Thing):
     A target is a position (3,) in the world, a body, another replicant, or an id.
     """
 
-    __slots__ = ("_action", "_handles", "_latest", "_unfinished")
+    __slots__ = ("_ending", "_handles", "_latest", "_unfinished")
+
+    _entry: Entry
 
     def __init__(self, world: World, id: int) -> None:
         super().__init__(world, id)
-        self._action: Action | None = None
-        self._latest: tuple[object, ...] = ()  # the epoch and the core's action when that was set
-        self._unfinished: dict[int, Action] = {}  # by id()
+        # A handle refers to this, so this refers to handles only weakly; see roster.py.
+        self._latest: tuple[object, _Identity | None] = (None, None)  # the epoch, and the action
+        self._ending: tuple[int, str] | None = None  # that action's, once this has been removed
+        self._unfinished: WeakValueDictionary[int, Action] = WeakValueDictionary()  # by id()
         self._handles: WeakValueDictionary[tuple[int, int], Action] = WeakValueDictionary()
 
     @property
@@ -64,9 +70,13 @@ class Starter(Thing):
         with contextlib.suppress(Error):
             if (latest := self._read_latest()) != self._latest:
                 # A batch has started one, or the world has been restored.
-                self._action = None if latest[1] is None else self._handle(latest[1])
-                self._latest = latest
-        return self._action
+                self._entry.action, self._latest = None, latest
+        if self._entry.action is not None or self._latest[1] is None:
+            return self._entry.action
+        action = self._handles.get(self._latest[1][:2]) or self._handle(self._latest[1])
+        if self._ending is not None:
+            action._take(self._ending)
+        return action
 
     @action.setter
     def action(self, action: CustomAction | Script) -> None:
@@ -107,12 +117,12 @@ class Starter(Thing):
         self._track(action)
         return action
 
-    def _disown(self, identity: tuple[int, int, int] | None) -> None:
+    def _disown(self, identity: _Identity | None) -> None:
         """After a restore, a new action can look just like one that an old handle followed."""
         if identity is not None and (old := self._handles.pop(identity[:2], None)):
             old._serial = 0
 
-    def _handle(self, identity: tuple[int, int, int]) -> Action:
+    def _handle(self, identity: _Identity) -> Action:
         action = self._handles.get(identity[:2]) or Action()
         action._serial, action._tag, kind = identity
         action._name = KINDS[kind]
@@ -120,24 +130,30 @@ class Starter(Thing):
         self._handles[identity[:2]] = self._unfinished[id(action)] = action
         return action
 
-    def _read_latest(self) -> tuple[object, tuple[int, int, int] | None]:
+    def _read_latest(self) -> tuple[object, _Identity | None]:
         return self._world._epoch, self._core.latest_action(self._id)
 
     def _track(self, action: Action) -> None:
         if not self._world._scripts.adopt(action):
-            self._action = action
+            self._entry.action = action if isinstance(action, CustomAction) else None
+        elif self._entry.action is None and self._latest[1] is not None:
+            self._entry.action = self._handle(self._latest[1])
         self._latest = self._read_latest()
 
     def _read_outcomes(self) -> None:
         """The core remembers only a few replaced actions, so their handles read them first."""
         if self._unfinished:
-            actions = list(self._unfinished.items())
-            self._unfinished = {key: action for key, action in actions if not action.done}
+            for key, action in list(self._unfinished.items()):
+                if action.done:
+                    del self._unfinished[key]
 
     def _before_removal(self) -> None:
+        latest = self.action  # while this is held, it is among the unfinished
         # An end hook may start more.
         while self._unfinished:
             for action in list(self._unfinished.values()):
                 if not action.done:
                     action._cancel("the replicant was removed")
             self._read_outcomes()
+        if (latest := self.action) is not None:
+            self._ending = latest.status, latest.reason

@@ -55,6 +55,7 @@ class Batch(Inquiring):
             if (first := seen.setdefault(id(world), index)) != index:
                 raise ValueError(f"worlds[{first}] and worlds[{index}] are one world; use clone()")
         self._running = [world._scripts.running for world in self._worlds]
+        self._actors: object = None  # the latest handles, so that they need not be made again
         self.threads = threads
 
     @property
@@ -181,9 +182,9 @@ class Batch(Inquiring):
         """
         place = _checks.whole_number(replicant, "replicant")
         chosen = self._mask(mask)
-        actors = orders.actors(self._worlds, np.flatnonzero(chosen).tolist(), place)
+        actors = self._actors = orders.actors(self._worlds, np.flatnonzero(chosen).tolist(), place)
         for index in actors:
-            for each in self._worlds[index].replicants:
+            for each in self._worlds[index]._replicants.in_use():
                 each._read_outcomes()
         self._core.start(
             place, orders.definitions(actors, len(self), action, *args, **options), chosen
@@ -263,7 +264,7 @@ class Batch(Inquiring):
         width = (*shape, 1)[1]
         cameras: list[Camera | None] = []
         for world in self._worlds:
-            cameras += [replicant._camera for replicant in world._replicants.values()]
+            cameras += [entry.eyes for entry in world._replicants.entries.values()]
             cameras += [None] * (width - len(world._replicants))
         if width == 0:
             raise ValueError("the worlds have no replicants; give render() a camera")
