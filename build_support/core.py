@@ -26,6 +26,7 @@ class Core:
     sanitize: bool = False
     strict: bool = False
     sanitize_threads: bool = False  # ThreadSanitizer cannot be combined with the others
+    fuzz: bool = False  # sanitized too, and a program is a target of libFuzzer's
 
     @cached_property
     def bullet(self) -> Library:
@@ -50,6 +51,9 @@ class Core:
     def native_tests(self) -> list[Path]:
         return sorted(self.root.glob("tests/native/*.c"))
 
+    def fuzz_sources(self) -> list[Path]:
+        return self._find(["tests/fuzz/*.c"])
+
     def vr_tests(self) -> list[Path]:
         return self._find(["tests/native/vr/*.c"])
 
@@ -57,7 +61,7 @@ class Core:
         includes = [word for folder in self._includes(source) for word in ("-isystem", str(folder))]
         flags = toolchain.flags(source, self._mode)
         # Instrumentation makes GCC warn about code that it added itself.
-        warnings = ("-w",) if self.sanitize or self.sanitize_threads else toolchain.warnings(source)
+        warnings = toolchain.warnings(source) if self._mode == toolchain.RELEASE else ("-w",)
         return Unit(source, (*flags, *warnings, f"-I{self._csrc}", *includes))
 
     def build_extension(self, output: Path) -> None:
@@ -78,7 +82,8 @@ class Core:
     def build_program(self, main: Path, output: Path) -> None:
         """Links `main` with the core, leaving out Python."""
         sources = [source for source in self.sources() if source.parent.name != "bindings"]
-        self._build([main, *sources], self.bullet.link_arguments, output)
+        fuzzer = ("-fsanitize=fuzzer",) if self.fuzz else ()
+        self._build([main, *sources], (*fuzzer, *self.bullet.link_arguments), output)
 
     def build_vr_program(self, main: Path, output: Path) -> None:
         """Links `main` with what the VR module has, leaving out Python."""
@@ -135,6 +140,8 @@ class Core:
 
     @property
     def _mode(self) -> tuple[str, ...]:
+        if self.fuzz:
+            return toolchain.FUZZED
         if self.sanitize_threads:
             return toolchain.THREAD_SANITIZED
         return toolchain.SANITIZED if self.sanitize else toolchain.RELEASE

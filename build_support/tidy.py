@@ -42,7 +42,8 @@ def _vr_sources(core: Core) -> list[Path]:
 def main() -> None:
     core = Core()
     named = [Path(name).resolve() for name in sys.argv[1:]]
-    sources = named or core.sources() + core.native_tests() + _vr_sources(core)
+    tests = core.native_tests() + core.fuzz_sources()
+    sources = named or core.sources() + tests + _vr_sources(core)
     # C++ is the slowest, so it goes first.
     sources.sort(key=lambda source: source.suffix == ".c")
     with ThreadPoolExecutor(processor_count()) as pool:

@@ -23,6 +23,9 @@ SANITIZED = (
     "-fno-sanitize-recover=all",
 )
 
+# For Clang. Only a program's own link adds libFuzzer's main().
+FUZZED = ("-O1", "-gline-tables-only", *SANITIZED[2:], "-fsanitize=fuzzer-no-link")
+
 THREAD_SANITIZED = ("-O1", "-g", "-fsanitize=thread")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wformat=2", "-Wshadow", "-Wundef", "-Wvla")
