@@ -96,7 +96,7 @@ bool rw_outfit_draw(const rw_outfit *outfit, const rw_replicant *wearer, bool he
             rw_draw_list_add(list,
                              (rw_draw_item){box, garment->skin, wearer->id, garment->color,
                                             .tint = garment->color, .texture = garment->texture,
-                                            .first_bone = first_bone});
+                                            .first_bone = first_bone, .skin_scale = scale});
         }
     }
     return true;
