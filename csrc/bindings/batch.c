@@ -262,9 +262,10 @@ static bool read_cameras(PyObject *tuple, rw_camera *cameras) {
 
 static PyObject *render(rw_py_batch *self, PyObject *args) {
     PyObject *tuple = NULL, *rgb = NULL, *depth = NULL, *ids = NULL;
+    PyObject *normals = Py_None, *parts = Py_None;
     rw_shoot shoot = {0};
-    if (!PyArg_ParseTuple(args, "O!(ii)OOO", &PyTuple_Type, &tuple, &shoot.columns, &shoot.rows,
-                          &rgb, &depth, &ids)) {
+    if (!PyArg_ParseTuple(args, "O!(ii)OOO|OO", &PyTuple_Type, &tuple, &shoot.columns, &shoot.rows,
+                          &rgb, &depth, &ids, &normals, &parts)) {
         return NULL;
     }
     shoot.width = (int)(PyTuple_GET_SIZE(tuple) / self->batch.count);
@@ -278,6 +279,9 @@ static PyObject *render(rw_py_batch *self, PyObject *args) {
         rw_read_rows(self, rgb, 3 * pixels, true, (void *)&shoot.out.rgb) &&
         rw_read_rows(self, depth, pixels * sizeof(float), true, (void *)&shoot.out.depth) &&
         rw_read_rows(self, ids, pixels * sizeof(rw_id), true, (void *)&shoot.out.ids) &&
+        (normals == Py_None ||
+         rw_read_rows(self, normals, pixels * sizeof(rw_vec3), true, (void *)&shoot.out.normals)) &&
+        (parts == Py_None || rw_read_rows(self, parts, pixels, true, (void *)&shoot.out.parts)) &&
         read_cameras(tuple, cameras) &&
         work_in_rounds(self, self->batch.count, 4 * self->batch.thread_count, false, render_round,
                        &shoot);

@@ -6,14 +6,41 @@
 // The scratch memory for a larger frame than this is not kept for the next one.
 #define MOST_PIXELS_KEPT (4 << 20)
 
-// (parent, part, position, rotation, width, height, fov, near, far, cutaway)
+// (quality, is_untextured, lighting, colors, lighting's amount). The lighting is None, or the bytes
+// of an rw_lighting, which the camera then points into.
+static bool read_style(PyObject *fields, rw_camera *camera) {
+    rw_style *style = &camera->style;
+    int quality = 0, is_untextured = 0;
+    const char *lighting = NULL;
+    Py_ssize_t size = 0;
+    if (!PyArg_ParseTuple(fields, "ipz#ff", &quality, &is_untextured, &lighting, &size,
+                          &style->variation.colors, &style->variation.lighting)) {
+        return false;
+    }
+    if (lighting != NULL && size != sizeof *style->lighting) {
+        PyErr_Format(PyExc_ValueError, "a lighting has %zu bytes, not %zd", sizeof *style->lighting,
+                     size);
+        return false;
+    }
+    style->quality = (rw_quality)quality;
+    style->lighting = (const void *)lighting;
+    camera->is_untextured = is_untextured != 0;
+    return true;
+}
+
+// (parent, part, position, rotation, width, height, fov, near, far, cutaway, style, seed)
 bool rw_read_camera(PyObject *fields, rw_camera *camera) {
     PyObject *position = NULL, *rotation = NULL, *fov = NULL, *near = NULL, *far = NULL;
-    PyObject *cutaway = NULL;
+    PyObject *cutaway = NULL, *style = NULL;
+    unsigned long long seed = 0;
     rw_view *own = &camera->view;
-    return PyArg_Parse(fields, "(iiOOiiOOOO)", &camera->parent, &camera->part, &position, &rotation,
-                       &own->width, &own->height, &fov, &near, &far, &cutaway) &&
-           rw_read_vec3(position, "position", &own->pose.position) &&
+    if (!PyArg_Parse(fields, "(iiOOiiOOOOO!K)", &camera->parent, &camera->part, &position,
+                     &rotation, &own->width, &own->height, &fov, &near, &far, &cutaway,
+                     &PyTuple_Type, &style, &seed)) {
+        return false;
+    }
+    camera->style.variation.seed = seed;
+    return read_style(style, camera) && rw_read_vec3(position, "position", &own->pose.position) &&
            rw_read_quat(rotation, "rotation", &own->pose.rotation) &&
            rw_read_float(fov, "fov", &own->fov) && rw_read_float(near, "near", &own->near) &&
            rw_read_float(far, "far", &own->far) &&
@@ -59,31 +86,66 @@ static bool draw(rw_py_world *self, const rw_camera *camera, const rw_view *view
     return drawn;
 }
 
+enum {
+    RGB,
+    DEPTH,
+    IDS,
+    POSE,
+    NORMALS,
+    PARTS,
+    RESULT_COUNT
+};
+
+// Puts a new image in its place in the result, and returns its pixels.
+static void *add_image(PyObject *result, int place, const rw_view *view, int axes, int type) {
+    npy_intp shape[] = {view->height, view->width, 3};
+    PyObject *image = PyArray_SimpleNew(axes, shape, type);
+    return image != NULL && PyTuple_SetItem(result, place, image) == 0
+               ? PyArray_DATA((PyArrayObject *)image)
+               : NULL;
+}
+
+static bool add_images(PyObject *result, const rw_view *view, bool normals, bool parts,
+                       rw_frame *frame) {
+    PyTuple_SET_ITEM(result, NORMALS, Py_NewRef(Py_None));
+    PyTuple_SET_ITEM(result, PARTS, Py_NewRef(Py_None));
+    frame->rgb = add_image(result, RGB, view, 3, NPY_UINT8);
+    frame->depth = frame->rgb != NULL ? add_image(result, DEPTH, view, 2, NPY_FLOAT32) : NULL;
+    frame->ids = frame->depth != NULL ? add_image(result, IDS, view, 2, NPY_INT32) : NULL;
+    bool is_made = frame->ids != NULL;
+    if (is_made && normals) {
+        frame->normals = add_image(result, NORMALS, view, 3, NPY_FLOAT32);
+        is_made = frame->normals != NULL;
+    }
+    if (is_made && parts) {
+        frame->parts = add_image(result, PARTS, view, 2, NPY_INT8);
+        is_made = frame->parts != NULL;
+    }
+    return is_made;
+}
+
 PyObject *rw_py_render(rw_py_world *self, PyObject *args) {
     PyObject *fields = NULL;
-    int simd = 0;
+    int simd = 0, normals = 0, parts = 0;
     rw_camera camera;
     rw_view view;
-    if (!PyArg_ParseTuple(args, "Oi", &fields, &simd) || !read_view(self, fields, &camera, &view)) {
+    if (!PyArg_ParseTuple(args, "Oipp", &fields, &simd, &normals, &parts) ||
+        !read_view(self, fields, &camera, &view)) {
         return NULL;
     }
-    npy_intp shape[] = {view.height, view.width, 3};
-    PyObject *rgb = PyArray_SimpleNew(3, shape, NPY_UINT8);
-    PyObject *depth = rgb != NULL ? PyArray_SimpleNew(2, shape, NPY_FLOAT32) : NULL;
-    PyObject *ids = depth != NULL ? PyArray_SimpleNew(2, shape, NPY_INT32) : NULL;
-    PyObject *result = NULL;
-    if (ids != NULL) {
-        rw_frame frame = {PyArray_DATA((PyArrayObject *)rgb), PyArray_DATA((PyArrayObject *)depth),
-                          PyArray_DATA((PyArrayObject *)ids)};
-        rw_error error;
-        result = draw(self, &camera, &view, (rw_simd)simd, frame, &error)
-                     ? Py_BuildValue("OOON", rgb, depth, ids,
-                                     rw_make_floats(&view.pose, 0, 7, NPY_FLOAT64))
-                     : rw_raise(self->module, &error);
+    rw_frame frame = {0};
+    rw_error error;
+    PyObject *result = PyTuple_New(RESULT_COUNT), *pose = NULL;
+    if (result != NULL && add_images(result, &view, normals != 0, parts != 0, &frame)) {
+        pose = draw(self, &camera, &view, (rw_simd)simd, frame, &error)
+                   ? rw_make_floats(&view.pose, 0, 7, NPY_FLOAT64)
+                   : rw_raise(self->module, &error);
     }
-    Py_XDECREF(rgb);
-    Py_XDECREF(depth);
-    Py_XDECREF(ids);
+    if (pose == NULL) {
+        Py_XDECREF(result);
+        return NULL;
+    }
+    PyTuple_SET_ITEM(result, POSE, pose);
     return result;
 }
 

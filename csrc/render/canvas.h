@@ -89,6 +89,7 @@ typedef struct rw_facet {
     rw_vec3 axis;
     float shaft;
     int32_t part; // as in a draw item
+    int32_t sheen;
 } rw_facet;
 
 // A skin, and the mesh in the world's frame that its bones make of it.
@@ -99,6 +100,17 @@ typedef struct rw_posed_skin {
     bool is_ready;
 } rw_posed_skin;
 
+#define RW_MAX_SOURCES_OF_LIGHT (RW_MAX_LAMPS + 64)
+
+// A lamp as it is shaded. Its light falls with the square of the distance plus `core_squared`.
+typedef struct rw_source_of_light {
+    rw_vec3 position, light;
+    rw_vec3 spread; // the half extents that its shadows' rays go to
+    float core_squared;
+    float per_reach_squared; // one over the square of where it has faded out; may be 0
+    float downward;          // the share of its light that goes only below it
+} rw_source_of_light;
+
 // Of the angle from the camera's axis to two opposite sides of its view.
 typedef struct rw_sides {
     float sine, cosine;
@@ -106,7 +118,7 @@ typedef struct rw_sides {
 
 typedef struct rw_canvas {
     const rw_draw_list *list;
-    bool needs_light;  // in its tags
+    bool needs_light;  // the fixed one, in its tags
     bool needs_facets; // for every pixel, and not only those with a texture
     float blur;        // a texel is drawn at least this many pixels wide, and less than twice that
     rw_view view;      // with its rotation normalised
@@ -130,6 +142,13 @@ typedef struct rw_canvas {
     int item_count, paint_count, paint_capacity;
     rw_source *sources; // by the same numbers
     bool has_coats;     // some paint is coated
+
+    // These are for a frame whose style has a lighting.
+    rw_lighting lighting; // once it has been varied
+    rw_variation variation;
+    rw_source_of_light lamps[RW_MAX_SOURCES_OF_LIGHT];
+    int lamp_count;
+    struct rw_film *film; // NULL unless it is of high quality
 
     rw_posed_skin *skins; // of all in the list, in its order
     int skin_count;

@@ -36,10 +36,11 @@ LANE_FUNCTION bool bound_corners(const rw_canvas *canvas, const placement *place
     return any != 0;
 }
 
-// The faces across the box's thinnest axis come first.
-LANE_FUNCTION void find_faces(const rw_canvas *canvas, const placement *placed, hull *box) {
+// The faces across the box's thinnest axis come first, unless it has a cap, which must be seamless.
+LANE_FUNCTION void find_faces(const rw_canvas *canvas, const placement *placed, bool is_capped,
+                              hull *box) {
     int thinnest = placed->half[1] < placed->half[0];
-    thinnest = placed->half[2] < placed->half[thinnest] ? 2 : thinnest;
+    thinnest = is_capped || placed->half[2] < placed->half[thinnest] ? 2 : thinnest;
     int fronts = 0, backs = 0;
     for (int i = 0, axis = thinnest; i < 3; i++, axis = axis == 2 ? 0 : axis + 1) {
         double level = copysign(placed->half[axis], placed->camera[axis]);
@@ -82,7 +83,7 @@ static bool find_hull(const rw_canvas *canvas, const rw_candidate *candidate,
     if (!bound_corners(canvas, placed, &box->outline.bounds)) {
         return false;
     }
-    find_faces(canvas, placed, box);
+    find_faces(canvas, placed, canvas->list->items[candidate->index].is_capped, box);
     find_edges(box);
     return true;
 }

@@ -2,7 +2,17 @@
 #ifndef RW_RENDER_DRAW_LIST_H
 #define RW_RENDER_DRAW_LIST_H
 
+#include <string.h>
+
 #include "assets/assets.h"
+
+// How a surface takes the light, in a frame that has lights.
+typedef enum rw_sheen {
+    RW_SHEEN_SATIN,
+    RW_SHEEN_MATT,
+    RW_SHEEN_POLISHED,
+    RW_SHEEN_CEILING // matt and bright, with lamps under it
+} rw_sheen;
 
 typedef struct rw_draw_item {
     // Unlike in physics, a sphere's or cylinder's three half extents may all differ here.
@@ -16,6 +26,7 @@ typedef struct rw_draw_item {
     bool is_cut : 1;     // it is not drawn above the list's `cutaway`
     bool is_closed : 1;  // a skin that is never seen from within, so half of it can be passed over
     bool is_capped : 1;  // an upright box or cylinder whose top is where it was cut off
+    unsigned sheen : 2;  // an rw_sheen
     uint8_t part;        // 1 more than the rw_part of a replicant that it shows, or 0
 
     // With a texture, a renderer that draws them uses each texel times `tint` in place of `color`
@@ -41,8 +52,9 @@ typedef enum rw_detail {
 
 // Start it zeroed. It keeps its memory from frame to frame.
 typedef struct rw_draw_list {
-    // Whoever wants the list sets these two before it is filled.
+    // Whoever wants the list sets these three before it is filled.
     rw_detail detail;
+    bool has_shadows;   // so what is out of view matters too
     bool is_untextured; // the items' textures will not be drawn, so they need not be set
     rw_draw_item *items;
     int count, capacity;
@@ -63,6 +75,15 @@ static inline void rw_draw_list_clear(rw_draw_list *list) {
 }
 
 void rw_draw_list_free(rw_draw_list *list);
+
+// Sets these, and zeroes the rest. It is quicker than a literal, which compilers clear with a loop.
+static inline void rw_draw_item_start(rw_draw_item *item, rw_shape shape, rw_id id,
+                                      rw_color color) {
+    item->shape = shape;
+    memset((char *)item + sizeof shape, 0, sizeof *item - sizeof shape);
+    item->id = id;
+    item->color = color;
+}
 
 static inline void rw_draw_list_add(rw_draw_list *list, rw_draw_item item) {
     list->items[list->count++] = item;

@@ -147,10 +147,8 @@ static unsigned prepare_triangles(const rw_canvas *canvas, const mesh_job *job, 
     if (job->has_two_sides) { // those that face away are turned over
         is_away = is_less(zeros(), level);
         vectors second = b;
-        b = (vectors){choose(is_away, c.x, b.x), choose(is_away, c.y, b.y),
-                      choose(is_away, c.z, b.z)};
-        c = (vectors){choose(is_away, second.x, c.x), choose(is_away, second.y, c.y),
-                      choose(is_away, second.z, c.z)};
+        b = choose_vectors(is_away, c, b);
+        c = choose_vectors(is_away, second, c);
         normal = scale_vectors(normal, choose(is_away, repeat(-1.0f), repeat(1.0f)));
         level = negate(magnitude(level));
     }

@@ -4,6 +4,10 @@
 
 #define CAP_COLOR ((rw_color){84, 88, 98})
 
+static rw_color unpack_color(int32_t color) {
+    return (rw_color){(uint8_t)color, (uint8_t)(color >> 8), (uint8_t)(color >> 16)};
+}
+
 static rw_ramp constant(float value) {
     return (rw_ramp){.base = value};
 }
@@ -69,6 +73,7 @@ static void find_on_shape(const rw_canvas *canvas, const rw_draw_item *item, int
     if (item->is_capped && axis == 2 && placed.camera[2] > 0.0 && !canvas->list->is_untextured) {
         facet->texture = NULL;
         facet->color = rw_pack_color(CAP_COLOR);
+        facet->sheen = RW_SHEEN_MATT;
     }
     if (facet->texture != NULL) {
         map_flat(canvas, item, &placed, axis, facet);
@@ -183,6 +188,9 @@ void rw_facet_work_out(rw_canvas *canvas, int32_t key, rw_facet *facet) {
         facet->normal[0] = facet->normal[1] = facet->normal[2] = constant(0.0f);
         facet->shaft = 0.0f;
         facet->part = item->part;
+        facet->sheen = item->sheen;
+        facet->color =
+            rw_pack_color(rw_vary_color(unpack_color(facet->color), item, canvas->variation));
     }
     if (item->mesh == NULL) {
         find_on_shape(canvas, item, key & ((1 << RW_AXIS_BITS) - 1), facet);

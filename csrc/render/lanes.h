@@ -90,6 +90,15 @@ LANE_FUNCTION vectors scale_vectors(vectors a, floats factor) {
     return (vectors){multiply(a.x, factor), multiply(a.y, factor), multiply(a.z, factor)};
 }
 
+LANE_FUNCTION vectors multiply_vectors(vectors a, vectors b) {
+    return (vectors){multiply(a.x, b.x), multiply(a.y, b.y), multiply(a.z, b.z)};
+}
+
+LANE_FUNCTION vectors choose_vectors(ints mask, vectors chosen, vectors otherwise) {
+    return (vectors){choose(mask, chosen.x, otherwise.x), choose(mask, chosen.y, otherwise.y),
+                     choose(mask, chosen.z, otherwise.z)};
+}
+
 LANE_FUNCTION vectors magnitudes(vectors a) {
     return (vectors){magnitude(a.x), magnitude(a.y), magnitude(a.z)};
 }
@@ -100,6 +109,11 @@ LANE_FUNCTION floats sum_of_parts(vectors a) {
 
 LANE_FUNCTION floats dot(vectors a, vectors b) {
     return add(add(multiply(a.x, b.x), multiply(a.y, b.y)), multiply(a.z, b.z));
+}
+
+// Zero stays zero.
+LANE_FUNCTION vectors normalize(vectors a) {
+    return scale_vectors(a, reciprocal(square_root(maximum(dot(a, a), repeat(1e-30f)))));
 }
 
 LANE_FUNCTION vectors cross(vectors a, vectors b) {

@@ -1,4 +1,4 @@
-// How brightly a surface is lit, as a factor on its sRGB colour.
+// The lighting of a frame that asks for none: a factor on each sRGB colour, which fits in a tag.
 #ifndef RW_RENDER_LIGHTING_H
 #define RW_RENDER_LIGHTING_H
 

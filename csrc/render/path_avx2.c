@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "render/facets.h"
+#include "render/fine_film.h"
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)

@@ -4,9 +4,13 @@
 
 #include "assets/skin.h"
 #include "base/memory.h"
-#include "render/canvas.h"
+#include "render/fine_film.h"
+#include "render/lamps.h"
 
 #define CACHE_LINE 64
+
+// Sharper mipmaps than this begin to shimmer when the camera moves.
+#define FAST_BLUR 0.8f
 
 struct rw_renderer {
     rw_assets *assets; // keeps the meshes that draw lists point to alive
@@ -201,27 +205,52 @@ static bool check_request(const rw_draw_list *list, rw_simd simd, rw_error *erro
     return true;
 }
 
-bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *list, rw_simd simd,
-               rw_frame frame, rw_error *error) {
-    if (!rw_view_check(view, error) || !check_request(list, simd, error)) {
+static void set_style(rw_canvas *canvas, const rw_style *style, rw_frame frame) {
+    canvas->needs_light = style->lighting == NULL;
+    canvas->needs_facets = style->lighting != NULL || frame.normals != NULL || frame.parts != NULL;
+    canvas->variation = style->variation;
+    canvas->blur = FAST_BLUR;
+    if (style->lighting != NULL) {
+        canvas->lighting = *style->lighting;
+        rw_vary_lighting(&canvas->lighting, style->variation);
+        rw_hang_lamps(canvas, style->quality == RW_QUALITY_HIGH);
+    }
+}
+
+static void run_kernels(rw_canvas *canvas, rw_simd simd, rw_frame frame) {
+#ifdef RW_HAS_AVX2_PATH
+    if (simd == RW_SIMD_AVX2) {
+        rw_draw_avx2(canvas, frame);
+        return;
+    }
+#endif
+    (void)simd;
+    rw_draw_portable(canvas, frame);
+}
+
+bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *list,
+               const rw_style *style, rw_simd simd, rw_frame frame, rw_error *error) {
+    if (!rw_view_check(view, error) || !rw_style_check(style, error) ||
+        !check_request(list, simd, error)) {
         return false;
     }
     rw_canvas *canvas = &renderer->canvas;
     canvas->list = list;
     canvas->item_count = list->count;
-    canvas->needs_light = true;
-    canvas->blur = 0.8f;
     aim(canvas, view);
+    set_style(canvas, style, frame);
     if (!reserve_tiles(renderer, canvas->columns * canvas->rows, error) ||
         !reserve_items(renderer, list->count + 1, error) || !reserve_meshes(renderer, error)) {
         return false;
     }
-#ifdef RW_HAS_AVX2_PATH
-    if (simd == RW_SIMD_AVX2) {
-        rw_draw_avx2(canvas, frame);
-        return true;
+    if (style->quality == RW_QUALITY_HIGH) {
+        canvas->film = rw_film_create(canvas, error);
+        if (canvas->film == NULL) {
+            return false;
+        }
     }
-#endif
-    rw_draw_portable(canvas, frame);
+    run_kernels(canvas, simd, frame);
+    rw_film_destroy(canvas->film);
+    canvas->film = NULL;
     return true;
 }

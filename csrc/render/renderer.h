@@ -2,7 +2,7 @@
 #ifndef RW_RENDER_RENDERER_H
 #define RW_RENDER_RENDERER_H
 
-#include "render/draw_list.h"
+#include "render/style.h"
 
 #define RW_MAX_IMAGE_SIDE 8192
 
@@ -21,6 +21,9 @@ typedef struct rw_frame {
     uint8_t *rgb;
     float *depth; // metres along the camera's axis
     rw_id *ids;
+    // Either may be NULL, and then costs nothing.
+    rw_vec3 *normals; // in the world, of unit length; zeros where nothing is seen
+    int8_t *parts;    // one less than a draw item's
 } rw_frame;
 
 // Every path gives the same image, bit for bit.
@@ -47,8 +50,9 @@ bool rw_view_check(const rw_view *view, rw_error *error);
 // - Only surfaces that face the camera are drawn, so from inside a shape it is invisible.
 // - Of surfaces whose depths are within 8 parts in a million, the earlier in the list is seen.
 // - Items without a finite position and finite, positive half extents are skipped.
-// - It allocates only for a larger image or a longer list than it has drawn before.
-bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *list, rw_simd simd,
-               rw_frame frame, rw_error *error);
+// - Unless the quality is high, it allocates only for a larger image or a longer list than it has
+// drawn before.
+bool rw_render(rw_renderer *renderer, const rw_view *view, const rw_draw_list *list,
+               const rw_style *style, rw_simd simd, rw_frame frame, rw_error *error);
 
 #endif

@@ -41,7 +41,7 @@ LANE_FUNCTION void store_some_pixels(rw_frame frame, size_t at, pixels row, size
     uint8_t rgb[3 * RW_LANES];
     float depth[RW_LANES];
     rw_id ids[RW_LANES];
-    store_pixels((rw_frame){rgb, depth, ids}, 0, row);
+    store_pixels((rw_frame){rgb, depth, .ids = ids}, 0, row);
     memcpy(frame.rgb + 3 * at, rgb, 3 * count);
     memcpy(frame.depth + at, depth, count * sizeof *depth);
     memcpy(frame.ids + at, ids, count * sizeof *ids);

@@ -38,11 +38,12 @@ LANE_FUNCTION floats evaluate(gradient value, floats x, float y) {
 }
 
 // The pixels, along one side of the image, whose rays have slopes from `low` to `high`.
-LANE_FUNCTION ints find_span(const rw_canvas *canvas, int size, floats low, floats high,
-                             int32_t *first, int32_t *end) {
-    float side = (float)size, start = 0.5f * (side + 1.0f) + BOUNDS_MARGIN;
+LANE_FUNCTION ints find_span(const rw_canvas *canvas, int size, float centre, floats low,
+                             floats high, int32_t *first, int32_t *end) {
+    float side = (float)size, back = side - centre + BOUNDS_MARGIN,
+          start = centre + 1.0f + BOUNDS_MARGIN;
     // Counting the first pixel from the far side makes truncation round it up.
-    floats skipped = clamp(offset(scale(low, -canvas->focal_length), start), 0.0f, side);
+    floats skipped = clamp(offset(scale(low, -canvas->focal_length), back), 0.0f, side);
     ints firsts = truncate_to_ints(subtract(repeat(side), to_floats(truncate_to_ints(skipped))));
     ints ends =
         truncate_to_ints(clamp(offset(scale(high, canvas->focal_length), start), 0.0f, side));
@@ -54,8 +55,10 @@ LANE_FUNCTION ints find_span(const rw_canvas *canvas, int size, floats low, floa
 // The pixels between ranges of x / z and y / z. Returns the lanes that have any.
 LANE_FUNCTION unsigned find_rectangles(const rw_canvas *canvas, floats left, floats top,
                                        floats right, floats bottom, rectangles *found) {
-    ints wide = find_span(canvas, canvas->view.width, left, right, found->left, found->right);
-    ints tall = find_span(canvas, canvas->view.height, top, bottom, found->top, found->bottom);
+    ints wide = find_span(canvas, canvas->view.width, canvas->centre_x, left, right, found->left,
+                          found->right);
+    ints tall = find_span(canvas, canvas->view.height, canvas->centre_y, top, bottom, found->top,
+                          found->bottom);
     return mask_bits(both(wide, tall));
 }
 

@@ -71,6 +71,24 @@ bool rw_batch_poses(rw_batch *batch, const rw_id *ids, int width, rw_pose *out, 
     return rw_batch_run(batch, 0, batch->count, read_poses, &(posing){ids, width, out}, error);
 }
 
+static rw_frame frame_after(rw_frame first, size_t pixels) {
+    return (rw_frame){first.rgb + 3 * pixels, first.depth + pixels, first.ids + pixels,
+                      first.normals != NULL ? first.normals + pixels : NULL,
+                      first.parts != NULL ? first.parts + pixels : NULL};
+}
+
+static void blank(rw_frame frame, size_t pixels) {
+    memset(frame.rgb, 0, 3 * pixels);
+    memset(frame.depth, 0, pixels * sizeof *frame.depth);
+    memset(frame.ids, 0, pixels * sizeof *frame.ids);
+    if (frame.normals != NULL) {
+        memset(frame.normals, 0, pixels * sizeof *frame.normals);
+    }
+    if (frame.parts != NULL) {
+        memset(frame.parts, -1, pixels);
+    }
+}
+
 static bool render(rw_world *world, int index, const void *context, rw_easel *easel,
                    rw_error *error) {
     const rw_shoot *shoot = context;
@@ -78,13 +96,10 @@ static bool render(rw_world *world, int index, const void *context, rw_easel *ea
     for (int i = 0; i < shoot->width; i++) {
         size_t place = (size_t)index * (size_t)shoot->width + (size_t)i;
         const rw_camera *camera = &shoot->cameras[place];
-        rw_frame frame = {shoot->out.rgb + 3 * pixels * place, shoot->out.depth + pixels * place,
-                          shoot->out.ids + pixels * place};
+        rw_frame frame = frame_after(shoot->out, pixels * place);
         rw_view view;
         if (camera->view.width == 0 || world->health != RW_HEALTHY) {
-            memset(frame.rgb, 0, 3 * pixels);
-            memset(frame.depth, 0, pixels * sizeof *frame.depth);
-            memset(frame.ids, 0, pixels * sizeof *frame.ids);
+            blank(frame, pixels);
         } else if (camera->view.width != shoot->columns || camera->view.height != shoot->rows) {
             return RW_FAIL(error, RW_ERROR_INVALID,
                            "a camera's size is (%d, %d), but all must have the first's, (%d, %d)",

@@ -33,7 +33,7 @@ bool rw_camera_view(const rw_world *world, const rw_camera *camera, rw_view *vie
     rw_pose mount;
     if (!rw_check_pose(camera->view.pose, error) ||
         !rw_check_range(camera->cutaway, -RW_MAX_COORDINATE, INFINITY, "cutaway", "m", error) ||
-        !mount_pose(world, camera, &mount, error)) {
+        !rw_style_check(&camera->style, error) || !mount_pose(world, camera, &mount, error)) {
         return false;
     }
     *view = camera->view;
@@ -60,15 +60,34 @@ static bool may_see(const frustum *sight, rw_vec3 centre, float radius) {
 }
 
 // Lowers the top of an upright box or cylinder. Returns false if nothing is left.
-static bool cut_off_above(rw_shape *shape, float height) {
+static bool cut_off_above(rw_draw_item *item, float height) {
+    rw_shape *shape = &item->shape;
     rw_bounds bounds = rw_shape_bounds(shape);
     bool upright = rw_quat_axes(shape->pose.rotation).z.z > 0.9999f &&
                    (shape->kind == RW_SHAPE_BOX || shape->kind == RW_SHAPE_CYLINDER);
     if (upright && bounds.high.z > height) {
         shape->half.z = 0.5f * (height - bounds.low.z);
         shape->pose.position.z = bounds.low.z + shape->half.z;
+        item->is_capped = true;
     }
     return bounds.low.z < height - 1e-4f;
+}
+
+static rw_sheen sheen_of(const rw_piece *piece) {
+    if ((piece->flags & RW_PIECE_SEEN_FROM_ABOVE) == 0) {
+        return RW_SHEEN_CEILING;
+    }
+    switch (piece->finish) {
+    case RW_FINISH_PLANKS:
+    case RW_FINISH_TILE:
+    case RW_FINISH_STONE:
+        return RW_SHEEN_POLISHED;
+    case RW_FINISH_CARPET:
+    case RW_FINISH_FABRIC:
+        return RW_SHEEN_MATT;
+    default:
+        return RW_SHEEN_SATIN;
+    }
 }
 
 static uint8_t scaled_channel(uint8_t channel, int times, int over) {
@@ -83,7 +102,7 @@ static rw_color scaled_color(rw_color color, rw_color times, rw_color over) {
 }
 
 // With or without its texture, a piece has the same colour from afar.
-static void lay_texture(const rw_assets *assets, const rw_body *body, int index,
+static void lay_texture(const rw_assets *assets, const rw_body *body, int index, bool only_color,
                         rw_draw_item *item) {
     const rw_color white = {UINT8_MAX, UINT8_MAX, UINT8_MAX};
     const rw_piece *piece = &body->pieces[index];
@@ -93,7 +112,7 @@ static void lay_texture(const rw_assets *assets, const rw_body *body, int index,
         item->texture_size = 1.0f;
         item->tint = item->color;
         item->color = scaled_color(item->color, item->texture->mean, white);
-    } else if (piece->finish != RW_FINISH_PLAIN) {
+    } else if (piece->finish != RW_FINISH_PLAIN && !only_color) {
         item->texture = rw_assets_finish(assets, (rw_finish)piece->finish);
         item->texture_size = rw_finish_size((rw_finish)piece->finish);
         item->tint = scaled_color(item->color, white, item->texture->mean);
@@ -112,22 +131,25 @@ void rw_draw_body(const rw_assets *assets, const rw_body *body, rw_pose pose, fl
     bool cut = body->holder == 0 && isfinite(cutaway);
     for (int i = 0; i < body->piece_count; i++) {
         const rw_piece *piece = &body->pieces[i];
-        rw_shape shape = rw_shape_placed(pose, body->shapes[i]);
-        unsigned side = eye_height > shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
-                                                           : RW_PIECE_SEEN_FROM_BELOW;
-        if ((piece->flags & side) == 0 || shape.kind == RW_SHAPE_HULL ||
-            (cut && !cut_off_above(&shape, cutaway))) {
+        // It is made where it will lie, since copying one costs as much as placing it.
+        rw_draw_item *item = &list->items[list->count];
+        rw_draw_item_start(item, rw_shape_placed(pose, body->shapes[i]), body->id,
+                           rw_piece_color(body, piece));
+        unsigned side = eye_height > item->shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
+                                                                 : RW_PIECE_SEEN_FROM_BELOW;
+        if ((piece->flags & side) == 0 || item->shape.kind == RW_SHAPE_HULL ||
+            (cut && !cut_off_above(item, cutaway))) {
             continue;
         }
-        rw_draw_item item = {shape, .id = body->id, .color = rw_piece_color(body, piece)};
-        if (shape.kind == RW_SHAPE_MESH) {
-            item.mesh = shape.mesh;
-            item.shape.half = rw_v3(1.0f, 1.0f, 1.0f);
-            item.is_painted = body->paint.applied != 0;
-            item.is_cut = cut;
+        if (item->shape.kind == RW_SHAPE_MESH) {
+            item->mesh = item->shape.mesh;
+            item->shape.half = rw_v3(1.0f, 1.0f, 1.0f);
+            item->is_painted = body->paint.applied != 0;
+            item->is_cut = cut;
         }
-        lay_texture(assets, body, i, &item);
-        rw_draw_list_add(list, item);
+        item->sheen = sheen_of(piece);
+        lay_texture(assets, body, i, list->is_untextured, item);
+        list->count++;
     }
 }
 
@@ -139,7 +161,7 @@ bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view
     for (int i = 0; i < world->crowd.count; i++) {
         const rw_replicant *replicant = world->crowd.items[i];
         bool headless = replicant->id == camera->parent && camera->part == RW_PART_HEAD;
-        if (may_see(&sight, replicant->base.position, RW_LOOK_RADIUS) &&
+        if ((list->has_shadows || may_see(&sight, replicant->base.position, RW_LOOK_RADIUS)) &&
             !rw_replicant_draw(replicant, world->assets, headless, list, error)) {
             return false;
         }
@@ -147,7 +169,7 @@ bool rw_world_draw(const rw_world *world, const rw_camera *camera, const rw_view
     for (int i = 0; i < world->scene.body_count; i++) {
         const rw_body *body = world->scene.bodies[i];
         rw_pose pose = rw_collider_pose(body->collider);
-        if (may_see(&sight, pose.position, body->radius)) {
+        if (list->has_shadows || may_see(&sight, pose.position, body->radius)) {
             if (!rw_draw_list_reserve(list, body->piece_count, error)) {
                 return false;
             }

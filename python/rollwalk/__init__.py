@@ -31,8 +31,10 @@ from rollwalk.collision_detection import CollisionDetection
 from rollwalk.demos import DivergenceError, Recorder, Recording
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError, StateError
+from rollwalk.following import FollowCamera
 from rollwalk.frame import Frame
 from rollwalk.joints import Joint
+from rollwalk.lighting import Lamp, Lighting, Randomization, Sun
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
@@ -63,12 +65,16 @@ __all__ = [
     "Cylinder",
     "DivergenceError",
     "Error",
+    "FollowCamera",
     "Frame",
     "IkPlanType",
     "Joint",
+    "Lamp",
+    "Lighting",
     "Limb",
     "LimbMode",
     "Mesh",
+    "Randomization",
     "RayHit",
     "Recorder",
     "Recording",
@@ -77,6 +83,7 @@ __all__ = [
     "Room",
     "Sphere",
     "StateError",
+    "Sun",
     "Texture",
     "Video",
     "WheelchairReplicant",

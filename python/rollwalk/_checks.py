@@ -3,6 +3,7 @@
 import operator
 import reprlib
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,15 @@ def count(value: object, name: str, least: int, most: int) -> int:
     if not least <= number <= most:
         raise ValueError(f"{name} must be from {least} to {most}, not {number}")
     return number
+
+
+def number(value: object, name: str, least: float, most: float) -> float:
+    """Return a number that is within its limits, for one that the core never sees as it is."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not least <= float(value) <= most:
+        raise ValueError(f"{name} must be from {least:g} to {most:g}, not {value}")
+    return float(value)
 
 
 def snapshot(value: object, name: str = "state") -> bytes:

@@ -205,11 +205,19 @@ class World:
     def cancel_action(self, replicant: int, serial: int, reason: str, /) -> None: ...
     def outcome(self, replicant: int, serial: int, tag: int, /) -> tuple[int, str] | None: ...
 
-    # A camera is (parent, part, position, rotation, width, height, fov, near, far, cutaway).
+    # A camera is (parent, part, position, rotation, width, height, fov, near, far, cutaway,
+    # style, seed): see rw_read_camera.
     def check_camera(self, camera: tuple[object, ...], /) -> None: ...
     def render(
-        self, camera: tuple[object, ...], simd: int, /
-    ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.int32], Floats]: ...
+        self, camera: tuple[object, ...], simd: int, normals: bool, parts: bool, /
+    ) -> tuple[
+        NDArray[np.uint8],
+        NDArray[np.float32],
+        NDArray[np.int32],
+        Floats,
+        NDArray[np.float32] | None,
+        NDArray[np.int8] | None,
+    ]: ...
 
 # Arrays have a row for each world, and those that are passed last are written to.
 @final
@@ -221,7 +229,7 @@ class Batch:
     def observe(self, /, *arrays: NDArray[Any]) -> None: ...
     def poses(self, ids: bytes | None, width: int, out: NDArray[Any], /) -> None: ...
     def render(
-        self, cameras: tuple[object, ...], size: tuple[int, int], /, *images: NDArray[Any]
+        self, cameras: tuple[object, ...], size: tuple[int, int], /, *images: NDArray[Any] | None
     ) -> None: ...
     def start(self, place: int, actions: NDArray[np.void], mask: NDArray[np.bool_], /) -> None: ...
     def inquire(

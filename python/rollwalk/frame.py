@@ -4,23 +4,36 @@ import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from rollwalk import _checks, _core, rotations
 from rollwalk._types import Floats
 
+ImageName: TypeAlias = Literal["rgb", "depth", "segmentation", "normals", "parts"]
+
+# The axes of each image after its rows and columns, and its type, in the core's order.
+FORMS: dict[str, tuple[tuple[int, ...], DTypeLike]] = {
+    "rgb": ((3,), np.uint8),
+    "depth": ((), np.float32),
+    "segmentation": ((), np.int32),
+    "normals": ((3,), np.float32),
+    "parts": ((), np.int8),
+}
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Frame:
-    """Three images of one moment. Where nothing was seen, depth and segmentation are 0.
+    """Images of one moment. Where nothing was seen, depth, segmentation and normals are 0.
 
     Attributes:
         rgb: uint8 (H, W, 3).
         depth: float32 (H, W), in metres along the camera's axis.
         segmentation: int32 (H, W): the id of a body or replicant.
+        normals: float32 (H, W, 3): unit vectors in the world. None unless they were asked for.
+        parts: int8 (H, W): the `BodyPart` of a replicant, or else -1. Likewise.
     """
 
     rgb: NDArray[np.uint8]
@@ -28,6 +41,8 @@ class Frame:
     segmentation: NDArray[np.int32]
     _pose: Floats
     _fov: float
+    normals: NDArray[np.float32] | None = None
+    parts: NDArray[np.int8] | None = None
 
     @property
     def intrinsics(self) -> Floats:
@@ -53,34 +68,53 @@ class Frame:
         depth = np.where(self.depth > 0, self.depth, np.nan)
         return np.asarray(pose[:3, 3] + rays * depth[..., None], dtype=np.float64)
 
-    def save(
-        self,
-        path: str | os.PathLike[str],
-        image: Literal["rgb", "depth", "segmentation"] = "rgb",
-    ) -> None:
+    def save(self, path: str | os.PathLike[str], image: ImageName = "rgb") -> None:
         """Write one of the images as a PNG file.
 
-        Depth and segmentation are drawn for people to look at: nearer is lighter, and each id
-        has a colour. Save the arrays themselves to keep their values.
+        All but "rgb" are drawn for people to look at: nearer is lighter, each id and each part
+        has a colour, and a normal's X, Y and Z are red, green and blue. Save the arrays themselves
+        to keep their values.
         """
         file = Path(path)
         if file.suffix.lower() != ".png":
             raise ValueError(f"frames are saved as PNG, so {str(file)!r} must end in .png")
-        painters = (lambda: self.rgb, self._depth_picture, self._segmentation_picture)
-        picture = painters[_checks.choice(image, "image", ["rgb", "depth", "segmentation"])]()
-        file.write_bytes(_core.encode_png(picture))
+        _checks.choice(image, "image", list(FORMS))
+        values = getattr(self, image)
+        if values is None:
+            raise ValueError(f"this frame has no {image}; ask with render({image}=True)")
+        file.write_bytes(_core.encode_png(self._picture(image, values)))
 
-    def _depth_picture(self) -> NDArray[np.uint8]:
-        furthest = max(float(self.depth.max()), 1e-6)
-        grey = np.where(self.depth > 0, 255 - 225 * self.depth / furthest, 0).astype(np.uint8)
-        return np.repeat(grey[..., None], 3, axis=-1)
+    def _picture(self, image: ImageName, values: NDArray[Any]) -> NDArray[np.uint8]:
+        if image == "rgb":
+            return values
+        depth = self.depth[..., None]
+        grey = 255 - 225 * depth / max(float(depth.max()), 1e-6)
+        colors: NDArray[Any]
+        if image == "depth":
+            colors = np.repeat(grey, 3, axis=-1)
+        elif image == "normals":
+            colors = 128 + 127 * values
+        elif image == "parts":  # the rest is dim, to show where the body is
+            colors = np.where(values[..., None] >= 0, _colors_of(values + 1), grey / 4)
+        else:
+            colors = _colors_of(values)
+        return np.where(depth > 0, colors, 0).astype(np.uint8)
 
-    def _segmentation_picture(self) -> NDArray[np.uint8]:
-        # Irrational steps keep neighbouring ids far apart in colour.
-        ids = self.segmentation[..., None]
-        colors = 50 + 205 * (ids * np.array([0.8191725, 0.6710436, 0.5497005]) % 1)
-        return np.where(ids > 0, colors, 0).astype(np.uint8)
+    def _repr_png_(self) -> bytes:
+        return _core.encode_png(self.rgb)
 
     def __repr__(self) -> str:
         height, width = self.depth.shape
         return f"<Frame {width}x{height}>"
+
+
+def _colors_of(numbers: NDArray[Any]) -> Floats:
+    # Irrational steps keep neighbouring numbers far apart in colour.
+    steps = np.array([0.8191725, 0.6710436, 0.5497005])
+    return np.asarray(50 + 205 * (numbers[..., None] * steps % 1))
+
+
+def image_names(normals: bool, parts: bool) -> list[str]:
+    """Those of a frame that has, or has not, the two that must be asked for."""
+    asked = {"normals": _checks.flag(normals, "normals"), "parts": _checks.flag(parts, "parts")}
+    return [name for name in FORMS if asked.get(name, True)]

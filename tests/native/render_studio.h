@@ -14,7 +14,9 @@ typedef struct studio {
     rw_assets *assets;
     rw_renderer *renderer;
     rw_draw_list list;
-    rw_frame frame; // the last picture taken
+    rw_style style;
+    bool wants_extras; // normals and parts
+    rw_frame frame;    // the last picture taken
     uint64_t seed;
 } studio;
 
@@ -31,6 +33,8 @@ static inline void free_frame(rw_frame frame) {
     free(frame.rgb);
     free(frame.depth);
     free(frame.ids);
+    free(frame.normals);
+    free(frame.parts);
 }
 
 static inline void close_studio(studio *room) {
@@ -84,13 +88,15 @@ static inline rw_view look(rw_vec3 from, rw_vec3 at, int width, int height) {
 static inline rw_frame render_on(studio *room, const rw_view *view, rw_simd simd) {
     size_t count = (size_t)view->width * (size_t)view->height;
     rw_frame frame = {malloc(3 * count), malloc(count * sizeof(float)),
-                      malloc(count * sizeof(rw_id))};
+                      malloc(count * sizeof(rw_id)),
+                      room->wants_extras ? malloc(count * sizeof(rw_vec3)) : NULL,
+                      room->wants_extras ? malloc(count) : NULL};
     REQUIRE(frame.rgb != NULL && frame.depth != NULL && frame.ids != NULL);
     memset(frame.rgb, 0x55 + (int)simd, 3 * count);
     memset(frame.depth, 0x55 + (int)simd, count * sizeof(float));
     memset(frame.ids, 0x55 + (int)simd, count * sizeof(rw_id));
     rw_error error;
-    REQUIRE(rw_render(room->renderer, view, &room->list, simd, frame, &error));
+    REQUIRE(rw_render(room->renderer, view, &room->list, &room->style, simd, frame, &error));
     return frame;
 }
 
@@ -104,6 +110,9 @@ static inline void take_picture(studio *room, const rw_view *view) {
         REQUIRE(memcmp(other.rgb, room->frame.rgb, 3 * count) == 0);
         REQUIRE(memcmp((const void *)other.depth, room->frame.depth, count * sizeof(float)) == 0);
         REQUIRE(memcmp(other.ids, room->frame.ids, count * sizeof(rw_id)) == 0);
+        REQUIRE(other.normals == NULL || memcmp((const void *)other.normals, room->frame.normals,
+                                                count * sizeof(rw_vec3)) == 0);
+        REQUIRE(other.parts == NULL || memcmp(other.parts, room->frame.parts, count) == 0);
         free_frame(other);
     }
 }

@@ -124,7 +124,7 @@ static void take_a_lap(rw_world *world, rw_easel *easel) {
         rw_view view;
         REQUIRE(rw_camera_view(world, &camera, &view, &error));
         REQUIRE(step % 10 != 0 || rw_easel_draw(easel, world, &camera, &view, rw_simd_best(),
-                                                (rw_frame){rgb, depth, ids}, &error));
+                                                (rw_frame){rgb, depth, .ids = ids}, &error));
     }
     REQUIRE(started > 3 && ids[PIXELS / 2 + SIDE / 2] != 0);
 }

@@ -170,8 +170,8 @@ static void test_extreme_numbers_are_safe(studio *room) {
 
 static bool is_refused(studio *room, rw_view view, const char *cause) {
     rw_error error = {0};
-    return !rw_render(room->renderer, &view, &room->list, RW_SIMD_PORTABLE, (rw_frame){0},
-                      &error) &&
+    return !rw_render(room->renderer, &view, &room->list, &room->style, RW_SIMD_PORTABLE,
+                      (rw_frame){0}, &error) &&
            error.kind == RW_ERROR_INVALID && strstr(error.message, cause) != NULL;
 }
 
@@ -195,7 +195,8 @@ static void test_bad_views_are_refused(studio *room) {
     rw_error error;
     rw_view good = {pose, 8, 8, 1, 1, 2};
     REQUIRE(rw_view_check(&good, &error));
-    REQUIRE(!rw_render(room->renderer, &good, &room->list, RW_SIMD_COUNT, (rw_frame){0}, &error));
+    REQUIRE(!rw_render(room->renderer, &good, &room->list, &room->style, RW_SIMD_COUNT,
+                       (rw_frame){0}, &error));
     REQUIRE(strstr(error.message, rw_simd_name(rw_simd_best())) != NULL);
 }
 

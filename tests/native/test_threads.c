@@ -61,7 +61,7 @@ static void look(rw_batch *batch, run *out) {
     rw_camera cameras[PLACES];
     for (int i = 0; i < PLACES; i++) {
         rw_pose down = {{1, 0, 4}, {1, 0, 0, 0}};
-        cameras[i] = (rw_camera){0, -1, {down, SIDE, SIDE, 1.0f, 0.1f, 10.0f}, INFINITY};
+        cameras[i] = (rw_camera){0, -1, {down, SIDE, SIDE, 1.0f, 0.1f, 10.0f}, .cutaway = INFINITY};
     }
     rw_shoot shoot = {cameras, WIDTH, SIDE, SIDE, {out->rgb, out->depth, out->ids}};
     REQUIRE(rw_batch_render(batch, 0, WORLDS, &shoot, &error));
