@@ -4,10 +4,12 @@ from rollwalk._core import World
 
 # Adds to `meshes`, by key, the vertices, triangles and colours of each that it lacks.
 def draw_all(
-    world: World, cutaway: float, meshes: dict[int, tuple[bytes, bytes, bytes | None]], /
-) -> bytes: ...
-
-# What a replicant feels with. An item's id is its BodyPart.
+    world: World,
+    cutaway: float,
+    meshes: dict[int, tuple[bytes | None, ...]],
+    textures: dict[int, tuple[int, int, bytes]],
+    /,
+) -> tuple[bytes, bytes]: ...
 def draw_parts(world: World, replicant: int, /) -> bytes: ...
 
 # Points, as three float32 each.

@@ -16,6 +16,11 @@ from rollwalk.replicant import BaseReplicant
 # A click on the building is on its floor if it is no higher than this above the replicant's.
 _FLOOR_HEIGHT = 0.5
 
+# With keys held, in m/s and rad/s. A page tells of them ten times a second, so after this many
+# seconds without a word it has gone.
+SPEED, TURN_RATE = 0.7, 1.0
+_KEY_PATIENCE = 0.5
+
 _Steps: TypeAlias = Generator[Action, None, None]
 
 
@@ -45,6 +50,7 @@ class Helm:
         self._replicant = replicant
         self._action: Action | None = None
         self._closing: Arm | None = None
+        self._steering = 0.0  # the seconds for which held keys still count
 
     def click(self, id: int, point: Vector) -> None:
         """Goes to the floor, works a door, fetches a thing, or sets a load down on furniture."""
@@ -80,8 +86,17 @@ class Helm:
         words = "Turning left" if angle > 0 else "Turning right"
         self._begin(words, lambda: self._replicant.turn_by(angle, reset_arms=False))
 
+    def steer(self, forward: float, turn: float) -> None:
+        """Drives at these shares of full speed, until it is told otherwise or hears no more."""
+        if forward or turn:
+            self._cancel()
+            self._drive(SPEED * forward, TURN_RATE * turn)
+            self._steering, self.notice = _KEY_PATIENCE, "Driving"
+        elif self._steering:
+            self.stop()
+
     def stop(self) -> None:
-        """Ends whatever a click began."""
+        """Ends whatever a click or a key began."""
         self._cancel()
         self.notice = "Stopped"
 
@@ -105,6 +120,10 @@ class Helm:
 
     def after_step(self) -> None:
         """Says how things have turned out."""
+        if self._steering > (dt := self._replicant.world.dt):
+            self._steering -= dt
+        elif self._steering:
+            self.stop()
         if (arm := self._closing) is not None:
             self._closing = None
             if held := self._replicant.dynamic.held_objects.get(arm):
@@ -130,7 +149,12 @@ class Helm:
     def _cancel(self) -> None:
         if self._action is not None:
             self._action.cancel()
-        self._action = None
+        if self._steering:
+            self._drive(0.0, 0.0)
+        self._action, self._steering = None, 0.0
+
+    def _drive(self, forward: float, turn: float) -> None:
+        self._replicant.drive(forward=forward, turn=turn)
 
     def _fetch(self, body: Body) -> _Steps:
         yield self._replicant.navigate_to(body)

@@ -19,6 +19,9 @@ from rollwalk.viewer.page.scenery import ROOT
 _NUDGE, _TURN = 0.25, math.pi / 12
 _UNTURNED = (1.0, 0.0, 0.0, 0.0)  # viser's quaternions have w first
 
+# The shares of full speed, forward and to the left, that each key gives while it is held.
+_HELD = {"I": (1, 0), "K": (-1, 0), "J": (0, 1), "L": (0, -1)}
+
 # Each button's label and order, and the name and key of its command. W, A, S and D move the camera.
 _DRIVE: dict[str, tuple[Order, str, Any]] = {
     "↶": (Order("turn", (_TURN,)), "Turn left", "J"),
@@ -35,7 +38,11 @@ _GRIP: dict[str, tuple[Order, str, Any]] = {
 
 
 class Controls:
-    """The handles are children of a frame that rides on the replicant, as targets are."""
+    """The handles are children of a frame that rides on the replicant, as targets are.
+
+    Attributes:
+        keys: For `run_script`.
+    """
 
     def __init__(self, server: viser.ViserServer, post: Post, records: bool) -> None:
         gui = server.gui
@@ -44,7 +51,11 @@ class Controls:
             group = gui.add_button_group(title, list(row), hint=hint)
             on_choice(group, post, {label: entry[0] for label, entry in row.items()})
             for order, name, key in row.values():
-                gui.add_command(name, hotkey=key).on_trigger(posting(post, order.verb, *order[1]))
+                command = gui.add_command(name, hotkey=None if key in _HELD else key)
+                command.on_trigger(posting(post, order.verb, *order.arguments))
+        self._post, self._held = post, gui.add_text("Held keys", "", visible=False)
+        self._held.on_update(self._steer)
+        self.keys = {"letters": list(_HELD), "uuid": self._held._impl.uuid}
         self._dragged = gui.add_dropdown(
             "Drag hands", ["neither", "left", "right", "both"], initial_value="right"
         )
@@ -64,6 +75,10 @@ class Controls:
             for arm, handle in zip(Arm, self._handles, strict=True):
                 is_wanted = self._dragged.value in (arm.name, "both")
                 handle.show(replicant, is_wanted and arm in replicant.ability.arms)
+
+    async def _steer(self, _: Any) -> None:
+        held = [shares for key, shares in _HELD.items() if key in self._held.value]
+        self._post(Order("steer", tuple(map(sum, zip((0, 0), *held, strict=True)))))
 
 
 class _Handle:

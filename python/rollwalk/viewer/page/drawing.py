@@ -4,51 +4,43 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable
-from typing import Final, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollwalk import _core, rotations
 from rollwalk.viewer.page import models
-from rollwalk.viewer.page.models import Model
-from rollwalk.world import World
-
-ITEM: Final = np.dtype(
-    [
-        ("mesh", "u8"),
-        ("kind", "i4"),
-        ("half", "f4", 3),
-        ("position", "f4", 3),
-        ("rotation", "f4", 4),
-        ("id", "i4"),
-        ("color", "u1", 3),
-        ("motion", "u1"),
-        ("is_painted", "u1"),
-        ("is_cut", "u1"),
-        ("spare", "u1", 2),
-    ]
+from rollwalk.viewer.page.items import (
+    CAPSULE,
+    CYLINDER,
+    DYNAMIC,
+    ITEM,
+    MESH,
+    PRIMITIVES,
+    REPLICANT,
+    SPHERE,
+    Items,
+    Stock,
 )
-
-Items: TypeAlias = NDArray[np.void]
+from rollwalk.viewer.page.models import Model
+from rollwalk.viewer.page.puppets import Assembly, Figure, Pose, Puppet
+from rollwalk.world import World
 
 # Items that have one model, by their layer and a key of that model's.
 Batches: TypeAlias = dict[tuple[int, Hashable], tuple[Model, Items]]
 
-BOX, SPHERE, CAPSULE, CYLINDER, HULL, MESH = range(6)
-DYNAMIC, REPLICANT = 2, 3  # as an item's motion
-
-_PRIMITIVES = {BOX: models.box(), SPHERE: models.sphere(), CYLINDER: models.cylinder()}
-
 # Each layer costs a browser a few calls to draw, so beyond this many, things that move share them.
 _MOVING_LAYERS = 32
+
+_CAP_COLOR = (84, 88, 98)
+_CAP_THICKNESS = 0.004
 
 
 def primitive_batches(items: Items, layer: int = 0) -> Batches:
     """For items that have no mesh."""
     items = _without_capsules(items)
     return {
-        (layer, kind): (_PRIMITIVES[kind], items[items["kind"] == kind])
+        (layer, kind): (PRIMITIVES[kind], items[items["kind"] == kind])
         for kind in np.unique(items["kind"]).tolist()
     }
 
@@ -71,23 +63,27 @@ def _without_capsules(items: Items) -> Items:
     return np.concatenate([items[~is_capsule], shafts, caps])
 
 
-def _with_stepped_cuts(items: Items, cutaway: float) -> Items:
-    """Cut faces that overlap would flicker, so each is raised by up to 3 mm, the larger by more."""
-    items = items.copy()
-    half, position = items["half"], items["position"]
-    is_cut = np.abs(position[:, 2] + half[:, 2] - cutaway) < 1e-5
-    rises = 0.0015 * (half[is_cut, 0] * half[is_cut, 1]).clip(max=1) ** 0.2
-    half[is_cut, 2] += rises
-    position[is_cut, 2] += rises
-    return items
+def _with_caps(items: Items, cutaway: float) -> Items:
+    """Cut faces get lids of one colour, as on a plan. Without them, those that overlap flicker."""
+    tops = items["position"][:, 2] + items["half"][:, 2]
+    caps = items[(np.abs(tops - cutaway) < 1e-5) & (items["kind"] != MESH)]
+    caps["mesh"], caps["texture"], caps["color"] = 0, 0, _CAP_COLOR
+    caps["position"][:, 2], caps["half"][:, 2] = cutaway + _CAP_THICKNESS / 2, _CAP_THICKNESS / 2
+    return np.concatenate([items, caps])
 
 
 class _Variant(NamedTuple):
     """A mesh as it is drawn."""
 
     mesh: int
-    is_painted: bool
     plane: tuple[float, ...] | None  # for models.cut
+    coat: bytes | None  # unless the browser can colour each instance of it
+
+
+class _Layer(NamedTuple):
+    data: bytes
+    batches: Batches
+    puppet: tuple[Assembly, Pose] | None  # of its textured shapes
 
 
 class Drawing:
@@ -95,28 +91,44 @@ class Drawing:
 
     Attributes:
         items: The latest.
+        puppets: The latest, each with its pose.
     """
 
     def __init__(self) -> None:
         self.items: Items = np.zeros(0, ITEM)
-        self._meshes: dict[int, tuple[bytes, bytes, bytes | None]] = {}
+        self.puppets: list[tuple[Puppet, Pose]] = []
+        self._stock = Stock()
         self._cutaway = math.inf
         self._looks: dict[int, bytes] = {}  # by id
         self._movers: dict[int, int] = {}  # their layers
-        self._layers: dict[int, tuple[bytes, Batches]] = {}
+        self._layers: dict[int, _Layer] = {}
+        self._figures: dict[int, Figure] = {}  # by id
 
     def batches(self, world: World, cutaway: float) -> Batches:
-        """All that there is. A batch's items are the same object until its layer changes."""
-        data = _core.draw_all(world._core, cutaway, self._meshes)
+        """All but the puppets. A batch's items are the same object until its layer changes."""
+        stock = self._stock
+        data, bones = _core.draw_all(world._core, cutaway, stock.meshes, stock.textures)
         self.items = np.frombuffer(data, ITEM)
         if cutaway != self._cutaway:
             self._cutaway, self._looks, self._layers = cutaway, {}, {}
         self._layers = {
             layer: self._layer(layer, b"".join(looks)) for layer, looks in self._sort(data).items()
         }
-        for key in self._meshes.keys() - set(self.items["mesh"].tolist()):
-            del self._meshes[key]
-        return {key: batch for _, found in self._layers.values() for key, batch in found.items()}
+        self.puppets = [it.puppet for it in self._layers.values() if it.puppet is not None]
+        self.puppets += self._pose_figures(np.frombuffer(bones, np.float32).reshape(-1, 7))
+        stock.keep_only(self.items)
+        return {key: batch for it in self._layers.values() for key, batch in it.batches.items()}
+
+    def _pose_figures(self, bones: models.Array) -> list[tuple[Puppet, Pose]]:
+        skins, before = self.items[self.items["bone_count"] > 0], self._figures
+        self._figures, posed = {}, list[tuple[Puppet, Pose]]()
+        for id in np.unique(skins["id"]).tolist():
+            own, figure = skins[skins["id"] == id], before.get(id)
+            if figure is None or not figure.wears(own):
+                figure = Figure(own, self._stock)
+            self._figures[id] = figure
+            posed.append((figure, figure.pose(own, bones)))
+        return posed
 
     def _sort(self, data: bytes) -> dict[int, list[bytes]]:
         ids = self.items["id"]
@@ -133,20 +145,30 @@ class Drawing:
             layers.setdefault(self._movers.get(id, motions[index]), []).append(look)
         return layers
 
-    def _layer(self, layer: int, data: bytes) -> tuple[bytes, Batches]:
-        if (known := self._layers.get(layer)) and known[0] == data:
+    def _layer(self, layer: int, data: bytes) -> _Layer:
+        known = self._layers.get(layer, _Layer(b"", {}, None))
+        if known.data == data:
             return known
-        items = _with_stepped_cuts(np.frombuffer(data, ITEM), self._cutaway)
+        items = np.frombuffer(data, ITEM)
+        items = _with_caps(items[items["bone_count"] == 0], self._cutaway)
+        is_textured = (items["texture"] != 0) & (items["kind"] != MESH)
+        textured, items = items[is_textured], items[~is_textured]
         found = primitive_batches(items[items["mesh"] == 0], layer)
         rows: dict[_Variant, list[int]] = {}
         for row in np.flatnonzero(items["mesh"]).tolist():
             rows.setdefault(self._variant(items[row]), []).append(row)
         for variant, chosen in rows.items():
-            kept = known[1].get((layer, variant)) if known else None
-            model = kept[0] if kept else self._model(variant)
+            kept = known.batches.get((layer, variant))
+            model = kept[0] if kept else self._model(variant, items[chosen[0]])
             if len(model.triangles):
                 found[layer, variant] = model, items[chosen]
-        return data, found
+        return _Layer(data, found, self._puppet(textured, known) if len(textured) else None)
+
+    def _puppet(self, items: Items, known: _Layer) -> tuple[Assembly, Pose]:
+        puppet = known.puppet[0] if known.puppet else None
+        if puppet is None or not puppet.has(items):
+            puppet = Assembly(items, self._stock)
+        return puppet, puppet.pose(items)
 
     def _variant(self, item: np.void) -> _Variant:
         plane = None
@@ -155,9 +177,13 @@ class Drawing:
             up = rotations.to_matrix(item["rotation"])[2]
             level = self._cutaway - float(item["position"][2])
             plane = tuple(np.round([*up, level], 3).tolist())
-        return _Variant(int(item["mesh"]), bool(item["is_painted"]), plane)
+        mesh = self._stock.model_of(item)
+        has_colors = mesh.colors is not None and not item["is_painted"]
+        is_plain = not (has_colors or item["texture"] or mesh.normals is not None)
+        is_instanced = is_plain or item["kind"] != MESH
+        return _Variant(int(item["mesh"]), plane, None if is_instanced else Stock.coat_of(item))
 
-    def _model(self, variant: _Variant) -> Model:
-        model = models.unpacked(*self._meshes[variant.mesh])
-        model = model._replace(colors=None) if variant.is_painted else model
+    def _model(self, variant: _Variant, item: np.void) -> Model:
+        model = self._stock.model_of(item)
+        model = model._replace(colors=None) if variant.coat is None else self._stock.coated(item)
         return model if variant.plane is None else models.cut(model, variant.plane)

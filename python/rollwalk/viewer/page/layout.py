@@ -13,6 +13,7 @@ from rollwalk.viewer.page.controls import Controls
 from rollwalk.viewer.page.marks import Marks
 from rollwalk.viewer.page.panel import Options, Portrait, Transport
 from rollwalk.viewer.page.scenery import ROOT, Scenery
+from rollwalk.viewer.page.script import run_script
 from rollwalk.viewer.page.sources import Source
 
 _PILOTS_HINT = "Click the floor to go there, a thing to fetch it, or furniture to set it down."
@@ -35,6 +36,7 @@ class Page:
         self._picked = gui.add_html("")
         self._options = Options(gui, opening)
         self._is_aimed = False
+        run_script(server, self._controls.keys if self._controls else None)
         server.scene.on_click()(self._post_click)  # type: ignore[arg-type]  # it takes coroutines
 
     def update(self, now: float, seconds: float) -> None:

@@ -10,7 +10,7 @@ import viser
 from rollwalk import _core
 from rollwalk.viewer.messages import Touch
 from rollwalk.viewer.page import drawing
-from rollwalk.viewer.page.drawing import ITEM, Items
+from rollwalk.viewer.page.items import CYLINDER, ITEM, Items
 from rollwalk.viewer.page.nodes import Nodes
 from rollwalk.world import World
 
@@ -60,7 +60,7 @@ def route_dots(world: World) -> Items:
         dots["half"][-1:, :2] = _GOAL_RADIUS
         found.append(dots)
     items: Items = np.concatenate(found)
-    items["kind"], items["rotation"], items["color"] = drawing.CYLINDER, (0, 0, 0, 1), _ROUTE_COLOR
+    items["kind"], items["rotation"], items["color"] = CYLINDER, (0, 0, 0, 1), _ROUTE_COLOR
     return items
 
 

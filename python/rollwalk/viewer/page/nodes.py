@@ -1,4 +1,4 @@
-"""Keeps a browser's instanced meshes equal to a set of batches."""
+"""Keeps a browser's nodes equal to a set of batches, or of puppets."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import viser
 
-from rollwalk.viewer.page.drawing import MESH, Batches, Items
-from rollwalk.viewer.page.glb import glb_of
-from rollwalk.viewer.page.models import Model
+from rollwalk.viewer.page.drawing import Batches
+from rollwalk.viewer.page.glb import LINEAR, glb_of
+from rollwalk.viewer.page.items import MESH, Items
+from rollwalk.viewer.page.models import Array, Model
+from rollwalk.viewer.page.puppets import Pose, Puppet
+from rollwalk.viewer.page.script import BONES
 
-# viser takes an instance's colour to be linear, and ours are sRGB.
-_LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
-_LINEAR_BYTES = np.round(255 * _LINEAR).astype(np.uint8)
+_LINEAR_BYTES = np.round(255 * LINEAR).astype(np.uint8)
 
 
 class Nodes:
@@ -43,8 +43,7 @@ class Nodes:
 
     def _add(self, model: Model, items: Items) -> viser.SceneNodeHandle:
         if model.colors is not None:
-            data = glb_of(model.vertices[model.triangles], _LINEAR[model.colors])
-            arrays = _arrays(model, items)
+            data, arrays = glb_of([model]), _arrays(model, items)
             return self._scene.add_batched_glb(next(self._names), data, **arrays, lod="off")
         return self._scene.add_batched_meshes_simple(
             next(self._names),
@@ -52,7 +51,7 @@ class Nodes:
             model.triangles,
             **_arrays(model, items),
             lod="off",
-            flat_shading=not model.is_smooth,
+            flat_shading=model.normals is None,
             side="double" if items["kind"][0] == MESH else "front",
             opacity=self._opacity,
             cast_shadow=self._opacity is None,
@@ -60,11 +59,44 @@ class Nodes:
         )
 
 
-def _arrays(model: Model, items: Items) -> dict[str, Any]:
-    arrays = {
-        "batched_positions": np.array(items["position"]),
-        "batched_wxyzs": np.roll(items["rotation"], 1, axis=1),
-        "batched_scales": np.array(items["half"]),
+class Theatre:
+    """Its puppets are children of `parent`."""
+
+    def __init__(self, scene: viser.SceneApi, parent: str) -> None:
+        self._scene = scene
+        self._names = (f"{parent}/{number}" for number in itertools.count())
+        self._shown: dict[Puppet, tuple[viser.GlbHandle, viser.BatchedAxesHandle, Pose]] = {}
+
+    def show(self, puppets: list[tuple[Puppet, Pose]]) -> None:
+        """Sends only the poses of those that it has shown before."""
+        for gone in self._shown.keys() - dict(puppets).keys():
+            self._shown.pop(gone)[0].remove()
+        for puppet, pose in puppets:
+            if puppet not in self._shown:
+                name = next(self._names)
+                node = self._scene.add_glb(name, glb_of(puppet.parts, puppet.bone_count))
+                bones = self._scene.add_batched_axes(name + BONES, **_bones(pose), visible=False)
+            else:
+                node, bones, before = self._shown[puppet]
+                if pose is not before:
+                    for name, array in _bones(pose).items():
+                        setattr(bones, name, array)
+            self._shown[puppet] = node, bones, pose
+
+
+def _bones(pose: Pose) -> dict[str, Any]:
+    return _placing(pose[:, :3], pose[:, 3:7], pose[:, 7:])
+
+
+def _placing(positions: Array, rotations: Array, scales: Array) -> dict[str, Any]:
+    return {
+        "batched_positions": np.array(positions),
+        "batched_wxyzs": np.roll(rotations, 1, axis=1),
+        "batched_scales": np.array(scales),
     }
+
+
+def _arrays(model: Model, items: Items) -> dict[str, Any]:
+    arrays = _placing(items["position"], items["rotation"], items["half"])
     colors = {"batched_colors": _LINEAR_BYTES[items["color"]]}
     return arrays | colors if model.colors is None else arrays

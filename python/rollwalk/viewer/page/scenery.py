@@ -11,7 +11,8 @@ from rollwalk._types import Floats, Vector
 from rollwalk.camera import Camera
 from rollwalk.replicant import BaseReplicant
 from rollwalk.viewer.page.drawing import Drawing
-from rollwalk.viewer.page.nodes import Nodes
+from rollwalk.viewer.page.nodes import Nodes, Theatre
+from rollwalk.viewer.page.script import SHADOWS, SUN
 from rollwalk.world import World
 
 ROOT = "/world"
@@ -37,19 +38,27 @@ class Scenery:
         scene.configure_environment_map(None)
         scene.configure_default_lights(False)
         scene.add_light_hemisphere(
-            "/sky", ground_color=(190, 180, 170), intensity=1.75, position=(0, 0, 1)
+            "/sky", ground_color=(205, 198, 190), intensity=1.9, position=(0, 0, 1)
         )
+        # page.js casts its shadows, for as long as there is a node that asks for them.
         self._sun = scene.add_light_directional(
-            "/sun", color=(255, 248, 236), intensity=2.3, position=_SUN, cast_shadow=True
+            SUN, color=(255, 250, 240), intensity=1.7, position=_SUN, cast_shadow=False
         )
+        self._shadows: viser.FrameHandle | None = None
         self._root = scene.add_frame(ROOT, show_axes=False)
         self._drawing, self._nodes = Drawing(), Nodes(scene, f"{ROOT}/things")
+        self._theatre = Theatre(scene, f"{ROOT}/puppets")
         self._anchor: Floats | None = None  # where the followed one is kept
 
     def show(self, world: World, cutaway: float, shadows: bool) -> None:
         """Cut off at that height."""
-        self._sun.cast_shadow = shadows
+        if shadows and self._shadows is None:
+            self._shadows = self._server.scene.add_frame(SHADOWS, show_axes=False)
+        elif not shadows and self._shadows is not None:
+            self._shadows.remove()
+            self._shadows = None
         self._nodes.show(self._drawing.batches(world, cutaway))
+        self._theatre.show(self._drawing.puppets)
 
     def aim(self, replicant: BaseReplicant | None) -> None:
         """Sets where cameras start: behind the replicant, or else back from all that is drawn."""
