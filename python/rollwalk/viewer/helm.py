@@ -11,7 +11,7 @@ from rollwalk._types import Vector
 from rollwalk.actions import Action
 from rollwalk.body import Body
 from rollwalk.enums import ActionStatus, Arm
-from rollwalk.replicant import BaseReplicant
+from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 
 # A click on the building is on its floor if it is no higher than this above the replicant's.
 _FLOOR_HEIGHT = 0.5
@@ -154,6 +154,7 @@ class Helm:
         self._action, self._steering = None, 0.0
 
     def _drive(self, forward: float, turn: float) -> None:
+        assert isinstance(self._replicant, Replicant | WheelchairReplicant)
         self._replicant.drive(forward=forward, turn=turn)
 
     def _fetch(self, body: Body) -> _Steps:

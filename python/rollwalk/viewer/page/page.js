@@ -2,7 +2,7 @@
 // shadow, and tell when a key is let go. It is run each time that the page connects.
 // `settings` comes from script.py.
 
-const NEUTRAL_TONE_MAPPING = 7; // three.js's number for the one that keeps colours as they are
+const NO_TONE_MAPPING = 0; // as three.js numbers it; the colours are then those of the cameras
 const SHADOW_PIXELS = 2048;
 const SUN_DISTANCE = 60;
 const KEY_REPEAT_MILLISECONDS = 100;
@@ -59,7 +59,7 @@ function aimSun(viewer, castsShadow) {
 
 function beforeEachFrame(viewer, renderer) {
   const nodes = window.__viserSceneTree.getState();
-  renderer.toneMapping = NEUTRAL_TONE_MAPPING;
+  renderer.toneMapping = NO_TONE_MAPPING;
   viewer.scene.traverse((object) => finishModel(object, renderer));
   for (const [name, node] of Object.entries(nodes)) {
     if (node && name.endsWith(settings.bones)) {

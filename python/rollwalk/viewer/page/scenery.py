@@ -23,7 +23,7 @@ _AHEAD = np.array([0.7, 0.0, 0.4])
 _FOV = 0.8
 
 # To one side of that, or every shadow would be hidden behind what casts it.
-_SUN = (-0.42, 0.2, 1.0)
+_SUN = (-0.55, 0.2, 1.0)
 
 
 class Scenery:
@@ -38,11 +38,11 @@ class Scenery:
         scene.configure_environment_map(None)
         scene.configure_default_lights(False)
         scene.add_light_hemisphere(
-            "/sky", ground_color=(205, 198, 190), intensity=1.9, position=(0, 0, 1)
+            "/sky", ground_color=(218, 212, 204), intensity=1.95, position=(0, 0, 1)
         )
         # page.js casts its shadows, for as long as there is a node that asks for them.
         self._sun = scene.add_light_directional(
-            SUN, color=(255, 250, 240), intensity=1.7, position=_SUN, cast_shadow=False
+            SUN, color=(255, 250, 240), intensity=1.4, position=_SUN, cast_shadow=False
         )
         self._shadows: viser.FrameHandle | None = None
         self._root = scene.add_frame(ROOT, show_axes=False)
