@@ -26,7 +26,9 @@ PICTURES = {"together", "overview", "depth", "ids", "wheelchair_view", "walker_v
 @pytest.fixture
 def demo(tmp_path, capsys):
     def run(*arguments):
-        status = main(["demo", "--out", str(tmp_path / "out"), *map(str, arguments)])
+        status = main(
+            ["demo", "--out", str(tmp_path / "out"), "--quality=fast", *map(str, arguments)]
+        )
         return status, *capsys.readouterr()
 
     return run

@@ -16,6 +16,7 @@ from rollwalk.actions.custom import Scripts
 from rollwalk.assets.world_methods import Importing
 from rollwalk.barriers import Barrier
 from rollwalk.body import MOTIONS, Body, Motion, Thing, nothing
+from rollwalk.camera import Camera
 from rollwalk.clips import Clip
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
@@ -390,6 +391,9 @@ class World(Meaning, Jointing, Importing):
         own = vars(World(self._dt))
         added = {name: value for name, value in vars(self).items() if name not in own}
         return worlds.from_bytes, (type(self), worlds.to_bytes(self)), added
+
+    def _repr_png_(self) -> bytes:
+        return Camera.overhead(self, (720, 480), quality="high").render()._repr_png_()
 
     def __repr__(self) -> str:
         return f"<World of {len(self.bodies)} bodies and {len(self.replicants)} replicants>"

@@ -20,6 +20,7 @@ from rollwalk.batch.outputs import Arrays, Forms
 from rollwalk.body import Thing
 from rollwalk.camera import Camera
 from rollwalk.enums import Arm, BodyPart
+from rollwalk.frame import FORMS, image_names
 from rollwalk.world import World
 
 _STATE: Forms = {
@@ -29,7 +30,6 @@ _STATE: Forms = {
     "collisions": ((len(BodyPart),), np.int32),
     "held": ((len(Arm),), np.int32),
 }
-_IMAGES = ("rgb", "depth", "segmentation")
 
 
 class Batch(Inquiring):
@@ -111,13 +111,21 @@ class Batch(Inquiring):
                 stacklevel=2,
             )
 
-    def observe(self, images: bool = False, out: Arrays | None = None) -> Arrays:
+    def observe(
+        self,
+        images: bool = False,
+        out: Arrays | None = None,
+        *,
+        normals: bool = False,
+        parts: bool = False,
+    ) -> Arrays:
         """Each replicant's `observe`, stacked: every array begins with the axes of `shape`."""
         shape = self.shape
         forms: Forms = {name: (shape + form[0], form[1]) for name, form in _STATE.items()}
-        if _checks.flag(images, "images"):
+        names = image_names(normals, parts)
+        if images := _checks.flag(images, "images") or normals or parts:
             cameras, size = self._head_cameras(shape)
-            forms |= _image_forms(shape, size)
+            forms |= image_forms(names, shape, size)
         arrays = outputs.arrays_for(forms, out)
         if images:
             self._draw(cameras, size, arrays)
@@ -125,7 +133,12 @@ class Batch(Inquiring):
         return arrays
 
     def render(
-        self, camera: Camera | Sequence[Camera] | None = None, out: Arrays | None = None
+        self,
+        camera: Camera | Sequence[Camera] | None = None,
+        out: Arrays | None = None,
+        *,
+        normals: bool = False,
+        parts: bool = False,
     ) -> Arrays:
         """The arrays "rgb", "depth" and "segmentation" of many frames of one size.
 
@@ -133,10 +146,12 @@ class Batch(Inquiring):
             camera: One, whose settings are used in every world, or one for each. The arrays then
                 begin with (worlds,). By default the replicants' own are used, and `shape`.
             out: Arrays to write into, by name.
+            normals: Adds the frames' "normals".
+            parts: Adds their "parts".
         """
         shape = self.shape if camera is None else (len(self),)
         cameras, size = self._head_cameras(shape) if camera is None else self._given_cameras(camera)
-        arrays = outputs.arrays_for(_image_forms(shape, size), out)
+        arrays = outputs.arrays_for(image_forms(image_names(normals, parts), shape, size), out)
         self._draw(cameras, size, arrays)
         return arrays
 
@@ -288,8 +303,12 @@ class Batch(Inquiring):
 
     def _draw(self, cameras: list[Camera | None], size: tuple[int, int], arrays: Arrays) -> None:
         fields = tuple(None if camera is None else camera._fields for camera in cameras)
-        render = functools.partial(self._core.render, fields, size)
-        outputs.fill(render, *(arrays[name] for name in _IMAGES))
+        names = [name for name in FORMS if name in arrays]
+
+        def render(*packed: NDArray[Any]) -> None:
+            self._core.render(fields, size, *map(dict(zip(names, packed, strict=True)).get, FORMS))
+
+        outputs.fill(render, *(arrays[name] for name in names))
 
     def __len__(self) -> int:
         return len(self._worlds)
@@ -324,7 +343,6 @@ def _processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _image_forms(shape: tuple[int, ...], size: tuple[int, int]) -> Forms:
-    pixels = (*shape, size[1], size[0])
-    forms: Forms = {"rgb": ((*pixels, 3), np.uint8), "depth": (pixels, np.float32)}
-    return forms | {"segmentation": (pixels, np.int32)}
+def image_forms(names: Iterable[str], shape: tuple[int, ...], size: tuple[int, int]) -> Forms:
+    """Of the named images of many frames."""
+    return {name: ((*shape, size[1], size[0], *FORMS[name][0]), FORMS[name][1]) for name in names}

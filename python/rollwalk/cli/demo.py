@@ -10,7 +10,7 @@ from rich.progress import track
 
 from rollwalk.cli import errands
 from rollwalk.cli.cast import Actor, ahead_of
-from rollwalk.cli.pictures import Album
+from rollwalk.cli.pictures import Album, add_quality_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene
 from rollwalk.cli.terminal import write
 from rollwalk.cli.waypoints import CHAIR, WALKER, Roadmap
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="where to save the pictures (default: %(default)s)",
     )
+    add_quality_option(parser, "high")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     world = open_scene(arguments.scene, arguments)
     if arguments.out.exists() and not arguments.out.is_dir():
         raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
-    console, album = Console(), Album(world, arguments.out)
+    console, album = Console(), Album(world, arguments.out, arguments.quality)
     title = str(arguments.scene or "The built-in flat")
     contents = f": {len(world.bodies)} bodies in {', '.join(room.name for room in world.rooms)}"
     chair, walker = _cast(world, console)

@@ -1,52 +1,40 @@
 """Frames the demo's pictures and saves them."""
 
+import argparse
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rollwalk.camera import Camera
+from rollwalk.camera import QUALITIES, Camera, Quality
 from rollwalk.cli.cast import Actor, ahead_of
-from rollwalk.frame import Frame
+from rollwalk.frame import Frame, ImageName
 from rollwalk.world import World
 
 _SIZE = (1280, 720)
 _OWN_SIZE = (640, 360)
 _TRIAL_SIZE = (96, 54)
 _FOV = math.radians(54)
-_OVERVIEW_FOV = math.radians(22)
 _EYE_HEIGHT = 1.45
-_CUTAWAY = 1.2
 _BEARINGS = [math.radians(degrees) for degrees in range(-170, 180, 20)]
 
 
 class Album:
     """A folder of pictures of one world."""
 
-    def __init__(self, world: World, folder: Path):
+    def __init__(self, world: World, folder: Path, quality: Quality):
         self._world = world
+        self._quality = quality
         self._folder = folder
         self.saved: list[str] = []
 
     def overview(self, name: str) -> None:
         """Saves the whole home as a doll's house."""
-        corners = np.concatenate([room.polygon for room in self._world.rooms])
-        points = np.array([(x, y, z) for x, y in corners.tolist() for z in (-0.2, _CUTAWAY + 0.3)])
-        target, position = _framing(points)
-        camera = Camera(
-            self._world,
-            position=position,
-            look_at=target,
-            size=doubled(_SIZE),
-            fov=_OVERVIEW_FOV,
-            cutaway=_CUTAWAY,
-        )
-        self._save(name, halved(camera.render()))
+        self._save(name, photograph(Camera.overhead(self._world, _SIZE), _SIZE, self._quality))
 
     def portrait(self, name: str, actors: Sequence[Actor], distance: float) -> Frame:
         """Saves the best view of some actors from about `distance` metres, and returns it."""
@@ -57,18 +45,13 @@ class Album:
         }
         x, y, _ = target.tolist()
         position = max(scores, key=scores.__getitem__, default=(x, y - 1.0, distance + 1.0))
-        camera = Camera(
-            self._world, position=position, look_at=target, size=doubled(_SIZE), fov=_FOV
-        )
-        frame = halved(camera.render())
+        frame = photograph(Camera(self._world, position, target, fov=_FOV), _SIZE, self._quality)
         self._save(name, frame)
         return frame
 
     def own_view(self, name: str, actor: Actor) -> None:
         """Saves what an actor sees."""
-        camera = actor.replicant.camera
-        camera.size = doubled(_OWN_SIZE)
-        self._save(name, halved(camera.render()))
+        self._save(name, photograph(actor.replicant.camera, _OWN_SIZE, self._quality))
 
     def depth_and_ids(self, frame: Frame) -> None:
         """Saves a frame's other two images."""
@@ -110,34 +93,28 @@ class Album:
         pixels *= 1 + int(np.isin(frame.segmentation, held).sum())
         return float(pixels * variety * (1 - foreground) ** 4 * (0.1 if cropped else 1.0))
 
-    def _save(
-        self, name: str, frame: Frame, image: Literal["rgb", "depth", "segmentation"] = "rgb"
-    ) -> None:
+    def _save(self, name: str, frame: Frame, image: ImageName = "rgb") -> None:
         frame.save(self._folder / f"{name}.png", image)
         self.saved.append(f"{name}.png")
 
 
-def _framing(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Returns where to aim a camera, and where to put it, for the points to fill its view."""
-    back = np.array([0.1, -0.66, 0.74])
-    right = np.cross((0.0, 0.0, 1.0), back)
-    axes = np.array([axis / np.linalg.norm(axis) for axis in (right, np.cross(back, right), back)])
-    local = points @ axes.T
-    slopes = 0.96 * math.tan(_OVERVIEW_FOV / 2) * np.array([_SIZE[0] / _SIZE[1], 1.0])
-    # Each edge of the view is pushed in until it meets a point.
-    high = (local[:, :2] + slopes * local[:, 2:]).max(axis=0)
-    low = (local[:, :2] - slopes * local[:, 2:]).min(axis=0)
-    position = np.array([*(high + low) / 2, ((high - low) / 2 / slopes).max()]) @ axes
-    return position - axes[2], position
+def add_quality_option(parser: argparse.ArgumentParser, default: Quality) -> None:
+    """Declares --quality."""
+    parser.add_argument(
+        "--quality",
+        choices=QUALITIES,
+        default=default,
+        help="high adds shadows, for a second or two a million pixels (default: %(default)s)",
+    )
 
 
-def doubled(size: tuple[int, int]) -> tuple[int, int]:
-    """The size to render at, for `halved`."""
-    return (2 * size[0], 2 * size[1])
-
-
-def halved(frame: Frame) -> Frame:
-    """Averages each four pixels' colour into one, which smooths the edges."""
+def photograph(camera: Camera, size: tuple[int, int], quality: Quality) -> Frame:
+    """A frame with smooth edges. A fast one is drawn at twice the size, and averaged."""
+    camera.size = size if quality == "high" else (2 * size[0], 2 * size[1])
+    camera.quality = quality
+    frame = camera.render()
+    if quality == "high":
+        return frame
     rgb = frame.rgb.astype(np.uint16)
     total = rgb[::2, ::2] + rgb[1::2, ::2] + rgb[::2, 1::2] + rgb[1::2, 1::2]
     return replace(

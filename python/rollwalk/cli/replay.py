@@ -12,10 +12,11 @@ from rich.console import Console
 from rich.progress import track
 
 from rollwalk.body import Body
-from rollwalk.camera import Camera
-from rollwalk.cli.pictures import doubled, halved
+from rollwalk.camera import Camera, Quality
+from rollwalk.cli.pictures import add_quality_option, photograph
 from rollwalk.cli.terminal import write
 from rollwalk.demos import Recording
+from rollwalk.following import FollowCamera
 from rollwalk.replicant import BaseReplicant
 from rollwalk.video import write_video
 from rollwalk.world import World
@@ -36,13 +37,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="simulate it again, and fail unless every step matches",
     )
     parser.add_argument(
-        "--video", type=Path, metavar="OUT", help="write an .mp4, .mkv or .mov file"
+        "--video", type=Path, metavar="OUT", help="write an .mp4, .mkv, .mov or .gif file"
     )
     parser.add_argument(
         "--view",
-        choices=["follow", "head"],
+        choices=["follow", "behind", "head", "overhead"],
         default="follow",
-        help="film the first replicant from above, or through its eyes (default: %(default)s)",
+        help="film the first replicant from above the walls, from behind or through its eyes; "
+        "or film the whole scene (default: %(default)s)",
     )
     parser.add_argument(
         "--size",
@@ -52,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("WIDTH", "HEIGHT"),
         help="of the video, in even numbers of pixels (default: 640 360)",
     )
+    add_quality_option(parser, "fast")
     parser.add_argument("--overwrite", action="store_true", help="replace a video that exists")
 
 
@@ -71,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         write(console, (f"Verified: all {len(recording)} steps repeat bit for bit.", "green"))
     if video is not None:
         every = max(round(1 / (_FRAMES_A_SECOND * recording.dt)), 1)
-        images = _film(recording, every, arguments.view, size)
+        images = _film(recording, every, arguments.view, size, arguments.quality)
         shown = track(
             images, "Filming", len(recording) // every + 1, console=console, transient=True
         )
@@ -134,29 +137,24 @@ def _events(recording: Recording) -> Iterator[tuple[float, str]]:
 
 
 def _film(
-    recording: Recording, every: int, view: str, size: tuple[int, int]
+    recording: Recording, every: int, view: str, size: tuple[int, int], quality: Quality
 ) -> Iterator[NDArray[np.uint8]]:
-    start = recording.world_at(0)
-    heading = start.replicants[0].heading if start.replicants else 0.0
-    # It keeps one bearing, because a camera that swings with every turn is hard to watch.
-    offset = np.array([2.5 * math.cos(heading - 1.9), 2.5 * math.sin(heading - 1.9), 1.7])
+    camera, subject = None, None
     for world in recording.play(every=every):
-        if view == "head" and world.replicants:
-            camera = world.replicants[0].camera
-            camera.size = doubled(size)
-        else:
-            target, distance = _subject(world if world.replicants else start)
-            camera = Camera(
-                world, target + distance * offset, target, doubled(size), cutaway=_CUTAWAY
-            )
-        yield halved(camera.render()).rgb
+        first = next((replicant.id for replicant in world.replicants), None)
+        if camera is None or (first != subject and view != "overhead"):
+            camera, subject = _camera(world, view, size), first
+        yield photograph(camera._copy_into(world), size, quality).rgb
 
 
-def _subject(world: World) -> tuple[NDArray[np.float64], float]:
-    """Where to look, and how many times the usual distance to stand off."""
-    if world.replicants:
-        return world.replicants[0].position + (0, 0, 0.8), 1.0
-    loose = [body for body in world.bodies if body.motion != "static"] or world.bodies
-    corners = np.concatenate([body.bounds for body in loose] or [np.zeros((1, 3))])
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    return (low + high) / 2, float(np.clip(math.dist(low, high) / 2, 1, 100))
+def _camera(world: World, view: str, size: tuple[int, int]) -> Camera:
+    if view == "overhead" or not world.replicants:
+        return Camera.overhead(world, size)
+    replicant = world.replicants[0]
+    if view == "head":
+        return replicant.camera
+    if view == "behind":
+        return FollowCamera(replicant)
+    # It keeps one bearing, because a camera that swings with every turn is hard to watch.
+    bearing, cutaway = replicant.heading - 1.9, float(replicant.position[2]) + _CUTAWAY
+    return FollowCamera(replicant, distance=3.2, elevation=0.65, bearing=bearing, cutaway=cutaway)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from rollwalk import _core
 from rollwalk.batch import Batch
+from rollwalk.camera import reseeded
 from rollwalk.replicant import BaseReplicant, WheelchairReplicant
 from rollwalk.storage import tables
 from rollwalk.tasks.options import HANDS, Options
@@ -205,7 +206,7 @@ class Arena:
         self._agents["id"][row] = scene.agents
         self._agents["things"][row, :, : len(scene.things)] = scene.things
         for agent, camera in enumerate(scene.cameras):
-            self._cameras[row, agent] = camera
+            self._cameras[row, agent] = reseeded(camera, seed)
         self._randoms.pop(row, None)
 
     def _advance(

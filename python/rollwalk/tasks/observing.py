@@ -10,6 +10,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from rollwalk.batch.batch import image_forms
+from rollwalk.enums import BodyPart
+from rollwalk.frame import FORMS, image_names
 from rollwalk.tasks import describing
 from rollwalk.tasks.arena import Arena, Play
 from rollwalk.tasks.task import Task
@@ -19,6 +22,8 @@ Parts = dict[str, NDArray[Any]]
 BODY_SIZE = 32
 _IMAGES = ("rgb", "depth", "segmentation")
 _SENSES = ("body", "ranges", *_IMAGES, "description")
+# These are senses too, unless the task has its own parts by their names.
+_MORE_IMAGES = ("normals", "parts")
 _PRESETS = ("state", "rays", "images", "text")
 # Gymnasium's checker warns of infinite bounds. Nothing in a world is further off than this.
 _LARGEST = 1e5
@@ -34,9 +39,13 @@ class Observer:
         own = self._task_parts()
         self._sizes = {name: part.shape[2] for name, part in own.items()}
         self.names, self.is_dict = self._choose(arena.options.observation, list(own))
+        self._images_wanted = [name for name in FORMS if name in self.names and name not in own]
 
     def _choose(self, wanted: str | Sequence[str], own: list[str]) -> tuple[list[str], bool]:
-        goal, known = ["goal"] if "goal" in own else [], [*_SENSES, *own]
+        goal, known = (
+            ["goal"] if "goal" in own else [],
+            [*dict.fromkeys([*_SENSES, *_MORE_IMAGES, *own])],
+        )
         presets = (
             ["body", *own],
             ["body", *goal, "ranges"],
@@ -73,6 +82,10 @@ class Observer:
             return spaces.Box(0.0, _FURTHEST, (height, width), np.float32)
         if name == "segmentation":
             return spaces.Box(0, 2**31 - 2, (height, width), np.int32)
+        if name == "normals" and name in self._images_wanted:
+            return spaces.Box(-1.0, 1.0, (height, width, 3), np.float32)
+        if name == "parts" and name in self._images_wanted:
+            return spaces.Box(-1, len(BodyPart) - 1, (height, width), np.int8)
         if name == "description":
             return spaces.Text(describing.LONGEST, charset=string.printable)
         low, high = (0.0, 1.0) if name == "ranges" else (-_LARGEST, _LARGEST)
@@ -85,7 +98,7 @@ class Observer:
             parts |= self._task_parts()
         if "body" in self.names or "ranges" in self.names:
             parts |= self._sensed(mask)
-        if any(name in self.names for name in _IMAGES):
+        if self._images_wanted:
             parts |= self._images(mask)
         if "description" in self.names:
             parts["description"] = self._descriptions(mask)
@@ -143,18 +156,16 @@ class Observer:
         return parts
 
     def _images(self, mask: NDArray[np.bool_] | None) -> Parts:
-        width, height = size = self._arena.options.image_size
-        pixels = (*self._shape, height, width)
-        images = (
-            np.empty((*pixels, 3), np.uint8),
-            np.empty(pixels, np.float32),
-            np.empty(pixels, np.int32),
-        )
+        size = self._arena.options.image_size
+        names = image_names(*(name in self._images_wanted for name in _MORE_IMAGES))
+        images = {
+            name: np.empty(*form) for name, form in image_forms(names, self._shape, size).items()
+        }
         cameras = self._arena._cameras
         if mask is not None:
             cameras = np.where(mask[:, np.newaxis], cameras, np.array(None))
-        self._arena.batch._core.render(tuple(cameras.flat), size, *images)
-        return dict(zip(_IMAGES, images, strict=True))
+        self._arena.batch._core.render(tuple(cameras.flat), size, *map(images.get, FORMS))
+        return images
 
     def _descriptions(self, mask: NDArray[np.bool_] | None) -> NDArray[np.object_]:
         texts = np.full(self._shape, "", object)

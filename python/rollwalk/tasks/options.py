@@ -10,7 +10,8 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 from rollwalk import _checks
-from rollwalk.camera import _width_and_height
+from rollwalk.camera import Camera, _width_and_height
+from rollwalk.lighting import Randomization
 
 Policy: TypeAlias = Callable[[Any], Any]
 
@@ -49,6 +50,9 @@ class Options:
         scenes: How many are prepared and kept. Seed s plays in scene s % scenes. With None, each
             seed has its own, and none is kept.
         partners: For each agent that the environment is to drive, "scripted" or a policy.
+        image_textures: Whether the head's camera draws them.
+        random_colors: From 0 to 1, as `Randomization.colors`. Each episode's seed gives its look.
+        random_lighting: Likewise, as `Randomization.lighting`.
     """
 
     observation: str | Sequence[str] = "state"
@@ -67,12 +71,17 @@ class Options:
     split: Literal["train", "test"] = "train"
     scenes: int | None = 100
     partners: Mapping[str, Literal["scripted"] | Policy] = dataclasses.field(default_factory=dict)
+    image_textures: bool = True
+    random_colors: float = 0.0
+    random_lighting: float = 0.0
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             _checks.choice(getattr(self, name), name, choices)
-        for name in ("rotations", "head"):
+        for name in ("rotations", "head", "image_textures"):
             _checks.flag(getattr(self, name), name)
+        for name in ("random_colors", "random_lighting"):
+            _checks.number(getattr(self, name), name, 0, 1)
         positive(self.max_seconds, "max_seconds", 1e5)
         positive(self.ray_range, "ray_range", 1000)
         if self.rate is not None:
@@ -86,6 +95,14 @@ class Options:
         for name, partner in self.partners.items():
             if not callable(partner):
                 _checks.choice(partner, f"partners[{name!r}], if it is not a policy,", ["scripted"])
+
+    def set_up(self, camera: Camera) -> None:
+        """Gives an agent's camera these options. The seed of its look is left to each episode."""
+        camera.size = self.image_size
+        if not self.image_textures:
+            camera.textures = False
+        if self.random_colors or self.random_lighting:
+            camera.randomization = Randomization(0, self.random_colors, self.random_lighting)
 
     def period(self, dt: float) -> int:
         """How many of a world's steps make one of the environment's."""

@@ -89,7 +89,7 @@ class Pool:
                 f"every scene needs the same dt and kinds of agent; scene {seed} differs"
             )
         for agent in agents:
-            agent.camera.size = self._options.image_size
+            self._options.set_up(agent.camera)
         cameras = [agent.camera._fields for agent in agents]
         things, state = self._find_things(world, seed), world.snapshot()
         ids = [agent.id for agent in agents]
