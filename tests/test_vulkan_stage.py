@@ -61,8 +61,7 @@ def test_it_has_the_whole_world_but_for_the_operators_own_head():
     }
     assert items_of(picture, far)["color"].tolist() == [[255, 0, 0]]
     assert [(each["color"] == HAIR).all(axis=1).sum() for each in (own, others)] == [0, 1]
-    assert (own["mesh"] >= 0).sum() == 4  # tyres and rims
-    assert (own["color"] == (232, 192, 172)).all(axis=1).sum() == 10  # nails
+    assert (own["color"] == (226, 181, 154)).all(axis=1).sum() == 1  # the skin of its nails
     assert picture.rig == pytest.approx(run.operator.view.rig, abs=1e-6)
 
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "assets/smooth_meshes.h"
 #include "base/memory.h"
 
 enum {
@@ -15,10 +16,18 @@ enum {
 
 #define RING_TUBE_RADIUS 0.045f
 
+// What is made on first use.
+typedef struct stores {
+    _Atomic(rw_texture *) finishes[RW_FINISH_COUNT];
+    _Atomic(void *) shelves[RW_SHELF_COUNT];
+} stores;
+
 struct rw_assets {
     rw_references references;
     rw_mesh builtins[RW_MESH_BUILTIN_COUNT];
-    rw_texture finishes[RW_FINISH_COUNT];
+    void *blocks[RW_MESH_BUILTIN_COUNT]; // of the smooth ones
+    rw_texture blank;
+    stores *later;
     rw_vec3 box_vertices[BOX_VERTICES], ring_vertices[RING_VERTICES];
     uint32_t box_indices[3 * BOX_TRIANGLES], ring_indices[3 * RING_TRIANGLES];
 };
@@ -90,13 +99,36 @@ rw_assets *rw_assets_create(rw_error *error) {
     atomic_init(&assets->references, 1);
     assets->builtins[RW_MESH_BOX] = build_box(assets->box_vertices, assets->box_indices);
     assets->builtins[RW_MESH_RING] = build_ring(assets->ring_vertices, assets->ring_indices);
-    for (int finish = RW_FINISH_PLAIN + 1; finish < RW_FINISH_COUNT; finish++) {
-        if (!rw_finish_init(&assets->finishes[finish], (rw_finish)finish, error)) {
-            rw_assets_release(assets);
-            return NULL;
-        }
+    assets->later = calloc(1, sizeof *assets->later);
+    bool is_whole = assets->later != NULL &&
+                    rw_texture_init(&assets->blank, &(rw_color){255, 255, 255}, 1, 1, error);
+    for (int mesh = RW_MESH_TYRE; mesh < RW_MESH_BUILTIN_COUNT && is_whole; mesh++) {
+        assets->blocks[mesh] = rw_smooth_mesh_init(&assets->builtins[mesh], (rw_builtin_mesh)mesh);
+        is_whole = assets->blocks[mesh] != NULL;
+    }
+    if (!is_whole) {
+        rw_fail_memory(error);
+        rw_assets_release(assets);
+        return NULL;
     }
     return assets;
+}
+
+static void destroy_finish(rw_texture *finish) {
+    if (finish != NULL) {
+        rw_texture_free(finish);
+        free(finish);
+    }
+}
+
+static void destroy_stores(stores *later) {
+    for (int finish = 0; finish < RW_FINISH_COUNT && later != NULL; finish++) {
+        destroy_finish(later->finishes[finish]);
+    }
+    for (int shelf = 0; shelf < RW_SHELF_COUNT && later != NULL; shelf++) {
+        free(later->shelves[shelf]);
+    }
+    free(later);
 }
 
 void rw_assets_retain(rw_assets *assets) {
@@ -105,9 +137,11 @@ void rw_assets_retain(rw_assets *assets) {
 
 void rw_assets_release(rw_assets *assets) {
     if (assets != NULL && rw_references_drop(&assets->references)) {
-        for (int finish = 0; finish < RW_FINISH_COUNT; finish++) {
-            rw_texture_free(&assets->finishes[finish]);
+        for (int mesh = 0; mesh < RW_MESH_BUILTIN_COUNT; mesh++) {
+            free(assets->blocks[mesh]);
         }
+        destroy_stores(assets->later);
+        rw_texture_free(&assets->blank);
         free(assets);
     }
 }
@@ -117,5 +151,29 @@ const rw_mesh *rw_assets_builtin(const rw_assets *assets, rw_builtin_mesh which)
 }
 
 const rw_texture *rw_assets_finish(const rw_assets *assets, rw_finish finish) {
-    return finish != RW_FINISH_PLAIN ? &assets->finishes[finish] : NULL;
+    rw_texture *kept = atomic_load(&assets->later->finishes[finish]);
+    if (kept != NULL || finish == RW_FINISH_PLAIN) {
+        return kept;
+    }
+    rw_error error;
+    rw_texture *made = calloc(1, sizeof *made);
+    if (made != NULL && rw_finish_init(made, finish, &error) &&
+        atomic_compare_exchange_strong(&assets->later->finishes[finish], &kept, made)) {
+        return made;
+    }
+    destroy_finish(made);
+    return kept != NULL ? kept : &assets->blank;
+}
+
+const void *rw_assets_shelved(const rw_assets *assets, int shelf) {
+    return atomic_load(&assets->later->shelves[shelf]);
+}
+
+const void *rw_assets_shelve(const rw_assets *assets, int shelf, void *block) {
+    void *kept = NULL;
+    if (atomic_compare_exchange_strong(&assets->later->shelves[shelf], &kept, block)) {
+        return block;
+    }
+    free(block);
+    return kept;
 }

@@ -115,8 +115,9 @@ static rw_color fabric(const noise *table, int x, int y) {
 }
 
 static rw_color stone(const noise *table, int x, int y) {
-    float seam = fabsf(cloud(table, x, y, 4) + 0.35f * cloud(table, x, y, 16));
-    return texel(0.96f - 0.08f * rw_max(1.0f - 6.0f * seam, 0.0f) + 0.018f * speck(table, x, y),
+    float fleck = speck(table, x + y / NOISE_SIDE * 19, y + x / NOISE_SIDE * 29);
+    return texel(0.95f + 0.018f * cloud(table, x, y, 16) + 0.02f * fleck -
+                     0.5f * rw_max(-fleck - 0.8f, 0.0f),
                  0.0f);
 }
 
@@ -124,10 +125,10 @@ static const struct {
     const char *name;
     float size;
     rw_color (*paint)(const noise *table, int x, int y); // of a small picture
-} finishes[RW_FINISH_COUNT] = {{"plain", 1.0f, NULL}, {"planks", 2.4f, NULL},
-                               {"tile", 0.6f, tile},  {"carpet", 0.6f, carpet},
-                               {"wood", 0.6f, wood},  {"fabric", 0.3f, fabric},
-                               {"stone", 0.7f, stone}};
+} finishes[RW_FINISH_COUNT] = {{"plain", 1.0f, NULL},  {"planks", 2.4f, NULL},
+                               {"tile", 0.6f, tile},   {"carpet", 0.6f, carpet},
+                               {"wood", 0.6f, wood},   {"fabric", 0.3f, fabric},
+                               {"stone", 0.45f, stone}};
 
 const char *rw_finish_name(rw_finish finish) {
     return finishes[finish].name;

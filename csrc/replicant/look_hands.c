@@ -1,6 +1,7 @@
 #include "replicant/look_hands.h"
 
 #include "replicant/fingers.h"
+#include "replicant/look_parts.h"
 
 // Of each finger's bones, at the reference height. A thumb's first is the ball of the thumb.
 static const float radii[RW_FINGER_COUNT][RW_FINGER_BONES] = {{0.017f, 0.0118f, 0.0104f},
@@ -8,6 +9,10 @@ static const float radii[RW_FINGER_COUNT][RW_FINGER_BONES] = {{0.017f, 0.0118f, 
                                                               {0.0106f, 0.0095f, 0.0085f},
                                                               {0.01f, 0.0089f, 0.008f},
                                                               {0.0091f, 0.0081f, 0.0073f}};
+
+float rw_finger_radius(int finger, int bone) {
+    return radii[finger][bone];
+}
 
 // A tracked pinch leaves the tips' joints a few millimetres apart, so they lie this many radii
 // beyond the middle of the finger's rounded end.
@@ -19,13 +24,16 @@ static const float radii[RW_FINGER_COUNT][RW_FINGER_BONES] = {{0.017f, 0.0118f, 
 typedef struct sketch {
     rw_draw_list *list;
     rw_id id;
+    uint8_t part;
     rw_color skin;
     float scale;
     rw_pose joints[RW_HAND_JOINT_COUNT];
 } sketch;
 
 static void add(const sketch *hand, rw_shape shape, rw_color color) {
-    rw_draw_list_add(hand->list, (rw_draw_item){shape, .id = hand->id, .color = color});
+    rw_draw_item *item = &hand->list->items[hand->list->count++];
+    rw_draw_item_start(item, shape, hand->id, color);
+    item->part = hand->part;
 }
 
 // A capsule from a joint to a point along its Z. The radius is at the reference height.
@@ -79,7 +87,7 @@ static void add_finger(const sketch *hand, int finger, bool close_up) {
 
 // The other knuckles, the web beside the thumb, and nails.
 static void add_details(const sketch *hand) {
-    static const rw_color nail = {232, 192, 172};
+    rw_color nail = rw_nail_color(hand->skin);
     add_metacarpal(hand, RW_MIDDLE_FINGER);
     add_metacarpal(hand, RW_RING_FINGER);
     const rw_pose *index = &hand->joints[rw_knuckle_joint(RW_INDEX_FINGER)];
@@ -96,8 +104,11 @@ static void add_details(const sketch *hand) {
 
 void rw_replicant_draw_hand(const rw_replicant *replicant, int side, rw_color skin, bool close_up,
                             rw_draw_list *list) {
-    sketch hand = {
-        .list = list, .id = replicant->id, .skin = skin, .scale = replicant->physique.scale};
+    sketch hand = {.list = list,
+                   .id = replicant->id,
+                   .part = (uint8_t)(1 + rw_part_of(side, RW_HAND)),
+                   .skin = skin,
+                   .scale = replicant->physique.scale};
     rw_replicant_hand_joints(replicant, side, hand.joints);
     add_palm(&hand, side);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {

@@ -1,6 +1,7 @@
 #include "world/camera.h"
 
 #include "base/check.h"
+#include "render/draw_forms.h"
 #include "replicant/look.h"
 
 static bool mount_pose(const rw_world *world, const rw_camera *camera, rw_pose *pose,
@@ -138,6 +139,7 @@ void rw_draw_body(const rw_assets *assets, const rw_body *body, rw_pose pose, fl
         unsigned side = eye_height > item->shape.pose.position.z ? RW_PIECE_SEEN_FROM_ABOVE
                                                                  : RW_PIECE_SEEN_FROM_BELOW;
         if ((piece->flags & side) == 0 || item->shape.kind == RW_SHAPE_HULL ||
+            (piece->form == RW_FORM_TRIM && list->detail == RW_DETAIL_LOW) ||
             (cut && !cut_off_above(item, cutaway))) {
             continue;
         }
@@ -146,6 +148,8 @@ void rw_draw_body(const rw_assets *assets, const rw_body *body, rw_pose pose, fl
             item->shape.half = rw_v3(1.0f, 1.0f, 1.0f);
             item->is_painted = body->paint.applied != 0;
             item->is_cut = cut;
+        } else if (list->detail == RW_DETAIL_HIGH && !item->is_capped) {
+            rw_give_form(assets, (rw_form)piece->form, item);
         }
         item->sheen = sheen_of(piece);
         lay_texture(assets, body, i, list->is_untextured, item);

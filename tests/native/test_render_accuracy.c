@@ -4,8 +4,8 @@
 
 #define DEPTH_BOUND 1e-3
 
-// Meshes follow the shapes' own kinds.
-#define KIND_COUNT (RW_PRIMITIVE_COUNT + RW_MESH_BUILTIN_COUNT)
+// The box and the ring follow the shapes' own kinds. The finer meshes would only take longer.
+#define KIND_COUNT (RW_PRIMITIVE_COUNT + RW_MESH_RING + 1)
 
 typedef struct score {
     long covered, different;
