@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 import rollwalk as rw
+from rollwalk.clips.clip import find_clip
 from scenery import (
     Part,
     Status,
@@ -168,3 +169,11 @@ def test_a_file_plays_by_its_path_and_the_record_can_name_a_clip(tmp_path):
     assert wrist(by_record)[0] > 0.5
     assert wrist(by_path) == approx(wrist(by_record), abs=0.01)
     assert by_record.world.add_clip(rw.Clip.builtin("point")) == record["clip"]
+
+
+def test_a_file_is_parsed_once_for_as_long_as_it_stays_the_same(tmp_path):
+    path = tmp_path / "gesture.bvh"
+    for name in ("bow", "nod"):  # of one length
+        rw.Clip.builtin(name).save(path)
+        assert find_clip(path) is find_clip(path) and find_clip(path) == rw.Clip.load(path)
+    assert find_clip("wave") is find_clip("wave")

@@ -1,6 +1,7 @@
 """Bad input names its cause and leaves the world as it was."""
 
 import math
+import reprlib
 from types import SimpleNamespace
 
 import numpy as np
@@ -167,3 +168,15 @@ def test_names_are_kept_whole_and_shown_as_text():
     assert wall.name == name
     with pytest.raises(ValueError, match="inside '%s%n 壁 🧱"):
         rw.Replicant(world)
+
+
+@pytest.mark.parametrize("value", [10**400, float("nan"), -1, True, "1", None], ids=reprlib.repr)
+def test_the_numbers_that_python_checks_are_refused_by_name(value):
+    for name, call in {
+        "footrest": lambda: rw.ik.Seat(footrest=value),
+        "tolerance": lambda: rw.Mesh(np.eye(3), [(0, 1, 2)]).smoothed(value),
+        "start": lambda: rw.Clip.builtin("nod").trimmed(value),
+        "depth": lambda: rw.scenes.room(4, value),
+    }.items():
+        with pytest.raises((TypeError, ValueError), match=name):
+            call()

@@ -1,5 +1,6 @@
-"""Checks on the arguments that are not numbers. The core checks those."""
+"""Checks on arguments. A number that goes straight to the core is left for the core to check."""
 
+import math
 import operator
 import reprlib
 from collections.abc import Sequence
@@ -56,13 +57,39 @@ def count(value: object, name: str, least: int, most: int) -> int:
     return number
 
 
-def number(value: object, name: str, least: float, most: float) -> float:
-    """Return a number that is within its limits, for one that the core never sees as it is."""
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if not least <= float(value) <= most:
-        raise ValueError(f"{name} must be from {least:g} to {most:g}, not {value}")
-    return float(value)
+def number(value: object, name: str, least: float, most: float = math.inf, unit: str = "") -> float:
+    """Return a number that is within its limits, which NaN never is."""
+    given, unit = _real(value, name), unit and f" {unit}"
+    if not least <= given <= most:
+        is_open = most == math.inf
+        limits = f"{least:g}{unit} or more" if is_open else f"from {least:g} to {most:g}{unit}"
+        raise ValueError(f"{name} must be {limits}, not {value}")
+    return given
+
+
+def positive(value: object, name: str, most: float = math.inf) -> float:
+    """Return a number that is more than 0."""
+    given = _real(value, name)
+    if not 0 < given <= most:
+        limit = "" if most == math.inf else f" and at most {most:g}"
+        raise ValueError(f"{name} must be more than 0{limit}, not {value}")
+    return given
+
+
+def _real(value: object, name: str) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise TypeError(f"{name} must be a number, not {reprlib.repr(value)}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large to be a floating-point number") from None
+
+
+def image_size(size: Any) -> tuple[int, int]:
+    """Return a width and a height, in pixels."""
+    if np.ndim(size) != 1 or len(size) != 2:
+        raise ValueError(f"size must be (width, height) in pixels, not {size!r}")
+    return whole_number(size[0], "size's width"), whole_number(size[1], "size's height")
 
 
 def snapshot(value: object, name: str = "state") -> bytes:

@@ -16,6 +16,9 @@ KNEE_ROOM = 0.685
 class Barrier:
     """A place where a home, as it was built, misses an accessibility figure.
 
+    It is measured against the standards, for nobody in particular. What stops one replicant on
+    its way is a `rollwalk.routes.Barrier`.
+
     Attributes:
         kind: "narrow_door", "narrow_route", "threshold", "step", "steep_ramp", "no_turning_space",
             "no_knee_room" or "out_of_reach".

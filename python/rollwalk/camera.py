@@ -6,8 +6,6 @@ import dataclasses
 import math
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, get_args
 
-import numpy as np
-
 from rollwalk import _checks, _core, framing, rotations
 from rollwalk._types import ORIGIN, Floats, Vector
 from rollwalk.body import Thing
@@ -72,14 +70,6 @@ def _aim(position: Floats, look_at: Floats | None) -> Floats:
     return rotations.multiply(rotations.multiply(heading, pitch), _OPTICAL)
 
 
-def _width_and_height(size: Any) -> tuple[int, int]:
-    if np.ndim(size) != 1 or len(size) != 2:
-        raise ValueError(f"size must be (width, height) in pixels, not {size!r}")
-    return _checks.whole_number(size[0], "size's width"), _checks.whole_number(
-        size[1], "size's height"
-    )
-
-
 def _style(settings: _Settings, size: tuple[int, int]) -> tuple[tuple[object, ...], int]:
     """The last two of the core's fields."""
     lighting, varied = settings.lighting, settings.randomization
@@ -107,6 +97,9 @@ def refuse_placing(options: dict[str, Any], what: str) -> None:
 def reseeded(fields: tuple[object, ...], seed: int) -> tuple[object, ...]:
     """A camera's fields with another seed for its randomization."""
     return (*fields[:-1], seed)
+
+
+_width_and_height = _checks.image_size
 
 
 class Camera:
@@ -236,7 +229,7 @@ class Camera:
     def _configure(self, settings: _Settings) -> None:
         position = _core.vector(settings.position, "position")
         look_at = None if settings.look_at is None else _core.vector(settings.look_at, "look_at")
-        size = _width_and_height(settings.size)
+        size = _checks.image_size(settings.size)
         fields = (
             *self._mount,
             tuple(position),

@@ -39,10 +39,11 @@ class Question(enum.IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Barrier:
-    """What closes a route.
+    """What closes a route to one replicant. `World.barriers` holds `scenes.Barrier`s instead.
 
     Attributes:
-        kind: Such as "gap" or "step".
+        kind: "gap", "step", "slope", "obstacle", "no_ground", "turn", "no_room", "reach",
+            "too_large" or "door".
         position: Where it is (3,), in the world.
         measure: Metres of a gap's width, a step's height or an unreachable thing's height, or a
             slope's gradient; otherwise 0.

@@ -1,6 +1,5 @@
 """The shapes that compounds and overlap queries are made of. Lengths are metres."""
 
-import numbers
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -127,10 +126,4 @@ def piece_fields(
 
 
 def _checked_size(size: float | None) -> float:
-    if size is None:
-        return 0.0
-    if not isinstance(size, numbers.Real):
-        raise TypeError(f"texture_size must be a number, not {size!r}")
-    if not 0.001 <= float(size) <= 1000:
-        raise ValueError(f"texture_size must be from 0.001 to 1000 m, not {size!r}")
-    return float(size)
+    return 0.0 if size is None else _checks.number(size, "texture_size", 0.001, 1000, "m")

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk import _files
+from rollwalk import _checks, _files
 from rollwalk._extras import imported
 from rollwalk.actions.handle import Action, steps_in
 from rollwalk.camera import Camera
@@ -87,8 +87,7 @@ class Video:
         """
         if not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera, not {reprlib.repr(camera)}")
-        if not isinstance(speed, numbers.Real) or not 0 < float(speed) <= 1000:
-            raise ValueError(f"speed must be more than 0 and at most 1000, not {speed!r}")
+        speed = _checks.positive(speed, "speed", 1000)
         world = camera._world
         for _ in _steps_until(until, camera):
             while self._lead > -1e-9:
@@ -180,11 +179,8 @@ def write_video(path: Path, images: Iterable[NDArray[np.uint8]], rate: Fraction)
 
 
 def _checked_rate(fps: object, fastest: int) -> Fraction:
-    if not isinstance(fps, numbers.Real) or isinstance(fps, bool):
-        raise TypeError(f"fps must be a number, not {fps!r}")
-    if not 0.01 <= float(fps) <= fastest:
-        raise ValueError(f"fps must be from 0.01 to {fastest} in this format, not {fps}")
-    return Fraction(float(fps)).limit_denominator(1001)
+    rate = _checks.number(fps, "fps", 0.01, fastest, "in this format")
+    return Fraction(rate).limit_denominator(1001)
 
 
 def _steps_until(until: Action | float, camera: Camera) -> Iterable[object]:

@@ -9,6 +9,7 @@ from rollwalk._files import FilePath
 from rollwalk.actions.handle import Action
 from rollwalk.actions.starter import KINDS, Axis, Starter, Target, axis_number
 from rollwalk.clips import Clip
+from rollwalk.clips.clip import find_clip
 
 
 class Gesturing(Starter):
@@ -51,7 +52,7 @@ class Gesturing(Starter):
             duration: The most seconds that it plays for.
         """
         upper_body = _checks.flag(upper_body, "upper_body")
-        clip = animation if isinstance(animation, Clip) else _find_clip(animation)
+        clip = animation if isinstance(animation, Clip) else find_clip(animation)
         clip = clip if loop is None else clip.looped(loop)
         entries = {
             "speed": speed,
@@ -59,12 +60,6 @@ class Gesturing(Starter):
             "upper_body": upper_body,
             "duration": math.inf if duration is None else duration,
         }
-        self._core.define_action(
-            KINDS.index("animate"), entries
-        )  # refuses before the clip is added
+        # Bad numbers are refused before the world is given the clip.
+        self._core.define_action(KINDS.index("animate"), entries)
         return self._start("animate", clip=self._world.add_clip(clip), **entries)
-
-
-def _find_clip(name: FilePath) -> Clip:
-    is_word = isinstance(name, str) and name.replace("_", "").isalnum()
-    return Clip.builtin(str(name)) if is_word else Clip.load(name)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from numbers import Real
 from typing import TYPE_CHECKING
 
+from rollwalk import _checks
 from rollwalk.enums import ActionStatus
 
 if TYPE_CHECKING:
@@ -88,11 +88,8 @@ def steps_in(timeout: float | None, dt: float) -> int:
     """The steps that it takes for `timeout` seconds to pass."""
     if timeout is None:
         return _FOR_EVER
-    if not isinstance(timeout, Real) or isinstance(timeout, bool):
-        raise TypeError(f"timeout must be a number of seconds or None, not {timeout!r}")
-    if not timeout >= 0:
-        raise ValueError(f"timeout must be 0 seconds or more, not {timeout}")
-    return math.ceil(min(timeout / dt - 1e-6, _FOR_EVER))
+    seconds = _checks.number(timeout, "timeout", 0, unit="seconds")
+    return math.ceil(min(seconds / dt - 1e-6, _FOR_EVER))
 
 
 def step_until_any(actions: Sequence[Action], timeout: float | None) -> None:

@@ -43,7 +43,8 @@ def _bits(arms: Arms) -> int:
     return sum(1 << side for side in sides)
 
 
-def _one_or_either(arm: ArmName | None, name: str = "arm") -> int:
+def one_or_either(arm: ArmName | None, name: str = "arm") -> int:
+    """The core's bit for an arm, or both bits to let it choose."""
     return _EITHER if arm is None else 1 << side_of(arm, name)
 
 
@@ -179,7 +180,7 @@ class Handling(Starter):
         steps = round(1 / self._world.dt) if max_num_frames is None else max_num_frames
         return self._start(
             "drop",
-            sides=_one_or_either(arm),
+            sides=one_or_either(arm),
             max_steps=_checks.whole_number(steps, "max_num_frames"),
             velocity=velocity,
             **{"offset" if isinstance(offset, Real) else "target": offset},
@@ -193,7 +194,7 @@ class Handling(Starter):
         The base stays where it is. `arm` is by default the nearer free hand.
         """
         body = self._world._id_of(target, "target")
-        return self._start("pick_up", target=body, sides=_one_or_either(arm), duration=duration)
+        return self._start("pick_up", target=body, sides=one_or_either(arm), duration=duration)
 
     def place(self, target: Target, arm: ArmName | None = None, *, duration: float = 0.6) -> Action:
         """Set a load down, let go, and bring the hand back to rest.
@@ -202,14 +203,14 @@ class Handling(Starter):
         body. `arm` is by default the one that holds something; the right, if both do.
         """
         where = self._target(target)
-        return self._start("place", target=where, sides=_one_or_either(arm), duration=duration)
+        return self._start("place", target=where, sides=one_or_either(arm), duration=duration)
 
     def put_in(
         self, container: int | Thing, arm: ArmName | None = None, *, duration: float = 0.6
     ) -> Action:
         """Like `place`, but into a body that is open at the top. That may be in a hand."""
         body = self._world._id_of(container, "container")
-        return self._start("put_in", target=body, sides=_one_or_either(arm), duration=duration)
+        return self._start("put_in", target=body, sides=one_or_either(arm), duration=duration)
 
     def give(
         self,
@@ -229,7 +230,7 @@ class Handling(Starter):
         return self._start(
             "give",
             target=other.id,
-            sides=_one_or_either(arm),
-            other_sides=_one_or_either(receiver_arm, "receiver_arm"),
+            sides=one_or_either(arm),
+            other_sides=one_or_either(receiver_arm, "receiver_arm"),
             duration=duration,
         )

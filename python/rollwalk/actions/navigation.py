@@ -12,11 +12,9 @@ import numpy as np
 from rollwalk import _checks, _core, routes
 from rollwalk._types import Floats, Vector
 from rollwalk.actions.handle import Action
-from rollwalk.actions.hands import ArmName, side_of
+from rollwalk.actions.hands import ArmName, one_or_either
 from rollwalk.actions.starter import KINDS, Starter, Target
 from rollwalk.routes import Inquiry, Question, Route, Seed
-
-_EITHER_ARM = 3
 
 
 def resetting(reset_arms: bool, duration: float) -> dict[str, float]:
@@ -200,6 +198,6 @@ class Navigating(Starter):
             "speed": self._SPEED if speed is None else speed,
             "turn_speed": self._TURN_SPEED if turn_speed is None else turn_speed,
             "patience": patience,
-            "sides": _EITHER_ARM if arm is None else 1 << side_of(arm),
+            "sides": one_or_either(arm),
             "yields": True,
         } | ({} if heading is None else {"heading": heading, "has_heading": True})

@@ -28,7 +28,7 @@ def srgb_from_linear(levels: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Finish:
+class Coloring:
     """A mesh's colour is the product of what it has of these, each in sRGB from 0 to 1."""
 
     tint: Floats | None = None  # (3,), or (M, 3) for each triangle
@@ -42,7 +42,7 @@ class Finish:
         return self.image is None and self.at_vertices is not None
 
 
-def finish_of(mesh: Any, is_linear: bool) -> Finish:
+def coloring_of(mesh: Any, is_linear: bool) -> Coloring:
     """Of a trimesh.Trimesh. glTF gives colours, but not textures, in linear light."""
     visual = mesh.visual
 
@@ -53,12 +53,12 @@ def finish_of(mesh: Any, is_linear: bool) -> Finish:
         return srgb_from_linear(shares) if is_linear else shares
 
     if visual.kind == "face":
-        return Finish(levels(visual.face_colors))
+        return Coloring(levels(visual.face_colors))
     if visual.kind == "vertex":
-        return Finish(at_vertices=levels(visual.vertex_colors))
+        return Coloring(at_vertices=levels(visual.vertex_colors))
     material = getattr(visual, "material", None)
     if material is None:
-        return Finish()
+        return Coloring()
     image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
     tint = getattr(material, "baseColorFactor", None)
     if hasattr(material, "diffuse"):
@@ -71,7 +71,7 @@ def finish_of(mesh: Any, is_linear: bool) -> Finish:
     at_vertices = visual.vertex_attributes.data.get("color")
     has_uv = visual.uv is not None and len(visual.uv) == len(mesh.vertices)
     is_textured = image is not None and has_uv
-    return Finish(
+    return Coloring(
         None if tint is None else levels(tint),
         None if at_vertices is None else levels(at_vertices),
         image if is_textured else None,
@@ -92,27 +92,29 @@ def _is_grey_stand_in(material: Any) -> bool:
     )
 
 
-def textures_of(finishes: Iterable[Finish]) -> dict[int, Texture]:
+def textures_of(colorings: Iterable[Coloring]) -> dict[int, Texture]:
     """By the `id` of each image."""
-    images = {id(it.image): it.image for it in finishes if it.image is not None}
+    images = {id(it.image): it.image for it in colorings if it.image is not None}
     side = LARGEST_SIDE
     while sum(min(math.prod(it.size), side**2) for it in images.values()) > _MOST_TEXELS:
         side //= 2
     return {key: Texture.from_image(image, side) for key, image in images.items()}
 
 
-def painted(surface: Surface, finish: Finish, texture: Texture | None, longest: float) -> Surface:
+def painted(
+    surface: Surface, coloring: Coloring, texture: Texture | None, longest: float
+) -> Surface:
     """With its colours, and with triangles cut down to sides of `longest` where those vary."""
-    if texture is not None and finish.uvs is not None:
-        tint = np.ones(3) if finish.tint is None else finish.tint
-        tint = tint if finish.at_vertices is None else tint * finish.at_vertices.mean(axis=0)
-        return textured(replace(surface, uvs=finish.uvs, tint=tuple(tint)), texture)
+    if texture is not None and coloring.uvs is not None:
+        tint = np.ones(3) if coloring.tint is None else coloring.tint
+        tint = tint if coloring.at_vertices is None else tint * coloring.at_vertices.mean(axis=0)
+        return textured(replace(surface, uvs=coloring.uvs, tint=tuple(tint)), texture)
     faces = surface.faces
-    tints = np.broadcast_to(1.0 if finish.tint is None else finish.tint, faces.shape)
-    if finish.at_vertices is None:
-        return surface if finish.tint is None else replace(surface, colors=_bytes(tints))
+    tints = np.broadcast_to(1.0 if coloring.tint is None else coloring.tint, faces.shape)
+    if coloring.at_vertices is None:
+        return surface if coloring.tint is None else replace(surface, colors=_bytes(tints))
     normals = [] if surface.normals is None else [surface.normals]
-    corners = np.hstack([surface.vertices, finish.at_vertices, *normals])[faces]
+    corners = np.hstack([surface.vertices, coloring.at_vertices, *normals])[faces]
     corners[..., 3:6] *= tints[:, None]
     corners = _cut_up(corners, longest)
     colors = _bytes(corners[..., 3:6].mean(axis=1))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import numbers
 import reprlib
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeAlias, get_args
@@ -204,11 +203,7 @@ class Mesh:
 
 def checked_tolerance(tolerance: float) -> float:
     """For `Mesh.smoothed`."""
-    if not isinstance(tolerance, numbers.Real):
-        raise TypeError(f"tolerance must be a number, not {tolerance!r}")
-    if not 0 <= float(tolerance) <= 0.05:
-        raise ValueError(f"tolerance must be from 0 to 0.05 m, not {tolerance!r}")
-    return float(tolerance)
+    return _checks.number(tolerance, "tolerance", 0, 0.05, "m")
 
 
 def is_of_trimesh(value: object) -> bool:

@@ -96,17 +96,19 @@ def nodes_in(
     if sum(areas) == 0:
         fail("is an empty mesh: it has no triangles" + (" with any area" if found else ""))
     try:
-        finishes = {key: colors.finish_of(mesh, suffix in GLTF) for key, mesh in meshes.items()}
-        textures = colors.textures_of(finishes.values())
+        colorings = {key: colors.coloring_of(mesh, suffix in GLTF) for key, mesh in meshes.items()}
+        textures = colors.textures_of(colorings.values())
     except (OSError, ValueError, LookupError) as error:
         fail(f"has a texture or colours that cannot be read ({error})")
     parts = [(*it, area) for it, area in zip(found, areas, strict=True) if area > 0]
-    varied = sum(area for *_, key, area in parts if finishes[key].needs_cutting)
+    varied = sum(area for *_, key, area in parts if colorings[key].needs_cutting)
     longest = math.sqrt(6 * varied / colors.EXTRA_TRIANGLES)
     return [
         Node.of(
             name,
-            colors.painted(surface, finishes[key], textures.get(id(finishes[key].image)), longest),
+            colors.painted(
+                surface, colorings[key], textures.get(id(colorings[key].image)), longest
+            ),
             surface,
         )
         for name, surface, key, _ in parts

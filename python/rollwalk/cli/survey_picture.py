@@ -11,11 +11,11 @@ import numpy as np
 import shapely
 
 from rollwalk import _core
+from rollwalk._extras import imported
 from rollwalk._types import Floats
 from rollwalk.camera import Camera
 from rollwalk.cli.survey import CELL, Survey, extent
 from rollwalk.cli.terminal import plain
-from rollwalk.errors import Error
 from rollwalk.routes import Barrier
 from rollwalk.shapes import Box
 from rollwalk.world import World
@@ -38,12 +38,7 @@ _REACHED, _BARRIER = (0, 120, 60), (200, 20, 40)
 
 def require_pillow() -> None:
     """Refuses at once, and not after the survey."""
-    try:
-        import PIL.ImageDraw  # noqa: F401
-    except ImportError:
-        raise Error(
-            "the floor plan needs Pillow: install rollwalk's `audit` extra, or `pip install pillow`"
-        ) from None
+    imported("PIL.ImageDraw", "the floor plan", "audit")
 
 
 def caption(barrier: Barrier) -> str:

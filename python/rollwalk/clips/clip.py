@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import math
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,9 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rollwalk import _checks, _core
-from rollwalk._files import FilePath
+from rollwalk._files import FilePath, checked_path
+from rollwalk._types import Floats
 from rollwalk.clips import block, conventions, gestures, naming, poses
-from rollwalk.clips.bvh_reader import ClipFileError, read_bvh
+from rollwalk.clips.bvh_reader import MOST_BYTES, ClipFileError, read_bvh
 from rollwalk.clips.importing import Overrides, import_tracks
 from rollwalk.ik.pose import Pose, count_bones
 from rollwalk.ik.skeleton import Skeleton
@@ -75,8 +79,8 @@ class Clip:
             joints or {},
             conventions.axis_named(up, "up"),
             conventions.axis_named(forward, "forward"),
-            None if unit is None else poses.number(unit, "unit", 1e-9, 1e9, "metres"),
-            None if floor is None else poses.number(floor, "floor", -1e9, 1e9, "units"),
+            None if unit is None else _checks.number(unit, "unit", 1e-9, 1e9, "metres"),
+            None if floor is None else _checks.number(floor, "floor", -1e9, 1e9, "units"),
         )
         bvh = read_bvh(path)
         if name is None:
@@ -147,8 +151,8 @@ class Clip:
     def trimmed(self, start: float = 0.0, end: float | None = None) -> Clip:
         """The part between two times in seconds, each rounded to a frame."""
         limit = self.duration + self.dt / 2
-        start = poses.number(start, "start", 0, limit, "seconds")
-        end = self.duration if end is None else poses.number(end, "end", start, limit, "seconds")
+        start = _checks.number(start, "start", 0, limit, "seconds")
+        end = self.duration if end is None else _checks.number(end, "end", start, limit, "seconds")
         first, last = (min(math.floor(t / self.dt + 0.5), len(self) - 1) for t in (start, end))
         data = block.repack(self._block, slice(first, last + 1), self.loop)
         return Clip(data, self._name, self._skeleton)
@@ -183,7 +187,28 @@ class Clip:
         return f"<Clip {self._name!r}: {len(self)} frames, {self.duration:.2f} s{looping}>"
 
 
-def _seconds(time: ArrayLike) -> np.typing.NDArray[np.float64]:
+def find_clip(name: FilePath) -> Clip:
+    """The built-in one that a word names, or the one in a file. Those in use are kept."""
+    if isinstance(name, str) and name.replace("_", "").isalnum():
+        return _performed(name)
+    path = checked_path(name, "BVH")
+    if not path.is_file() or path.stat().st_size > MOST_BYTES:
+        return Clip.load(name)
+    return _loaded(os.fspath(name), hashlib.sha256(path.read_bytes()).digest())
+
+
+@functools.cache
+def _performed(name: str) -> Clip:
+    return Clip.builtin(name)
+
+
+@functools.lru_cache(maxsize=32)
+def _loaded(path: str, digest: bytes) -> Clip:
+    """The digest is only a key, so that a file which has changed is read afresh."""
+    return Clip.load(path)
+
+
+def _seconds(time: ArrayLike) -> Floats:
     seconds = np.asarray(time)
     if seconds.dtype.kind not in "fiu":
         raise TypeError(f"time must be seconds, as a number or an array, not {time!r:.80}")

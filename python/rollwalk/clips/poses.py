@@ -1,9 +1,8 @@
 """Between tracks and the solver's skeletons and poses."""
 
-import numbers
-
 import numpy as np
 
+from rollwalk import _checks
 from rollwalk._types import Floats
 from rollwalk.clips import matrices
 from rollwalk.clips.bones import SIDES, TRUNK, Tracks
@@ -11,18 +10,9 @@ from rollwalk.ik.pose import Pose
 from rollwalk.ik.skeleton import Skeleton
 
 
-def number(value: object, name: str, low: float, high: float, unit: str) -> float:
-    """Returns a number within a range, which NaN never is."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r:.80}")
-    if not low <= float(value) <= high:
-        raise ValueError(f"{name} must be from {low:g} to {high:g} {unit}, not {value!r}")
-    return float(value)
-
-
 def frame_time(dt: object) -> float:
     """Checks the time between frames."""
-    return number(dt, "dt", 1e-4, 10, "seconds")
+    return _checks.number(dt, "dt", 1e-4, 10, "seconds")
 
 
 def tracks_of(pose: Pose) -> Tracks:

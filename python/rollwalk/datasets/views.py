@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rollwalk import _checks
-from rollwalk.camera import Camera, _width_and_height
+from rollwalk.camera import Camera
 from rollwalk.enums import BodyPart
 from rollwalk.replicant import BaseReplicant
 from rollwalk.world import World
@@ -74,7 +74,7 @@ class View:
         for image in images or [""]:
             _checks.choice(image, "a camera's image", IMAGES)
         object.__setattr__(self, "images", tuple(image for image in IMAGES if image in images))
-        object.__setattr__(self, "size", _width_and_height(self.size))
+        object.__setattr__(self, "size", _checks.image_size(self.size))
         settings = self._settings()
         _checks.choice(settings.pop("mount", "world"), "a camera's mount", _MOUNTS)
         Camera(World(), size=self.size, **settings)

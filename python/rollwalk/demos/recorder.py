@@ -6,14 +6,12 @@ import atexit
 import contextlib
 import datetime
 import json
-import math
 import platform
 import reprlib
 import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import metadata as packages
-from numbers import Real
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -77,8 +75,7 @@ class Recorder:
             raise TypeError(f"world must be a World, not {reprlib.repr(world)}")
         if world._note_tracked is not None:
             raise Error("this world is being recorded already; close that recorder first")
-        if not isinstance(max_lag, Real) or not 1 <= max_lag <= math.inf:
-            raise ValueError(f"max_lag must be 1 second or more, not {max_lag!r}")
+        max_lag = _checks.number(max_lag, "max_lag", 1, unit="second")
         self._world: World = world
         self._outcome: str = ""
         self._steps: int = 0

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rollwalk import _core
+from rollwalk import _checks, _core
 from rollwalk._types import Floats, Vector
 from rollwalk.ik import _arrays
 from rollwalk.ik.pose import Pose, count_bones
@@ -20,14 +20,6 @@ _FURTHEST = 10_000.0
 # In leg lengths: the hip joints above a seat, and the heights that a seat is fitted within.
 _SEAT_TO_HIP = 0.085
 _CHAIR_HEIGHTS = (0.4, 0.75)
-
-
-def _number(value: object, name: str, low: float, high: float, unit: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
-        raise TypeError(f"{name} must be a number, not {value!r:.120}")
-    if not low <= value <= high:
-        raise ValueError(f"{name} must be from {low:g} to {high:g} {unit}, not {value!r}")
-    return float(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +52,12 @@ class Seat:
                 )
             object.__setattr__(self, "position", tuple(point.tolist()))
         if self.heading is not None:
-            _number(self.heading, "a seat's heading", -math.tau, math.tau, "radians")
+            _checks.number(self.heading, "a seat's heading", -math.tau, math.tau, "radians")
         if self.height is not None:
-            _number(self.height, "a seat's height", 0, 2, "m")
+            _checks.number(self.height, "a seat's height", 0, 2, "m")
         if self.feet_ahead is not None:
-            _number(self.feet_ahead, "a seat's feet_ahead", -1, 2, "m")
-        _number(
+            _checks.number(self.feet_ahead, "a seat's feet_ahead", -1, 2, "m")
+        _checks.number(
             self.footrest, "a seat's footrest", 0, 2 if self.height is None else self.height, "m"
         )
 
@@ -160,7 +152,7 @@ class Tracker:
 
     @floor.setter
     def floor(self, height: float) -> None:
-        self._floor = _number(height, "floor", -_FURTHEST, _FURTHEST, "m")
+        self._floor = _checks.number(height, "floor", -_FURTHEST, _FURTHEST, "m")
         self._seating: tuple[Vector, ...] | None = None
 
     @property

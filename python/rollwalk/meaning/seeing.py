@@ -87,10 +87,7 @@ class Seeing(Thing):
 
     def _look(self, max_distance: float, min_pixels: int) -> list[int]:
         """Notes what is in view, and returns those ids from near to far."""
-        if isinstance(max_distance, bool) or not isinstance(max_distance, int | float | np.number):
-            raise TypeError(f"max_distance must be a number of metres, not {max_distance!r}")
-        if not max_distance > 0:
-            raise ValueError(f"max_distance must be above 0, not {max_distance}")
+        _checks.positive(max_distance, "max_distance")
         if _checks.whole_number(min_pixels, "min_pixels") < 1:
             raise ValueError(f"min_pixels must be at least 1, not {min_pixels}")
         world, felt, frame = self._world, self._felt(), self.camera.render()

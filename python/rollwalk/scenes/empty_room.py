@@ -1,9 +1,8 @@
 """One empty rectangular room."""
 
-from numbers import Real
-
 import numpy as np
 
+from rollwalk import _checks
 from rollwalk.scenes.floors import FLOOR_THICKNESS
 from rollwalk.scenes.materials import CREAM, HARD_FLOOR_RESISTANCE, PINE
 from rollwalk.scenes.start import choose_start
@@ -62,8 +61,4 @@ def room(
 
 
 def _length(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number of metres, not {value!r}")
-    if not _SHORTEST <= float(value) <= _LONGEST:
-        raise ValueError(f"{name} must be from {_SHORTEST:g} to {_LONGEST:g} metres, not {value}")
-    return float(value)
+    return _checks.number(value, name, _SHORTEST, _LONGEST, "metres")

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -73,7 +72,9 @@ def from_floorplan(
     _checks.choice(leaves, "leaves", SETTINGS)
     drafts = _drafts(_outlines(rooms), {} if levels is None else levels)
     first = min(drafts, key=_unfitness_for_start)
-    dwelling = Dwelling(dice, drafts, _number(height, "height", 2.2, 10), drafts.index(first))
+    dwelling = Dwelling(
+        dice, drafts, _checks.number(height, "height", 2.2, 10), drafts.index(first)
+    )
     for index, door in enumerate(_listed(doors, "doors")):
         dwelling.add_door(_door(door, f"doors[{index}]", dwelling), f"doors[{index}]")
     dwelling.hang_leaves()
@@ -98,14 +99,6 @@ def from_floorplan(
     if doubts:
         warnings.warn("; ".join(doubts), SceneWarning, stacklevel=2)
     return world
-
-
-def _number(value: object, name: str, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if not low <= float(value) <= high:
-        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value}")
-    return float(value)
 
 
 def _listed(values: Any, name: str, most: int = _MOST_OPENINGS) -> list[Any]:
@@ -184,7 +177,7 @@ def _drafts(outlines: Mapping[str, list[Point]], levels: Mapping[str, float]) ->
         use = living if uses[name] == "living_room" else uses[name]
         if use == "bedroom" and shapely.Polygon(outline).area < 12:
             use = "small_bedroom"
-        level = _number(levels.get(name, 0.0), f"the level of {name!r}", 0, 1)
+        level = _checks.number(levels.get(name, 0.0), f"the level of {name!r}", 0, 1)
         drafts.append(Draft(name, use, outline, level))
     return drafts
 
@@ -211,8 +204,10 @@ def _door(value: Any, name: str, dwelling: Dwelling) -> Door:
         return dwelling.door_between(value[0], value[1], name)
     if not isinstance(value, Door):
         return Door(*_ends(value, name))
-    threshold = _number(value.threshold, f"the threshold of {name}", 0, 0.3)
-    ramp = None if value.ramp is None else _number(value.ramp, f"the ramp of {name}", 0.02, 1)
+    threshold = _checks.number(value.threshold, f"the threshold of {name}", 0, 0.3)
+    ramp = (
+        None if value.ramp is None else _checks.number(value.ramp, f"the ramp of {name}", 0.02, 1)
+    )
     leaf = None if value.leaf is None else _checks.flag(value.leaf, f"the leaf of {name}")
     return Door(*_ends((value.start, value.end), name), threshold=threshold, ramp=ramp, leaf=leaf)
 

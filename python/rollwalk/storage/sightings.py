@@ -6,9 +6,7 @@ The core describes and checks that table, but has no use for it, so no look can 
 from __future__ import annotations
 
 import functools
-import struct
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,8 +18,6 @@ from rollwalk.storage.tables import Records
 if TYPE_CHECKING:
     from rollwalk.world import World
 
-_COUNTS_AT = 16  # in a block's header
-
 
 @functools.cache
 def _table() -> tuple[int, np.dtype[np.void]]:
@@ -29,14 +25,6 @@ def _table() -> tuple[int, np.dtype[np.void]]:
     layouts = tables.current_layouts()
     index = [name for name, _ in layouts].index("sightings")
     return index, tables.dtype_of(layouts[index][1])
-
-
-def _split(block: bytes) -> list[bytes]:
-    sizes = [layout[0] for _, layout in tables.current_layouts()]
-    counts = struct.unpack_from(f"<{len(sizes)}I", block, _COUNTS_AT)
-    lengths = [size * count for size, count in zip(sizes, counts, strict=True)]
-    starts = accumulate((-(-it // 4) * 4 for it in lengths), initial=_COUNTS_AT + 4 * len(sizes))
-    return [block[at : at + it] for (at, _), it in zip(pairwise(starts), lengths, strict=True)]
 
 
 def look_over(world: World, ids: Iterable[int], observer: int = 0) -> Records:
@@ -65,7 +53,7 @@ def stored_in(block: bytes, world: World) -> bytes:
     """A block that the core wrote, with the world's records added."""
     if world._sightings[1] is None or not len(records := remembered(world)):
         return block
-    parts = _split(block)
+    parts = list(map(bytes, tables.split(block, tables.current_layouts())))
     parts[_table()[0]] = records.tobytes()
     return _core.make_block(tuple(parts))
 
@@ -73,5 +61,5 @@ def stored_in(block: bytes, world: World) -> bytes:
 def recall(world: World, block: bytes) -> None:
     """Gives a world the records in a block that the core has accepted."""
     index, dtype = _table()
-    if struct.unpack_from("<I", block, _COUNTS_AT + 4 * index)[0]:
-        keep(world, np.frombuffer(_split(block)[index], dtype))
+    if tables.count_in(block, index):
+        keep(world, np.frombuffer(tables.split(block, tables.current_layouts())[index], dtype))

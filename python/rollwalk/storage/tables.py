@@ -58,17 +58,28 @@ def layout_of(dtype: np.dtype[np.void]) -> Layout:
     return [dtype.itemsize, fields]
 
 
-def unpack(block: bytes, layouts: Layouts) -> dict[str, Records]:
-    """A block's tables by name, as read-only views of it."""
+def split(block: bytes, layouts: Layouts) -> list[memoryview]:
+    """The bytes of each of a block's tables."""
     _, table_count = _BLOCK_HEAD.unpack_from(block)
     counts = struct.unpack_from(f"<{table_count}I", block, _BLOCK_HEAD.size)
-    tables, at = {}, _BLOCK_HEAD.size + 4 * table_count
-    for (name, layout), count in zip(layouts, counts, strict=True):
-        tables[name] = np.frombuffer(block, dtype_of(layout), count, at)
-        at += -(-tables[name].nbytes // 4) * 4
+    parts, at = [], _BLOCK_HEAD.size + 4 * table_count
+    for (_, (record_size, _)), count in zip(layouts, counts, strict=True):
+        parts.append(memoryview(block)[at : at + record_size * count])
+        at += -(-record_size * count // 4) * 4
     if at + _DIGEST_SIZE != len(block):
         raise ValueError("its tables do not add up")
-    return tables
+    return parts
+
+
+def count_in(block: bytes, place: int) -> int:
+    """How many records the table in that place has."""
+    return int(struct.unpack_from("<I", block, _BLOCK_HEAD.size + 4 * place)[0])
+
+
+def unpack(block: bytes, layouts: Layouts) -> dict[str, Records]:
+    """A block's tables by name, as read-only views of it."""
+    parts = zip(layouts, split(block, layouts), strict=True)
+    return {name: np.frombuffer(part, dtype_of(layout)) for (name, layout), part in parts}
 
 
 def pack(tables: dict[str, Records]) -> bytes:

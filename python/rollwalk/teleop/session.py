@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
-from rollwalk import _core
+from rollwalk import _checks, _core
 from rollwalk.teleop.operator import Operator
 from rollwalk.teleop.tracked import Tracked
 from rollwalk.world import World
@@ -35,16 +33,12 @@ class Session:
             raise TypeError(f"operator must be a teleop.Operator, not {operator!r}")
         if before_step is not None and not callable(before_step):
             raise TypeError(f"before_step must be a function or None, not {before_step!r}")
-        if not isinstance(longest_frame, int | float | np.integer | np.floating):
-            raise TypeError(f"longest_frame must be a number, not {longest_frame!r}")
         self._operator = operator
         self._world = operator.replicant.world
-        if not self._world.dt <= longest_frame <= 1000:
-            raise ValueError(
-                f"longest_frame must be from {self._world.dt} to 1000 s, not {longest_frame}"
-            )
         self._before_step = before_step
-        self._longest_frame = float(longest_frame)
+        self._longest_frame = _checks.number(
+            longest_frame, "longest_frame", self._world.dt, 1000, "s"
+        )
 
     @property
     def operator(self) -> Operator:

@@ -7,7 +7,6 @@ import functools
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal, TypeVar
 
 from rollwalk import _checks
@@ -124,10 +123,8 @@ class Headset:
             eye_height,
             _checks.whole_number(samples, "samples"),
         )
-        if not isinstance(patience, Real) or not 0 < float(patience) <= 1e6:
-            raise ValueError(f"patience must be a positive number of seconds, not {patience!r}")
+        self._patience = _checks.positive(patience, "patience", 1e6)
         require_extension()
-        self._patience = float(patience)
         self._client: object = None
         self._is_closed = self._is_silent = False
         self._courier = Courier("rollwalk OpenXR")

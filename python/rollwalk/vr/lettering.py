@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from rollwalk._extras import imported
 from rollwalk.errors import Error
 
 if TYPE_CHECKING:
@@ -34,12 +35,9 @@ class Lettering:
     """Sets text at one size in pixels, in the first of these fonts that has the most of it."""
 
     def __init__(self, size: int, fonts: Sequence[str] = SYSTEM_FONTS) -> None:
-        try:
-            from PIL import ImageFont
-        except ImportError:
-            raise Error(
-                "the VR panel needs Pillow: install rollwalk's `vr` extra, or `pip install pillow`"
-            ) from None
+        imported("PIL", "the VR panel", "vr")
+        from PIL import ImageFont
+
         self.line_height = round(1.3 * size)
         self._size = size
         self._fonts: list[FreeTypeFont] = []

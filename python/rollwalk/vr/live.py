@@ -192,13 +192,7 @@ def _run(
 
 
 def _checked_seconds(seconds: object) -> float:
-    if seconds is None:
-        return math.inf
-    if not isinstance(seconds, Real) or isinstance(seconds, bool):
-        raise TypeError(f"seconds must be a number or None, not {seconds!r}")
-    if not float(seconds) > 0:
-        raise ValueError(f"seconds must be more than 0, not {seconds}")
-    return float(seconds)
+    return math.inf if seconds is None else _checks.positive(seconds, "seconds")
 
 
 def _check_vignette(vignette: object) -> None:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk import _core
+from rollwalk import _checks, _core
 from rollwalk._types import Vector
-from rollwalk.camera import _width_and_height
 from rollwalk.vr.extension import require_extension
 from rollwalk.vr.stage import Picture
 
@@ -53,7 +52,7 @@ class Offscreen:
 
         self._xr = xr
         self._screen, self.device, self.samples = xr.offscreen_open(
-            _width_and_height(size), samples, validate
+            _checks.image_size(size), samples, validate
         )
 
     def draw(self, picture: Picture, left: Eye, right: Eye) -> None:

@@ -22,7 +22,6 @@ from rollwalk.tasks.built_in.setting import (
     add_agent,
     in_the_wings,
 )
-from rollwalk.tasks.options import positive
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 
@@ -76,10 +75,8 @@ class Navigate(Mission):
         _checks.choice(body, "body", BODIES)
         self._body, self._setting = body, Setting(scene, rooms, accessible)
         self._pedestrians = count(pedestrians, "pedestrians", 0, 100_000)
-        self._radius, self._in_sight = (
-            positive(radius, "radius", 100),
-            _checks.flag(in_sight, "in_sight"),
-        )
+        self._radius = _checks.positive(radius, "radius", 100)
+        self._in_sight = _checks.flag(in_sight, "in_sight")
         self.defaults = {"hands": "none", "max_seconds": 120.0 if pedestrians else 60.0}
         self.defaults |= {} if self._setting.varies else {"scenes": 1}
 
