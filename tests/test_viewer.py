@@ -114,13 +114,12 @@ def test_a_script_never_finds_its_world_taken_for_a_glimpse():
     assert glimpses[1].block == world.snapshot()
 
 
-def carry_out(desk, world, verb, *arguments):
+def carry_out(desk, verb, *arguments):
     desk.obey(Order(verb, arguments))
     for _ in range(6000):
-        world.step()
-        desk.helm.after_step()
+        desk.step(None)
         if desk.helm._action is None:
-            return desk.progress("").notice
+            return desk.progress().notice
     raise AssertionError(f"it is still {desk.helm.notice}")
 
 
@@ -136,7 +135,7 @@ def test_clicks_fetch_and_deliver_and_a_reset_starts_the_episode_again(kind, tmp
     desk = Desk(replicant, episodes, {}, None)
 
     def do(*order):
-        return carry_out(desk, world, *order)
+        return carry_out(desk, *order)
 
     assert do("keep") == "Nothing is being recorded"
     assert do("record") == "Started"
@@ -159,7 +158,7 @@ def test_a_click_opens_a_door_and_another_closes_it():
     door = world.joints[0].body
     desk = Desk(rw.Replicant(world, HALL, solid=True), None, {}, None)
     for openness in (1, 0):
-        assert carry_out(desk, world, "click", door.id, door.position) == "Done"
+        assert carry_out(desk, "click", door.id, door.position) == "Done"
         assert door.joint.openness == pytest.approx(openness, abs=0.1)
 
 
@@ -168,12 +167,12 @@ def test_a_hand_that_has_missed_can_be_moved_and_closed_again():
     world.add_box((0.3, 0.3, 0.8), (0.55, -0.45, 0.4), motion="kinematic")
     cup = world.add_box((0.06, 0.06, 0.1), (0.5, -0.38, 0.85), mass=0.2, name="cup")
     desk = Desk(rw.Replicant(world), None, {}, None)
-    assert "near nothing" in carry_out(desk, world, "grip", rw.Arm.right)
+    assert "near nothing" in carry_out(desk, "grip", rw.Arm.right)
     desk.obey(Order("reach", (rw.Arm.right, (0.33, -0.3, 0.97))))
     world.step(50)
-    assert carry_out(desk, world, "grip", rw.Arm.right) == "Took cup"
-    assert carry_out(desk, world, "grip", rw.Arm.right) == "Let go of cup" and cup.holder is None
-    assert carry_out(desk, world, "record") == "No folder was given to record in"
+    assert carry_out(desk, "grip", rw.Arm.right) == "Took cup"
+    assert carry_out(desk, "grip", rw.Arm.right) == "Let go of cup" and cup.holder is None
+    assert carry_out(desk, "record") == "No folder was given to record in"
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,6 @@ def test_the_view_and_the_drawn_hands_follow_every_frame(tmp_path):
     [
         ("--policy expert", "needs --task"),
         ("--task fetch --instruction Hurry", "its own instruction"),
-        ("--task fetch --view", "leave --view out"),
         ("--task nonesuch", "there is no task 'nonesuch'"),
         ("--task tests/Roll-v0 --body walker", "has no option 'body'"),
         ("--task tests/Roll-v0 -o actions=discrete", "needs actions='control'"),

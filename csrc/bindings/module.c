@@ -94,7 +94,8 @@ static int execute(PyObject *module) {
                  rw_py_add_tracker(module) && rw_py_add_clips(module) && rw_py_add_state(module) &&
                  rw_py_add_batch(module) && rw_py_add_hands(module) && rw_py_add_teleop(module) &&
                  rw_py_add_stage(module) && rw_py_add_overview(module) &&
-                 rw_py_add_meaning(module) && rw_py_add_routes(module) && rw_py_add_tasks(module);
+                 rw_py_add_escort(module) && rw_py_add_meaning(module) &&
+                 rw_py_add_routes(module) && rw_py_add_tasks(module);
     return whole ? 0 : -1;
 }
 

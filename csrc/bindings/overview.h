@@ -4,5 +4,6 @@
 #include "bindings/bindings.h"
 
 bool rw_py_add_overview(PyObject *module);
+bool rw_py_add_escort(PyObject *module);
 
 #endif

@@ -77,7 +77,7 @@ bool rw_coach_travel(rw_coach *coach, const rw_driver *driver, int steps, rw_con
 // The copy is never held up, so it is the real body that says whether the base has stalled.
 #define STALL_TIME 1.5f
 
-static bool is_stalled(rw_coach *coach, const rw_replicant *replicant, float seconds) {
+bool rw_coach_is_stalled(rw_coach *coach, const rw_replicant *replicant, float seconds) {
     rw_planar told = replicant->command.velocity;
     bool is_told = replicant->command.base_mode == RW_BASE_TORQUE
                        ? replicant->command.brake == 0.0f
@@ -138,7 +138,7 @@ static void travel(rw_coach *coach, const rw_mission *mission, rw_game game, int
         if (coach->journey.outcome.serial == 0) {
             head_for_intent(coach, mission, game, agent);
         }
-        if (is_stalled(coach, driver->replicant, (float)steps * game.world->scene.dt)) {
+        if (rw_coach_is_stalled(coach, driver->replicant, (float)steps * game.world->scene.dt)) {
             sidestep(coach, game, agent);
         }
         if (!rw_coach_travel(coach, driver, steps, control)) {
@@ -163,7 +163,7 @@ static void stand_by(rw_coach *coach, const rw_mission *mission, rw_game game, i
     }
 }
 
-static void hold_hands(rw_coach *coach, const rw_replicant *replicant, rw_control *control) {
+void rw_coach_hold_hands(rw_coach *coach, const rw_replicant *replicant, rw_control *control) {
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         bool is_laden = replicant->grips[side].load != NULL;
         coach->has_home[side] = coach->has_home[side] && is_laden;
@@ -195,7 +195,7 @@ rw_control rw_coach_advise(rw_coach *coach, const rw_mission *mission, rw_game g
     float seconds = (float)own->scheme.period * game.world->scene.dt;
     rw_intent intent = rw_mission_intent(mission, game, agent);
     rw_control control = {0};
-    hold_hands(coach, replicant, &control);
+    rw_coach_hold_hands(coach, replicant, &control);
     bool is_new = !is_same_intent(intent, coach->intent);
     // A hand that has closed or opened finishes what it is doing, though that changed the intent.
     if (is_new && (coach->stage == RW_COACH_REACHING || coach->stage == RW_COACH_HOMING)) {

@@ -41,6 +41,12 @@ bool rw_coach_handle(rw_coach *coach, const rw_replicant *replicant, const rw_bo
 
 void rw_coach_set_out(rw_coach *coach, const rw_driver *driver, const rw_action_def *def);
 
+// Whether the base has been told to move, and has not, for too long. Call it once for each turn.
+bool rw_coach_is_stalled(rw_coach *coach, const rw_replicant *replicant, float seconds);
+
+// Writes the targets and grips of hands that are doing nothing but carry.
+void rw_coach_hold_hands(rw_coach *coach, const rw_replicant *replicant, rw_control *control);
+
 // False if the hand cannot get there from here.
 bool rw_coach_reach(rw_coach *coach, const rw_replicant *replicant, const rw_body *target);
 void rw_coach_draw_back(rw_coach *coach, const rw_replicant *replicant);

@@ -1,4 +1,4 @@
-# The part of rollwalk._core that csrc/bindings/overview.c adds.
+# The part of rollwalk._core that csrc/bindings/overview.c and escort.c add.
 
 from rollwalk._core import World
 
@@ -14,3 +14,10 @@ def draw_parts(world: World, replicant: int, /) -> bytes: ...
 
 # Points, as three float32 each.
 def route_ahead(world: World, replicant: int, /) -> bytes: ...
+def escort_create() -> object: ...
+def escort_begin(
+    escort: object, world: World, replicant: int, intent: int, side: int, id: int, point: object, /
+) -> None: ...
+def escort_advise(
+    escort: object, world: World, replicant: int, steps: int, /
+) -> tuple[bytes, int, str, bytes]: ...

@@ -16,6 +16,7 @@ from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_sce
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
+from rollwalk.tasks import Env
 from rollwalk.teleop import Operator
 from rollwalk.viewer import Coach
 from rollwalk.viewer.link import LOOPBACK, PORT
@@ -87,7 +88,7 @@ def run(arguments: argparse.Namespace) -> None:
     fingers = not arguments.no_hand_tracking
     with (
         termination_put_off() as terminations,
-        _coach(arguments, replicant, console) as coach,
+        _coach(arguments, play.env if play else replicant, console) as coach,
         Headset(eye_height=eye_height(person), hand_tracking=fingers) as headset,
     ):
         about = headset.description
@@ -119,12 +120,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _coach(
-    arguments: argparse.Namespace, replicant: BaseReplicant, console: Console
+    arguments: argparse.Namespace, followed: BaseReplicant | Env, console: Console
 ) -> contextlib.AbstractContextManager[Coach | None]:
     if not arguments.view:
         return contextlib.nullcontext()
     host, port = arguments.host, arguments.port
-    coach = Coach(replicant, instruction=arguments.instruction, host=host, port=port)
+    coach = Coach(followed, instruction=arguments.instruction, host=host, port=port)
     write(console, ("A coach can watch at ", ""), (coach.url, "bold"))
     return coach
 

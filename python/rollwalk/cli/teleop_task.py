@@ -1,4 +1,4 @@
-"""`rollwalk teleop --task`: play a task's episodes in VR."""
+"""The `--task` of `teleop` and `view`, with which a person plays a task's episodes."""
 
 import argparse
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 from rollwalk.cli import long_jobs
 from rollwalk.datasets.collecting import load_policy
 from rollwalk.tasks import Env, TaskSession
-from rollwalk.tasks.teleoperation import options_for
+from rollwalk.tasks.teleoperation import Locomotion, options_for
 from rollwalk.vr import teleoperate_task
 from rollwalk.world import World
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, with_policy: bool = True) -> None:
     """Declares the options."""
     add = parser.add_argument_group("playing a task").add_argument
     add("--task", metavar="ID", help="such as rollwalk/Fetch-v0, just fetch, or MODULE:ID")
@@ -23,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a keyword of the task or its environment, such as scene=room",
     )
     add("--first-seed", type=int, metavar="SEED", help="(default: one at random)")
+    if not with_policy:
+        parser.set_defaults(policy=None, chunk=None)
+        return
     add("--policy", help="one to take over from: expert, random, MODULE:NAME or FILE.py:NAME")
     add("--chunk", type=int, metavar="N", help="the most actions to take from one of its chunks")
 
@@ -36,23 +39,28 @@ def check(arguments: argparse.Namespace) -> None:
         raise ValueError("--chunk is for a policy, so it needs --policy too")
     if arguments.task is not None and arguments.instruction:
         raise ValueError("a task has its own instruction, so leave --instruction out")
-    if arguments.task is not None and arguments.view:
-        raise ValueError("a coach cannot follow a task from scene to scene, so leave --view out")
+
+
+def open_task(
+    arguments: argparse.Namespace, scene: World | None, locomotion: Locomotion | None = None
+) -> Env:
+    """The environment that the options ask for."""
+    long_jobs.find_modules_here()
+    flags = {"body": arguments.body, "scene": scene}
+    options = options_for(locomotion)
+    options |= {name: value for name, value in flags.items() if value is not None}
+    options |= dict(map(long_jobs.parse_option, arguments.option or []))
+    try:
+        return Env(arguments.task, **options)
+    except (TypeError, ModuleNotFoundError) as error:
+        raise ValueError(error) from None
 
 
 class Play:
     """Making it tries the first episode, which finds mistakes before anyone has a headset on."""
 
     def __init__(self, arguments: argparse.Namespace, scene: World | None) -> None:
-        long_jobs.find_modules_here()
-        flags = {"body": arguments.body, "scene": scene}
-        options = options_for(arguments.locomotion)
-        options |= {name: value for name, value in flags.items() if value is not None}
-        options |= dict(map(long_jobs.parse_option, arguments.option or []))
-        try:
-            self.env = Env(arguments.task, **options)
-        except (TypeError, ModuleNotFoundError) as error:
-            raise ValueError(error) from None
+        self.env = open_task(arguments, scene, arguments.locomotion)
         self._seed = self.env.reset(seed=arguments.first_seed)[1]["seed"]
         self._playing: dict[str, Any] = {
             "locomotion": arguments.locomotion,

@@ -1,12 +1,13 @@
 """`rollwalk view`: drive a replicant from a browser, or look through a recording."""
 
 import argparse
+import functools
 from pathlib import Path
 
 from rich.console import Console
 
 from rollwalk import viewer
-from rollwalk.cli import teleop
+from rollwalk.cli import teleop, teleop_task
 from rollwalk.cli.address import add_address
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.terminal import write
@@ -14,7 +15,7 @@ from rollwalk.demos import Recording
 from rollwalk.vr import Episode
 from rollwalk.vr.interrupts import termination_put_off
 
-SUMMARY = "Open a scene in a browser and drive in it, or scrub through a recording."
+SUMMARY = "Drive in a scene or play a task from a browser, or scrub through a recording."
 
 _MCAP = b"\x89MCAP"
 
@@ -38,11 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--record", type=Path, metavar="FOLDER", help="let the page record episodes here")
     add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
     add_address(parser)
+    teleop_task.add_arguments(parser, with_policy=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
     console = Console()
+    teleop_task.check(arguments)
     if arguments.file is not None and _is_recording(arguments.file):
         _play(arguments, console)
     else:
@@ -51,7 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _play(arguments: argparse.Namespace, console: Console) -> None:
     refuse_scene_options(arguments, f"but {arguments.file} is a recording")
-    for option in ("body", "record", "instruction"):
+    for option in ("body", "record", "instruction", "task"):
         if getattr(arguments, option):
             raise ValueError(f"--{option} is for a scene, but {arguments.file} is a recording")
     recording = Recording.open(arguments.file)
@@ -63,16 +66,20 @@ def _play(arguments: argparse.Namespace, console: Console) -> None:
 def _drive(arguments: argparse.Namespace, console: Console) -> None:
     if not arguments.file:
         refuse_scene_options(arguments, "so it needs a scene too")
-    replicant = teleop._cast(open_scene(arguments.file, arguments), arguments.body)
+    if arguments.task is None:
+        replicant = teleop._cast(open_scene(arguments.file, arguments), arguments.body)
+        play = functools.partial(viewer.teleoperate, replicant, instruction=arguments.instruction)
+    else:
+        scene = arguments.file and open_scene(arguments.file, arguments)
+        env = teleop_task.open_task(arguments, scene)
+        play = functools.partial(viewer.teleoperate_task, env, seed=arguments.first_seed)
 
     def report(episode: Episode) -> None:
         write(console, (f"Saved {episode.path}: {episode.steps} steps, {episode.outcome}", "green"))
 
     with termination_put_off() as terminations:
-        viewer.teleoperate(
-            replicant,
+        play(
             record=arguments.record,
-            instruction=arguments.instruction,
             host=arguments.host,
             port=arguments.port,
             on_open=lambda url: _announce(console, url),

@@ -2,6 +2,7 @@
 
 from rollwalk.viewer.coach import Coach
 from rollwalk.viewer.pilot import teleoperate
+from rollwalk.viewer.task_pilot import teleoperate_task
 from rollwalk.viewer.viewer import Viewer
 
-__all__ = ["Coach", "Viewer", "teleoperate"]
+__all__ = ["Coach", "Viewer", "teleoperate", "teleoperate_task"]

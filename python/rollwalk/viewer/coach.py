@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rollwalk import _checks
 from rollwalk.replicant import BaseReplicant
@@ -11,13 +11,17 @@ from rollwalk.viewer.messages import Progress
 from rollwalk.viewer.viewer import Viewer
 from rollwalk.vr import Status
 
+if TYPE_CHECKING:
+    import gymnasium
+
 
 class Coach(Viewer):
     """A viewer that cannot pause the world. Give its `note_status` to `vr.teleoperate`.
 
     Args:
-        replicant: The one that the person in the headset is.
-        instruction: What they have been asked to do.
+        replicant: The one that the person in the headset is. For `vr.teleoperate_task`, give the
+            environment instead, which it follows from scene to scene.
+        instruction: What they have been asked to do. A task has its own.
         host: As for `Viewer`.
         port: Likewise.
 
@@ -25,33 +29,43 @@ class Coach(Viewer):
         instruction: It may be changed, as between episodes.
     """
 
-    _ROLE = "coach"
+    _role = "coach"
 
     def __init__(
         self,
-        replicant: BaseReplicant,
+        replicant: BaseReplicant | gymnasium.Env[Any, Any],
         *,
         instruction: str = "",
         host: str = LOOPBACK,
         port: int = PORT,
     ) -> None:
+        self._env = None
+        if hasattr(replicant, "unwrapped"):
+            from rollwalk.tasks.environment import unwrapped
+
+            self._env = unwrapped(replicant)
+            replicant = self._env.replicant
         if not isinstance(replicant, BaseReplicant):
-            raise TypeError(f"replicant must be a replicant, not {replicant!r}")
+            raise TypeError(f"replicant must be a replicant or a task's env, not {replicant!r}")
         self._replicant = replicant
         self.instruction = _checks.text(instruction, "instruction")
         super().__init__(replicant.world, host=host, port=port)
-        self._feed.progress = Progress(instruction, trouble="Waiting for the headset")
+        self._feed.progress = Progress(
+            instruction, trouble="Waiting for the headset", replicant=replicant.id
+        )
 
     def note_status(self, status: Status) -> None:
         """Takes each frame's, as `on_frame`."""
+        if self._env is not None and not self._is_closed:
+            self._replicant = self._env.replicant
+            self.show(self._replicant.world)
+            self._after_steps(0)  # an environment's steps do not go through `world.step`
         self._feed.progress = Progress(
-            self.instruction,
+            status.instruction or self.instruction,
             status.notice,
             status.trouble,
             status.recording,
             status.episodes,
             status.discarded,
+            self._replicant.id,
         )
-
-    def _extras(self) -> dict[str, Any]:
-        return {"replicant": self._replicant.id}

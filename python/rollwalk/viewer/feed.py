@@ -63,7 +63,8 @@ class Feed:
 
     def _take(self, want: Want) -> Glimpse | str | None:
         world, began = self.world, time.thread_time()
-        is_whole = want.whole or world is not self._sent
+        is_another = world is not self._sent
+        is_whole = want.whole or is_another
         try:
             block = world._core.store() if is_whole else world._core.snapshot()
         except Error as error:
@@ -74,5 +75,12 @@ class Feed:
         touches = self._touches.copy()
         self._touches -= touches
         return Glimpse(
-            block, is_whole, world.dt, cameras, list(touches), self.is_paused, self.progress
+            block,
+            is_whole,
+            is_another,
+            world.dt,
+            cameras,
+            list(touches),
+            self.is_paused,
+            self.progress,
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,25 @@ SPEED, TURN_RATE = 0.7, 1.0
 _KEY_PATIENCE = 0.5
 
 _Steps: TypeAlias = Generator[Action, None, None]
+
+
+class Job(Protocol):
+    """What an order has begun, such as an action."""
+
+    @property
+    def done(self) -> bool:
+        """Whether it has ended."""
+
+    @property
+    def status(self) -> ActionStatus:
+        """How."""
+
+    @property
+    def reason(self) -> str:
+        """Why, if it has failed."""
+
+    def cancel(self) -> object:
+        """Ends it."""
 
 
 def label_of(thing: Body | BaseReplicant) -> str:
@@ -47,8 +66,8 @@ class Helm:
 
     def __init__(self, replicant: BaseReplicant) -> None:
         self.notice = ""
-        self._replicant = replicant
-        self._action: Action | None = None
+        self._replicant, self._arms = replicant, list(replicant.ability.arms)
+        self._action: Job | None = None
         self._closing: Arm | None = None
         self._steering = 0.0  # the seconds for which held keys still count
 
@@ -60,31 +79,29 @@ class Helm:
             return
         label = label_of(thing)
         if not isinstance(thing, Body):
-            self._begin(f"Going to {label}", lambda: replicant.navigate_to(thing))
+            self._begin(f"Going to {label}", lambda: self._go_to(thing))
         elif (openness := _openness(thing)) is not None:
-            verb, work = (
-                ("Opening", replicant.open) if openness < 0.5 else ("Closing", replicant.close)
-            )
-            self._begin(f"{verb} {label}", lambda: work(thing))
-        elif thing.motion == "dynamic":
-            self._begin(f"Fetching {label}", lambda: replicant.do(self._fetch(thing)))
-        elif self._is_floor(thing, point):
-            words = f"Going to ({point[0]:.1f}, {point[1]:.1f})"
-            self._begin(words, lambda: replicant.navigate_to(point))
+            verb = "Opening" if (opens := openness < 0.5) else "Closing"
+            self._begin(f"{verb} {label}", lambda: self._work(thing, opens))
+        elif thing.motion == "dynamic" and not self._has_full_hands():
+            self._begin(f"Fetching {label}", lambda: self._fetch(thing))
+        elif thing.motion != "dynamic" and self._is_floor(thing, point):
+            self._begin(f"Going to ({point[0]:.1f}, {point[1]:.1f})", lambda: self._go_to(point))
         elif replicant.dynamic.held_objects:
-            self._begin(f"Placing on {label}", lambda: replicant.do(self._deliver(thing)))
+            where = "in" if thing.motion == "dynamic" else "on"
+            self._begin(f"Placing {where} {label}", lambda: self._deliver(thing))
         else:
-            self._begin(f"Going to {label}", lambda: replicant.navigate_to(thing))
+            self._begin(f"Going to {label}", lambda: self._go_to(thing))
 
     def move(self, distance: float) -> None:
         """Straight on, with the arms left as they are."""
         words = "Moving forward" if distance > 0 else "Moving back"
-        self._begin(words, lambda: self._replicant.move_by(distance, reset_arms=False))
+        self._begin(words, lambda: self._nudge(distance, 0.0))
 
     def turn(self, angle: float) -> None:
         """On the spot."""
         words = "Turning left" if angle > 0 else "Turning right"
-        self._begin(words, lambda: self._replicant.turn_by(angle, reset_arms=False))
+        self._begin(words, lambda: self._nudge(0.0, angle))
 
     def steer(self, forward: float, turn: float) -> None:
         """Drives at these shares of full speed, until it is told otherwise or hears no more."""
@@ -106,22 +123,21 @@ class Helm:
 
     def rest(self) -> None:
         """Brings the arms back."""
-        arms = self._replicant.ability.arms
-        self._begin("Resting the arms", lambda: self._replicant.reset_arm(arms, duration=0.5))
+        self._begin("Resting the arms", self._rest_arms)
 
     def grip(self, arm: Arm) -> None:
         """Closes a hand that is empty, and opens one that is not."""
         held = self._replicant.dynamic.held_objects.get(arm)
-        self._replicant.set_grip(arm, held is None)
+        self._set_grip(arm, held is None)
         if held is None:
             self._closing = arm
         else:
             self.notice = f"Let go of {label_of(self._replicant.world.get(held))}"
 
-    def after_step(self) -> None:
-        """Says how things have turned out."""
-        if self._steering > (dt := self._replicant.world.dt):
-            self._steering -= dt
+    def after_step(self, seconds: float) -> None:
+        """Says how things have turned out, now that so many have gone by."""
+        if self._steering > seconds:
+            self._steering -= seconds
         elif self._steering:
             self.stop()
         if (arm := self._closing) is not None:
@@ -129,7 +145,7 @@ class Helm:
             if held := self._replicant.dynamic.held_objects.get(arm):
                 self.notice = f"Took {label_of(self._replicant.world.get(held))}"
             else:
-                self._replicant.set_grip(arm, False)  # a hand takes things only as it closes
+                self._set_grip(arm, False)  # a hand takes things only as it closes
                 self.notice = f"The {arm.name} hand is near nothing that it can take"
         if (action := self._action) is not None and action.done:
             self._action = None
@@ -142,7 +158,7 @@ class Helm:
         is_rug = high[2] - low[2] < 0.05 and np.abs(rise) < 0.05
         return bool(is_rug or (body.motion == "static" and rise < _FLOOR_HEIGHT))
 
-    def _begin(self, words: str, start: Callable[[], Action]) -> None:
+    def _begin(self, words: str, start: Callable[[], Job]) -> None:
         self._cancel()
         self._action, self.notice = start(), words
 
@@ -157,11 +173,37 @@ class Helm:
         assert isinstance(self._replicant, Replicant | WheelchairReplicant)
         self._replicant.drive(forward=forward, turn=turn)
 
-    def _fetch(self, body: Body) -> _Steps:
-        yield self._replicant.navigate_to(body)
-        yield self._replicant.pick_up(body)
+    def _has_full_hands(self) -> bool:
+        return set(self._arms) <= self._replicant.dynamic.held_objects.keys()
 
-    def _deliver(self, furniture: Body) -> _Steps:
-        arm = max(self._replicant.dynamic.held_objects)
-        yield self._replicant.navigate_to(furniture, arm=arm)
-        yield self._replicant.place(furniture, arm)
+    def _set_grip(self, arm: Arm, is_closed: bool) -> None:
+        self._replicant.set_grip(arm, is_closed)
+
+    def _nudge(self, distance: float, angle: float) -> Job:
+        if angle:
+            return self._replicant.turn_by(angle, reset_arms=False)
+        return self._replicant.move_by(distance, reset_arms=False)
+
+    def _rest_arms(self) -> Job:
+        return self._replicant.reset_arm(self._replicant.ability.arms, duration=0.5)
+
+    def _go_to(self, target: Body | BaseReplicant | Vector) -> Job:
+        return self._replicant.navigate_to(target)
+
+    def _work(self, door: Body, opens: bool) -> Job:
+        return self._replicant.open(door) if opens else self._replicant.close(door)
+
+    def _fetch(self, body: Body) -> Job:
+        def steps() -> _Steps:
+            yield self._replicant.navigate_to(body)
+            yield self._replicant.pick_up(body)
+
+        return self._replicant.do(steps())
+
+    def _deliver(self, target: Body) -> Job:
+        def steps() -> _Steps:
+            arm = max(self._replicant.dynamic.held_objects)
+            yield self._replicant.navigate_to(target, arm=arm)
+            yield self._replicant.place(target, arm)
+
+        return self._replicant.do(steps())

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-# A script is watched and may be paused; a pilot drives from the page; a coach only looks on.
-Role: TypeAlias = Literal["script", "pilot", "coach"]
+# A script is watched and may be paused; a pilot drives from the page, and a player does so in a
+# task; a coach only looks on.
+Role: TypeAlias = Literal["script", "pilot", "player", "coach"]
 
 # A replicant's id, one of its parts, and the id of what that touched.
 Touch: TypeAlias = tuple[int, int, int]
@@ -24,13 +25,16 @@ class Opening:
     port: int
     role: Role
     cutaway: float | None
-    replicant: int = 0  # the one to look at first
     recording: Path | None = None  # which the page then plays by itself
     records: bool = False  # whether a pilot has a folder for episodes
 
+    @property
+    def is_driven(self) -> bool:
+        """From the page."""
+        return self.role in ("pilot", "player")
 
-@dataclass(frozen=True)
-class Progress:
+
+class Progress(NamedTuple):
     """How a pilot or a person in VR is getting on."""
 
     instruction: str = ""
@@ -39,6 +43,8 @@ class Progress:
     recording: float | None = None  # the seconds of the episode in progress
     kept: int = 0
     discarded: int = 0
+    replicant: int = 0  # the one that they are
+    route: bytes = b""  # points, of one that the world does not know of
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Glimpse:
 
     block: bytes  # a snapshot, or a whole world
     is_whole: bool
+    is_another: bool  # world than the last
     dt: float
     cameras: dict[int, Any]  # each replicant's settings
     touches: list[Touch]  # since the last glimpse

@@ -7,7 +7,7 @@ import json
 import queue
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
@@ -16,7 +16,7 @@ from rollwalk.errors import Error, StateError
 from rollwalk.replicant import BaseReplicant, WheelchairReplicant
 from rollwalk.viewer.helm import Helm
 from rollwalk.viewer.link import LOOPBACK, PORT
-from rollwalk.viewer.messages import Order, Progress
+from rollwalk.viewer.messages import Order, Progress, Role
 from rollwalk.viewer.viewer import Viewer
 from rollwalk.vr.episodes import Episode, Episodes
 from rollwalk.vr.interrupts import interrupted_once
@@ -65,9 +65,7 @@ def teleoperate(
         raise TypeError(f"replicant must be a replicant, not {replicant!r}")
     folder = None if record is None else checked_path(record, "recording")
     limit, task = _checked_seconds(seconds), _checks.text(instruction, "instruction")
-    body = "wheelchair" if isinstance(replicant, WheelchairReplicant) else "walker"
-    about = {"replicant": replicant.id, "body": body, "locomotion": "browser"}
-    about |= json.loads(_as_json(metadata))
+    about = about_pilot(replicant) | json.loads(_as_json(metadata))
     _check_functions(
         on_open=on_open,
         before_step=before_step,
@@ -78,21 +76,38 @@ def teleoperate(
     if folder and replicant.world._note_tracked:
         raise Error("this world is being recorded already; close that recorder first")
     episodes = Episodes(replicant.world, folder, task, on_episode) if folder else None
-    desk = Desk(replicant, episodes, about, after_reset)
-    with interrupted_once(), _Cockpit(replicant, desk, task, host, port) as cockpit:
-        outcome = "interrupted"
-        try:
-            if on_open is not None:
-                on_open(cockpit.url)
-            outcome = cockpit.run(time.monotonic() + limit, before_step, until)
-        finally:
-            if episodes is not None:
-                episodes.close(outcome)
-    return episodes.saved if episodes else []
+    desk = Desk(replicant, episodes, about, after_reset, task, before_step)
+    return fly(desk, (host, port), limit, on_open, until)
+
+
+def about_pilot(replicant: BaseReplicant) -> dict[str, Any]:
+    """The metadata that each of their episodes has."""
+    body = "wheelchair" if isinstance(replicant, WheelchairReplicant) else "walker"
+    return {"replicant": replicant.id, "body": body, "locomotion": "browser"}
+
+
+def fly(
+    desk: Desk,
+    address: tuple[str, int],
+    seconds: float,
+    on_open: Callable[[str], object] | None,
+    until: Callable[[], object] | None,
+) -> list[Episode]:
+    """Serves a desk's page until it is time to stop, and returns the episodes that were kept."""
+    outcome = "interrupted"
+    with interrupted_once(), contextlib.ExitStack() as cleanup:
+        cleanup.callback(lambda: desk.close(outcome))
+        cockpit = cleanup.enter_context(_Cockpit(desk, *address))
+        if on_open is not None:
+            on_open(cockpit.url)
+        outcome = cockpit.run(time.monotonic() + seconds, until)
+    return desk.episodes.saved if desk.episodes else []
 
 
 class Desk:
     """Carries out the page's orders: those about episodes itself, and the rest at the helm."""
+
+    ROLE: ClassVar[Role] = "pilot"
 
     def __init__(
         self,
@@ -100,10 +115,29 @@ class Desk:
         episodes: Episodes | None,
         metadata: Mapping[str, Any],
         after_reset: Callable[[World], object] | None,
+        instruction: str = "",
+        before_step: Callable[[World], object] | None = None,
     ) -> None:
+        self.replicant, self.instruction = replicant, instruction
         self.helm, self.episodes = Helm(replicant), episodes
         self._world, self._start = replicant.world, replicant.world.snapshot()
-        self._metadata, self._after_reset = metadata, after_reset
+        self._metadata, self._after_reset, self._before_step = metadata, after_reset, before_step
+
+    def wants_step(self) -> bool:
+        """Whether the world should go on, if it is not paused."""
+        return True
+
+    def step(self, sync: Callable[[int], object]) -> None:
+        """Takes one of the world's. `sync` is for one that bypasses `world.step`."""
+        if self._before_step is not None:
+            self._before_step(self._world)
+        self._world.step()
+        self.helm.after_step(self._world.dt)
+
+    def close(self, outcome: str) -> None:
+        """Keeps the episode in progress, and waits for the files."""
+        if self.episodes is not None:
+            self.episodes.close(outcome)
 
     def obey(self, order: Order) -> None:
         """An order that cannot be carried out leaves a notice."""
@@ -117,13 +151,15 @@ class Desk:
             except ValueError as error:
                 self.helm.notice = f"Refused: {error}"
 
-    def progress(self, instruction: str) -> Progress:
+    def progress(self) -> Progress:
         """Also raises any error of the disk's."""
+        plain = Progress(self.instruction, self.helm.notice, replicant=self.replicant.id)
         if (episodes := self.episodes) is None:
-            return Progress(instruction, self.helm.notice)
+            return plain
         episodes.poll()
-        counts = episodes.seconds, episodes.kept, episodes.discarded
-        return Progress(instruction, self.helm.notice, "", *counts)
+        return plain._replace(
+            recording=episodes.seconds, kept=episodes.kept, discarded=episodes.discarded
+        )
 
     def _manage(self, verb: str) -> str:
         if (episodes := self.episodes) is None:
@@ -153,37 +189,27 @@ class Desk:
 
 
 class _Cockpit(Viewer):
-    _ROLE = "pilot"
+    def __init__(self, desk: Desk, host: str, port: int) -> None:
+        self._desk, self._role = desk, desk.ROLE
+        super().__init__(desk.replicant.world, speed=1.0, host=host, port=port)
 
-    def __init__(
-        self, replicant: BaseReplicant, desk: Desk, instruction: str, host: str, port: int
-    ) -> None:
-        self._replicant, self._desk, self._instruction = replicant, desk, instruction
-        super().__init__(replicant.world, speed=1.0, host=host, port=port)
-
-    def run(
-        self,
-        deadline: float,
-        before_step: Callable[[World], object] | None,
-        until: Callable[[], object] | None,
-    ) -> str:
+    def run(self, deadline: float, until: Callable[[], object] | None) -> str:
         """Returns the outcome of the episode in progress."""
-        world, desk = self._replicant.world, self._desk
+        desk = self._desk
         while time.monotonic() < deadline:
             if until is not None and until():
                 return "stopped"
             if self._has_ended:
                 self.wait()  # which says so
-            self._feed.progress = desk.progress(self._instruction)
             may_step = self._browsers and (self._steps_allowed or not self.paused)
+            may_step = may_step and desk.wants_step()
+            self.show(desk.replicant.world)
+            self._feed.progress = desk.progress()
             with contextlib.suppress(queue.Empty):
                 desk.obey(self._orders.get(not may_step, _IDLE_SECONDS))
                 continue
             if may_step:
-                if before_step is not None:
-                    before_step(world)
-                world.step()
-                desk.helm.after_step()
+                desk.step(self.sync)
         return "time_up"
 
     def _wait_for_turn(self) -> None:
@@ -192,4 +218,4 @@ class _Cockpit(Viewer):
             self._steps_allowed = max(self._steps_allowed - 1, 0)
 
     def _extras(self) -> dict[str, Any]:
-        return {"replicant": self._replicant.id, "records": self._desk.episodes is not None}
+        return {"records": self._desk.episodes is not None}

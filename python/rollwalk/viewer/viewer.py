@@ -10,7 +10,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from rollwalk import _checks
 from rollwalk.demos import Recording
@@ -46,7 +46,7 @@ class Viewer:
         port: The first to try; 0 takes any that is free.
     """
 
-    _ROLE: ClassVar[Role] = "script"
+    _role: Role = "script"
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class Viewer:
         address = checked_address(host, port)
         cutaway = _CUTAWAY if world.rooms else None
         path = subject.path if isinstance(subject, Recording) else None
-        self._link = Link(Opening(*address, self._ROLE, cutaway, recording=path, **self._extras()))
+        self._link = Link(Opening(*address, self._role, cutaway, recording=path, **self._extras()))
         self._link.listen(self._feed.answer, self._hear, self._end)
         world._watcher = self._take_steps
 

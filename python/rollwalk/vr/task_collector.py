@@ -22,6 +22,22 @@ INTERVAL = 1.5
 _FADE_SECONDS = 0.3
 
 
+def open_take(env: Env, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
+    """Starts recording the episode that a reset has just begun."""
+    from rollwalk.tasks.takes import Take, preface_of
+
+    episodes.move_to(env.world, env.instruction)
+    Take(env, episodes.start(metadata, preface_of(env)))
+
+
+def end_take(env: Env, episodes: Episodes | None, outcome: str | None) -> None:
+    """Keeps the episode that is being recorded, if any; or with no outcome, discards it."""
+    if env._take is not None:
+        env._take.stop(outcome)
+    if episodes is not None:
+        episodes.end(outcome)
+
+
 class TaskCollector(Collector):
     """Plays episodes with one seed after another, and records each that is begun.
 
@@ -88,18 +104,11 @@ class TaskCollector(Collector):
         self._open()
 
     def _open(self) -> None:
-        from rollwalk.tasks.takes import Take, preface_of
-
-        env = self._env
         if self._episodes is not None:
-            self._episodes.move_to(env.world, self._instruction)
-            Take(env, self._episodes.start(self._about(), preface_of(env)))
+            open_take(self._env, self._episodes, self._about())
 
     def _end(self, outcome: str | None) -> None:
-        if self._env._take is not None:
-            self._env._take.stop(outcome)
-        if self._episodes is not None:
-            self._episodes.end(outcome)
+        end_take(self._env, self._episodes, outcome)
 
     def _go_to(self, seed: int) -> None:
         self._set_up(seed, self.calibration)

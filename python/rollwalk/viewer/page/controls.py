@@ -12,7 +12,7 @@ from rollwalk import rotations
 from rollwalk._types import Floats
 from rollwalk.enums import Arm, BodyPart, Limb
 from rollwalk.replicant import BaseReplicant
-from rollwalk.viewer.messages import Order
+from rollwalk.viewer.messages import Opening, Order
 from rollwalk.viewer.page.panel import Post, on_choice, posting
 from rollwalk.viewer.page.scenery import ROOT
 
@@ -44,7 +44,7 @@ class Controls:
         keys: For `run_script`.
     """
 
-    def __init__(self, server: viser.ViserServer, post: Post, records: bool) -> None:
+    def __init__(self, server: viser.ViserServer, post: Post, opening: Opening) -> None:
         gui = server.gui
         for title, row in (("Drive", _DRIVE), ("Grasp", _GRIP)):
             hint = " · ".join(f"{key}: {name.lower()}" for _, name, key in row.values())
@@ -59,9 +59,11 @@ class Controls:
         self._dragged = gui.add_dropdown(
             "Drag hands", ["neither", "left", "right", "both"], initial_value="right"
         )
-        if records:
-            orders = {verb: Order(verb.lower()) for verb in ("Record", "Keep", "Discard")}
-            on_choice(gui.add_button_group("Episode", list(orders)), post, orders)
+        is_task = opening.role == "player"  # whose every episode is recorded from its start
+        verbs = ["Record"] * (not is_task) + ["Keep"] * opening.records + ["Discard"]
+        if opening.records or is_task:
+            orders = {verb: Order(verb.lower()) for verb in verbs}
+            on_choice(gui.add_button_group("Episode", verbs), post, orders)
         gui.add_button("Reset the scene", color="gray").on_click(posting(post, "reset"))
         self._base = server.scene.add_frame(f"{ROOT}/pilot", show_axes=False)
         self._handles = [_Handle(server.scene, arm, post) for arm in Arm]

@@ -29,13 +29,13 @@ class Page:
         self._scenery, self._marks = Scenery(server), Marks(server.scene, ROOT)
         self._heading = gui.add_html("")
         self._transport = Transport(gui, source, post, may_pause=role != "coach")
-        self._controls = Controls(server, post, opening.records) if role == "pilot" else None
+        self._controls = Controls(server, post, opening) if opening.is_driven else None
         self._tally = gui.add_html("", visible=opening.records or role == "coach")
         self._news = gui.add_html("", visible=role != "script")
         self._portrait = Portrait(gui, opening)
         self._picked = gui.add_html("")
         self._options = Options(gui, opening)
-        self._is_aimed = False
+        self._is_aimed, self._is_operated = False, role != "script"
         run_script(server, self._controls.keys if self._controls else None)
         server.scene.on_click()(self._post_click)  # type: ignore[arg-type]  # it takes coroutines
 
@@ -49,15 +49,18 @@ class Page:
         self._source.update(seconds)
         if (world := self._source.world) is None:
             return
-        replicant, options = self._portrait.chosen(world), self._options
-        progress = self._source.progress
+        progress, options = self._source.progress, self._options
+        replicant = self._portrait.chosen(world, progress.replicant)
+        if self._source.is_another:
+            self._scenery.forget()
         with self._server.atomic():
             self._scenery.show(world, options.cutaway, options.shadows.value)
-            if not self._is_aimed:
+            if not self._is_aimed and (replicant is not None or not self._is_operated):
                 self._scenery.aim(replicant)
                 self._is_aimed = True
             self._scenery.follow(replicant if options.follow.value else None)
-            self._portrait.show(replicant, self._marks.show(world, self._source.passed, now))
+            lit = self._marks.show(world, self._source.passed, self._source.routes(world), now)
+            self._portrait.show(replicant, lit)
             self._transport.show(world)
             self._heading.content = words.heading(progress)
             self._tally.content = words.tally(progress)

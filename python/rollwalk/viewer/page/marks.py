@@ -11,6 +11,7 @@ from rollwalk import _core
 from rollwalk.viewer.messages import Touch
 from rollwalk.viewer.page import drawing
 from rollwalk.viewer.page.items import CYLINDER, ITEM, Items
+from rollwalk.viewer.page.models import Array
 from rollwalk.viewer.page.nodes import Nodes
 from rollwalk.world import World
 
@@ -49,13 +50,18 @@ def lit_parts(world: World, touches: Iterable[Touch]) -> Items:
     return items
 
 
-def route_dots(world: World) -> Items:
-    """Discs along what is left of each replicant's route, with a large one at its end."""
+def routes_in(world: World) -> list[Array]:
+    """What is left of each that a replicant is following, as points (K, 3)."""
+    found = [_core.route_ahead(world._core, each.id) for each in world.replicants]
+    return [np.frombuffer(points, np.float32).reshape(-1, 3) for points in found]
+
+
+def route_dots(routes: Iterable[Array]) -> Items:
+    """Discs along each, with a large one at its end."""
     found = [np.zeros(0, ITEM)]
-    for replicant in world.replicants:
-        points = np.frombuffer(_core.route_ahead(world._core, replicant.id), np.float32)
-        dots = np.zeros(len(points) // 3, ITEM)
-        dots["position"] = points.reshape(-1, 3)
+    for points in routes:
+        dots = np.zeros(len(points), ITEM)
+        dots["position"] = points
         dots["half"] = (_DOT_RADIUS, _DOT_RADIUS, 0.008)
         dots["half"][-1:, :2] = _GOAL_RADIUS
         found.append(dots)
@@ -72,7 +78,9 @@ class Marks:
         self._routes = Nodes(scene, f"{parent}/routes")
         self._fading: dict[Touch, float] = {}  # when each goes out
 
-    def show(self, world: World, passed: Iterable[Touch], now: float) -> list[Touch]:
+    def show(
+        self, world: World, passed: Iterable[Touch], routes: list[Array], now: float
+    ) -> list[Touch]:
         """`passed` have come and perhaps gone since the last call. Returns all that are lit."""
         self._fading.update(dict.fromkeys(passed, now + _AFTERGLOW))
         self._fading = {
@@ -82,5 +90,5 @@ class Marks:
         }
         touches = sorted({*self._fading, *touches_in(world)})
         self._parts.show(drawing.primitive_batches(lit_parts(world, touches)))
-        self._routes.show(drawing.primitive_batches(route_dots(world)))
+        self._routes.show(drawing.primitive_batches(route_dots(routes)))
         return touches

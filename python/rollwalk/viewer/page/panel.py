@@ -84,8 +84,7 @@ class Portrait:
     """One replicant: what it sees, holds and touches."""
 
     def __init__(self, gui: viser.GuiApi, opening: Opening) -> None:
-        self._is_operated, self._is_piloted = opening.role != "script", opening.role == "pilot"
-        self._id = opening.replicant
+        self._is_operated, self._is_piloted = opening.role != "script", opening.is_driven
         self._ids: dict[str, int] = {}
         self._choice: viser.GuiDropdownHandle[str] = gui.add_dropdown(
             "Replicant", [""], visible=False
@@ -94,7 +93,7 @@ class Portrait:
         self._view = gui.add_image(self._pixels, format="jpeg", jpeg_quality=85, visible=False)
         self._senses = gui.add_html("")
 
-    def chosen(self, world: World) -> BaseReplicant | None:
+    def chosen(self, world: World, operated: int) -> BaseReplicant | None:
         """The one that is operated, or that the person has picked."""
         if not self._is_operated:
             ids = {
@@ -103,8 +102,8 @@ class Portrait:
             if ids != self._ids:
                 self._ids, self._choice.options = ids, list(ids) or [""]
                 self._choice.visible = len(ids) > 1
-            self._id = ids.get(self._choice.value, 0)
-        return world._replicants.get(self._id)
+            return world._replicants.get(ids.get(self._choice.value, 0))
+        return world._replicants.get(operated)
 
     def show(self, replicant: BaseReplicant | None, touches: list[Touch]) -> None:
         """Call it each frame."""
@@ -130,7 +129,7 @@ class Options:
     """How the scene is shown."""
 
     def __init__(self, gui: viser.GuiApi, opening: Opening) -> None:
-        with gui.add_folder("View", expand_by_default=opening.role != "pilot"):
+        with gui.add_folder("View", expand_by_default=not opening.is_driven):
             self.follow = gui.add_checkbox("Follow", True, hint="Keep the replicant in view")
             self.shadows = gui.add_checkbox("Shadows", True)
             self._cutaway = gui.add_slider(

@@ -50,6 +50,10 @@ class Scenery:
         self._theatre = Theatre(scene, f"{ROOT}/puppets")
         self._anchor: Floats | None = None  # where the followed one is kept
 
+    def forget(self) -> None:
+        """Before another world, whose bodies would otherwise all seem to have moved."""
+        self._drawing = Drawing()
+
     def show(self, world: World, cutaway: float, shadows: bool) -> None:
         """Cut off at that height."""
         if shadows and self._shadows is None:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from rollwalk import _core
 from rollwalk.demos import Recording
 from rollwalk.errors import Error, StateError
 from rollwalk.viewer.messages import Glimpse, Order, Progress, Touch, Want
-from rollwalk.viewer.page.marks import touches_in
+from rollwalk.viewer.page.marks import routes_in, touches_in
+from rollwalk.viewer.page.models import Array
 from rollwalk.world import World
 
 # Going further than this many steps, it is quicker to start from one of the file's snapshots.
@@ -21,6 +24,7 @@ class Source:
     Attributes:
         world: None until there is one.
         passed: The touches that the latest update went through.
+        is_another: Whether that update brought another world.
         sought: The step that the slider was last put at, unless time has moved on from it.
         fault: Why there is no newer world, if something has gone wrong.
     """
@@ -28,7 +32,7 @@ class Source:
     def __init__(self) -> None:
         self.world: World | None = None
         self.passed: list[Touch] = []
-        self.is_paused = False
+        self.is_paused = self.is_another = False
         self.progress = Progress()
         self.sought: int | None = None
         self.fault = ""
@@ -40,6 +44,10 @@ class Source:
     def obey(self, order: Order) -> None:
         """Pauses, steps and so on."""
         raise NotImplementedError
+
+    def routes(self, world: World) -> list[Array]:
+        """What is left of each that is being followed in its world, as points (K, 3)."""
+        return []
 
 
 class Replica(Source):
@@ -53,13 +61,13 @@ class Replica(Source):
         self._block: bytes | None = None  # None while the whole world is needed
 
     def update(self, seconds: float) -> None:
-        self.passed = []
+        self.passed, self.is_another = [], False
         glimpse = self._ask(Want(whole=self._block is None))
         if isinstance(glimpse, str):
             self.fault = glimpse
         elif glimpse is not None:
             self.passed, self.is_paused = glimpse.touches, glimpse.is_paused
-            self.progress = glimpse.progress
+            self.progress, self.is_another = glimpse.progress, glimpse.is_another
             try:
                 self._take(glimpse)
                 self._block, self.fault = glimpse.block, ""
@@ -69,6 +77,9 @@ class Replica(Source):
 
     def obey(self, order: Order) -> None:
         self._tell(order)
+
+    def routes(self, world: World) -> list[Array]:
+        return [*routes_in(world), np.frombuffer(self.progress.route, np.float32).reshape(-1, 3)]
 
     def _take(self, glimpse: Glimpse) -> None:
         if glimpse.is_whole or self.world is None:
