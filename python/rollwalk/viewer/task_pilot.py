@@ -66,6 +66,9 @@ class TaskDesk(Desk):
 
     ROLE = "player"
     helm: TaskHelm
+    _is_in_turn: bool
+    _idle: float  # simulated seconds since the person last did anything
+    _resumes: float | None  # by the clock, once an episode is over
 
     def __init__(
         self, env: Env, seed: int | None, episodes: Episodes | None, metadata: Mapping[str, Any]
@@ -129,7 +132,7 @@ class TaskDesk(Desk):
         self._seed, self.instruction = info["seed"], info["instruction"]
         self.replicant, self.helm = env.replicant, TaskHelm(env)
         self._waiting: list[Order] = []
-        self._resumes: float | None = None
+        self._resumes = None
         self._is_in_turn, self._idle = False, _SETTLING
         if self.episodes is not None:
             open_take(env, self.episodes, about_pilot(self.replicant) | dict(self._metadata))
