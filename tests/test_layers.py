@@ -10,6 +10,7 @@ CORE, PACKAGE = PROJECT / "csrc", PROJECT / "python/rollwalk"
 # Conveniences that the public API has on a lower class. Each imports when it is called.
 CALLS_UPWARDS = {
     ("ik/pose.py", "clips"),  # Pose.save_bvh
+    ("ik/skeleton.py", "avatars"),  # Skeleton.from_avatar
     ("meaning/world_methods.py", "scenes"),  # World.add_object
     ("demos/episode.py", "tasks"),  # TaskEpisode.make_env
 }

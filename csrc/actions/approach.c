@@ -58,7 +58,7 @@ static bool wrist_beside(const rw_replicant *replicant, int side, const rw_colli
     rw_pose wrist = {rw_add_scaled(rw_add_scaled(flank, back, hand->half.x), fingers, -1.35f),
                      rotation};
     goal->position = rw_untransform(replicant->base, stand_off(hand, body, wrist));
-    return rw_dot(rw_sub(flank, aim), back) < WIDEST_GRASP * replicant->physique.scale;
+    return rw_dot(rw_sub(flank, aim), back) < WIDEST_GRASP * replicant->physique.sizes.hand;
 }
 
 rw_choice rw_choose_approach(const rw_replicant *replicant, int side, const rw_collider *body,

@@ -153,7 +153,8 @@ static bool plan_to_thing(const rw_driver *driver, const rw_traveller *traveller
     stand_in trial = {.replicant = *driver->replicant, .def = def, .target = &def->target};
     rw_driver_init(&trial.driver, &trial.replicant, driver->crowd, driver->peers);
     trial.driver.is_idle = true;
-    goal.radius = rw_max(LONGEST_REACH * trial.replicant.physique.scale, traveller->reach + 0.2f);
+    goal.radius =
+        rw_max(LONGEST_REACH * trial.replicant.physique.sizes.arm, traveller->reach + 0.2f);
     goal.judge = judge_reach;
     goal.context = &trial;
     return rw_plan_way(traveller, &goal, way, barrier);

@@ -54,18 +54,19 @@ static void find_meetings(const rw_replicant *giver, int side, const rw_replican
     rw_vec3 way = rw_normalize_or(rw_horizontal(rw_sub(to, from)), rw_unit_axis(0));
     rw_bounds load = rw_load_bounds(giver, side, rw_wrist(giver, side).rotation);
     rw_vec3 half = rw_scale(rw_sub(load.high, load.low), 0.5f);
-    float beyond = rw_min(half.x, half.y) + 0.11f * taker->physique.scale;
+    float beyond = rw_min(half.x, half.y) + 0.11f * taker->physique.sizes.hand;
     spots->count = 0;
     for (int i = 0; i < RW_COUNT_OF(shares) * RW_COUNT_OF(drops); i++) {
         rw_vec3 middle = rw_lerp(from, to, shares[i % RW_COUNT_OF(shares)]);
-        middle.z -= drops[i / RW_COUNT_OF(shares)] * taker->physique.scale;
+        middle.z -= drops[i / RW_COUNT_OF(shares)] * taker->physique.sizes.arm;
         rw_vec3 wrist = rw_untransform(taker->base, rw_add_scaled(middle, way, beyond));
         if (rw_shortfall(taker, taking_side, wrist) < 1e-3f) {
             spots->items[spots->count++] = rw_v3(middle.x, middle.y, middle.z - half.z);
         }
     }
     if (spots->count == 0) {
-        float reach = rw_min(0.5f * taker->physique.scale, taker->physique.def.ability.max_reach);
+        float reach =
+            rw_min(0.5f * taker->physique.sizes.arm, taker->physique.def.ability.max_reach);
         spots->items[spots->count++] =
             rw_sub(rw_add_scaled(to, way, -(0.9f * reach + beyond)), rw_v3(0, 0, half.z));
     }

@@ -144,7 +144,7 @@ static void note_any(void *found, const rw_contact *contact) {
 static bool bumps_head(const hauler *self, const knot *at, rw_vec3 neck, rw_vec3 shoulder,
                        rw_vec3 palm) {
     float scale = self->replicant->physique.scale;
-    float lean = rw_distance(shoulder, palm) - ARM * scale;
+    float lean = rw_distance(shoulder, palm) - ARM * self->replicant->physique.sizes.arm;
     if (lean <= 0.0f) {
         return false;
     }

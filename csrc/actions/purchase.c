@@ -47,14 +47,16 @@ static rw_vec3 before_face(const rw_replicant *replicant, const rw_body *body, f
     float scale = replicant->physique.scale, most = rw_max(extent_along(&box, up) - EDGE, 0.0f);
     float rise = replicant->base.position.z + WORKING_HEIGHT * scale - rw_transform(pose, point).z;
     point = rw_add_scaled(point, rw_reject(up, outward), rw_clamp(rise, -most, most));
-    return rw_add_scaled(point, outward, sign * (extent_along(&box, outward) + STAND_OFF * scale));
+    return rw_add_scaled(
+        point, outward,
+        sign * (extent_along(&box, outward) + STAND_OFF * replicant->physique.sizes.hand));
 }
 
 // A handle may be given on the surface, or in it.
 static rw_vec3 before_handle(const rw_replicant *replicant, const rw_body *body, rw_vec3 handle) {
     rw_pose pose = rw_collider_pose(body->collider);
     rw_shape palm = rw_sphere(rw_transform(pose, handle), 0.0f);
-    float room = STAND_OFF * replicant->physique.scale;
+    float room = STAND_OFF * replicant->physique.sizes.hand;
     rw_gap gap;
     return rw_collider_gap(body->collider, &palm, room, &gap)
                ? rw_add_scaled(handle, rw_unrotate(pose.rotation, gap.normal), room - gap.distance)
@@ -85,7 +87,7 @@ static float furthest_reach(const rw_replicant *replicant, int side, int height,
     over.z = (float)height * HEIGHT_STEP;
     float angle = rw_side_sign(side) * (LEAST_BEARING + (float)bearing * BEARING_STEP);
     rw_vec3 way = rw_v3(rw_cos(angle), rw_sin(angle), 0.0f);
-    float near = FOLDED * replicant->physique.scale, far = 1.3f * replicant->physique.scale;
+    float near = FOLDED * replicant->physique.sizes.arm, far = 1.3f * replicant->physique.sizes.arm;
     if (rw_shortfall(replicant, side, rw_add_scaled(over, way, 1.5f * near)) > 0.002f) {
         return -1.0f;
     }
@@ -106,7 +108,7 @@ static float entry_of(rw_reach_table *table, int side, int height, int bearing) 
 float rw_reach_to_spare(rw_reach_table *table, int side, rw_vec3 point) {
     const rw_replicant *replicant = table->replicant;
     rw_vec3 way = rw_horizontal(rw_sub(point, rw_upright_shoulder(replicant, side)));
-    float distance = rw_length(way), scale = replicant->physique.scale;
+    float distance = rw_length(way), scale = replicant->physique.sizes.arm;
     float height = point.z / HEIGHT_STEP + 0.5f;
     if (distance > 1.3f * scale || distance < FOLDED * scale ||
         !(height >= 0.0f && height < RW_REACH_HEIGHTS)) {

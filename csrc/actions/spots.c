@@ -58,7 +58,7 @@ typedef struct survey {
 static survey begin_survey(const rw_replicant *replicant, int side, rw_spots *spots) {
     rw_bounds load = rw_load_bounds(replicant, side, rw_wrist(replicant, side).rotation);
     rw_vec3 shoulder = rw_ik_arm_root(&replicant->physique.rig, side, &replicant->posture);
-    rw_vec3 ahead = rw_add_scaled(shoulder, rw_v3(0.45f, 0, -0.35f), replicant->physique.scale);
+    rw_vec3 ahead = rw_add_scaled(shoulder, rw_v3(0.45f, 0, -0.35f), replicant->physique.sizes.arm);
     spots->count = 0;
     return (survey){replicant,
                     rw_scale(rw_sub(load.high, load.low), 0.5f),

@@ -3,15 +3,13 @@
 #include "assets/finishes.h"
 #include "assets/simplify.h"
 #include "base/memory.h"
-
-#define RW_ASSET_CAPSULE "rollwalk.asset"
+#include "world/stored_assets.h"
 
 static void release_capsule(PyObject *capsule) {
     rw_asset_release(PyCapsule_GetPointer(capsule, RW_ASSET_CAPSULE));
 }
 
-// The capsule has a reference of its own.
-static PyObject *wrap_asset(rw_asset *asset) {
+PyObject *rw_wrap_asset(rw_asset *asset) {
     PyObject *capsule = PyCapsule_New(asset, RW_ASSET_CAPSULE, release_capsule);
     if (capsule != NULL) {
         rw_asset_retain(asset);
@@ -50,9 +48,17 @@ static PyObject *make_asset(PyObject *module, PyObject *args) {
     rw_put_back_floats(mode);
     PyEval_RestoreThread(thread);
     PyObject *capsule =
-        asset != NULL ? wrap_asset(asset) : rw_raise(PyModule_GetState(module), &error);
+        asset != NULL ? rw_wrap_asset(asset) : rw_raise(PyModule_GetState(module), &error);
     rw_asset_release(asset);
     return capsule;
+}
+
+static PyObject *asset_block(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const rw_asset *asset = PyCapsule_GetPointer(capsule, RW_ASSET_CAPSULE);
+    size_t size = 0;
+    const char *block = asset != NULL ? rw_asset_block(asset, &size) : NULL;
+    return block != NULL ? PyBytes_FromStringAndSize(block, (Py_ssize_t)size) : NULL;
 }
 
 static PyObject *assets_of(PyObject *module, PyObject *object) {
@@ -62,12 +68,12 @@ static PyObject *assets_of(PyObject *module, PyObject *object) {
     }
     rw_library library = {0};
     rw_error error;
-    PyObject *list = rw_scene_gather_assets(&world->world->scene, &library, &error)
+    PyObject *list = rw_gather_assets(world->world, &library, &error)
                          ? PyList_New(0)
                          : rw_raise(world->module, &error);
     rw_py_world_leave(world);
     for (int i = 0; i < library.count && list != NULL; i++) {
-        rw_append(&list, wrap_asset(library.items[i]));
+        rw_append(&list, rw_wrap_asset(library.items[i]));
     }
     rw_library_free(&library);
     return list;
@@ -128,9 +134,11 @@ static bool add_finishes(PyObject *module) {
 
 bool rw_py_add_assets(PyObject *module) {
     static PyMethodDef functions[] = {{"make_asset", make_asset, METH_VARARGS, NULL},
+                                      {"asset_block", asset_block, METH_O, NULL},
                                       {"assets_of", assets_of, METH_O, NULL},
                                       {"simplify", simplify, METH_VARARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
     return PyModule_AddFunctions(module, functions) == 0 && add_finishes(module) &&
+           rw_py_add_avatars(module) &&
            PyModule_AddIntConstant(module, "MAX_TRIANGLES", RW_MAX_TRIANGLES) == 0;
 }

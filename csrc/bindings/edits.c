@@ -55,9 +55,9 @@ static bool read_inertial(PyObject *object, rw_inertial *inertial) {
             rw_read_vec3(moments, "the moments of inertia", &inertial->moments));
 }
 
-// `pieces` may be NULL.
+// `pieces` may be NULL, and `avatar` None.
 static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *pieces,
-                                const char *name, const char *category) {
+                                PyObject *avatar, const char *name, const char *category) {
     size_t name_size = strlen(name) + 1, category_size = strlen(category) + 1;
     Py_ssize_t count = pieces != NULL ? PyTuple_GET_SIZE(pieces) : 0;
     if (name_size + category_size > INT32_MAX || count > INT32_MAX) {
@@ -73,7 +73,7 @@ static PyObject *apply_addition(rw_py_world *self, rw_edit *edit, PyObject *piec
     memcpy(text, name, name_size);
     memcpy(text + name_size, category, category_size);
     rw_library library = {0};
-    bool is_read = true;
+    bool is_read = read_digest(avatar, &library, edit->replicant.physique.avatar);
     for (Py_ssize_t i = 0; i < count && is_read; i++) {
         is_read = read_piece(PyTuple_GET_ITEM(pieces, i), &payload[i], &library);
     }
@@ -101,7 +101,7 @@ PyObject *rw_py_add_body(rw_py_world *self, PyObject *args) {
         !rw_read_float_entry(numbers, "rolling_resistance", &def->material.rolling_resistance)) {
         return NULL;
     }
-    return apply_addition(self, &edit, pieces, name, category);
+    return apply_addition(self, &edit, pieces, Py_None, name, category);
 }
 
 static bool read_chair(PyObject *numbers, rw_chair_def *chair) {
@@ -128,11 +128,12 @@ PyObject *rw_py_add_replicant(rw_py_world *self, PyObject *args) {
     rw_replicant_def *def = &edit.replicant;
     rw_physique_def *physique = &def->physique;
     rw_ability *ability = &physique->ability;
-    PyObject *position = NULL, *color = NULL, *appearance = NULL, *numbers = NULL;
+    PyObject *position = NULL, *color = NULL, *appearance = NULL, *numbers = NULL,
+             *avatar = Py_None;
     const char *name = NULL;
-    if (!PyArg_ParseTuple(args, "pp(pp)OOSsO!", &physique->has_wheels, &physique->solid,
+    if (!PyArg_ParseTuple(args, "pp(pp)OOSsO!|O", &physique->has_wheels, &physique->solid,
                           &ability->usable_arms[RW_LEFT], &ability->usable_arms[RW_RIGHT],
-                          &position, &color, &appearance, &name, &PyDict_Type, &numbers) ||
+                          &position, &color, &appearance, &name, &PyDict_Type, &numbers, &avatar) ||
         !read_appearance(appearance, &physique->appearance) ||
         !rw_read_vec3(position, "position", &def->position) ||
         !rw_read_color(color, &physique->color) ||
@@ -144,7 +145,7 @@ PyObject *rw_py_add_replicant(rw_py_world *self, PyObject *args) {
         !read_chair(numbers, &physique->chair)) {
         return NULL;
     }
-    return apply_addition(self, &edit, NULL, name, "");
+    return apply_addition(self, &edit, NULL, avatar, name, "");
 }
 
 PyObject *rw_py_add_clip(rw_py_world *self, PyObject *args) {

@@ -135,7 +135,8 @@ PyObject *rw_py_replay_edit(rw_py_world *self, PyObject *args) {
         return PyErr_Format(self->module->state_error, "an edit is not as long as it says");
     }
     rw_library library = {0};
-    if (edit->kind == RW_EDIT_ADD_BODY && !rw_read_library(assets, &library)) {
+    bool adds = edit->kind == RW_EDIT_ADD_BODY || edit->kind == RW_EDIT_ADD_REPLICANT;
+    if (adds && !rw_read_library(assets, &library)) {
         rw_library_free(&library);
         return NULL;
     }

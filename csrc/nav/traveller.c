@@ -37,7 +37,7 @@ static rw_outline slice(float back, float front, float side, float radius, float
 
 // The hull's column is widened for the swing of the hands, and lengthened for a short stride.
 static void add_walker(rw_traveller *traveller, const rw_physique *physique) {
-    float scale = physique->scale, legs = 0.21f * scale, arms = 0.26f * scale;
+    float scale = physique->scale, legs = 0.21f * scale, arms = 0.26f * physique->sizes.width;
     float shoulders_begin = physique->step_height + 0.16f * scale;
     add_part(traveller, slice(-legs, legs, legs, legs, UNDERFOOT, shoulders_begin), true);
     add_part(traveller,
@@ -51,7 +51,8 @@ static void add_walker(rw_traveller *traveller, const rw_physique *physique) {
 static void add_rider(rw_traveller *traveller, const rw_physique *physique) {
     const rw_chair_def *chair = &physique->def.chair;
     float scale = physique->scale, wheel = chair->wheel_radius, seat = physique->seated_hips.x;
-    float chest = seat + 0.2f * scale, front = 0.0f, knees = 0.0f, head = 0.0f;
+    float chest = seat + 0.2f * rw_max(scale, physique->sizes.belly), front = 0.0f, knees = 0.0f,
+          head = 0.0f;
     for (int i = 0; i < physique->hull_count; i++) {
         rw_bounds bounds = rw_shape_bounds(&physique->hull[i]);
         front = rw_max(front, bounds.high.x);
@@ -59,7 +60,8 @@ static void add_rider(rw_traveller *traveller, const rw_physique *physique) {
         knees = bounds.high.x > rw_max(chest, wheel) + 0.01f ? rw_max(knees, bounds.high.z) : knees;
     }
     // The hands and elbows work the rims, above the wheels.
-    float elbows = physique->seated_hips.z + 0.36f * scale, shoulders = 0.26f * scale;
+    float elbows = physique->seated_hips.z + 0.36f * scale,
+          shoulders = 0.26f * physique->sizes.width;
     float side = rw_max(0.5f * chair->width, shoulders), hands = rw_max(wheel + 0.01f, chest);
     rw_vec3 caster = physique->wheels[2];
     float feet = rw_max(0.5f * chair->width - 0.16f, 0.16f * scale);

@@ -19,7 +19,7 @@ void rw_replicant_hand_joints(const rw_replicant *replicant, int side,
             memcpy(fingers.values[finger], commanded, sizeof fingers.values[finger]);
         }
     }
-    rw_hand_rig rig = rw_hand_rig_of(&replicant->physique.skeleton, side);
+    rw_hand_rig rig = rw_physique_hand(&replicant->physique, side);
     rw_hand_place_joints(&rig, rw_replicant_part_pose(replicant, rw_part_of(side, RW_HAND)),
                          &fingers, joints);
 }

@@ -126,7 +126,7 @@ static void place_hips_and_ankles(rw_replicant *walker, float dt) {
         gait->foot_heights[side] = gait->stepper.feet[side].place.point.z - walker->base.position.z;
         needed = rw_max(needed, sag_for(walker, legs[side], side, upright));
     }
-    needed = rw_min(needed, DEEPEST_SAG * walker->physique.scale);
+    needed = rw_min(needed, DEEPEST_SAG * walker->physique.sizes.leg);
     gait->sag = rw_max(rw_follow(gait->sag, needed, SAG_LAG, dt), needed);
     gait->hips_height = rw_approach(gait->hips_height, upright - gait->sag, HIPS_RATE * dt);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {

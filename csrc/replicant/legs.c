@@ -15,7 +15,7 @@ rw_pose rw_ankle_rest(const rw_replicant *replicant, int side) {
 
 // In a deep crouch the knees part, to let the chest down between them.
 static rw_ik_target parted_knee(const rw_replicant *walker, int side, rw_pose hips) {
-    float scale = walker->physique.scale;
+    float scale = walker->physique.sizes.leg;
     rw_vec3 ahead = rw_scale(rw_v3(0.6f, 0.42f * rw_side_sign(side), 0.1f), scale);
     return (rw_ik_target){
         rw_pose_at(rw_transform(rw_make_pose(hips.position, rw_ik_heading(hips.rotation)), ahead)),

@@ -1,6 +1,8 @@
 #include "replicant/physique.h"
 
 #include "base/check.h"
+#include "replicant/avatar.h"
+#include "replicant/proportions.h"
 
 // Its rw_side_bone, or -1.
 static int side_bone_of(int part) {
@@ -29,54 +31,15 @@ const char *rw_part_name(int part) {
     return part < RW_PART_FIRST_SIDED ? trunk[part] : rw_bone_name(rw_part_bone(part));
 }
 
-// A capsule from its bone's joint, in the T-pose, at the reference height.
-typedef struct capsule_spec {
-    rw_vec3 from, to;
-    float radius;
-} capsule_spec;
-
 static void add_shape(rw_physique *physique, int part, rw_shape shape) {
     physique->shapes[physique->shape_count] = shape;
     physique->shape_parts[physique->shape_count++] = (rw_part)part;
 }
 
-static void add_capsule(rw_physique *physique, capsule_spec spec, float mirror) {
-    spec.from.y *= mirror;
-    spec.to.y *= mirror;
-    float scale = physique->scale;
-    add_shape(
-        physique, physique->shape_count,
-        rw_capsule(rw_scale(spec.from, scale), rw_scale(spec.to, scale), spec.radius * scale));
-}
-
-static void add_person(rw_physique *physique) {
-    static const capsule_spec trunk[RW_PART_FIRST_SIDED] = {
-        {{0.01f, 0, 0.05f}, {0.01f, 0, 0.085f}, 0.095f},
-        {{0, -0.05f, 0.115f}, {0, 0.05f, 0.115f}, 0.12f},
-        {{0, -0.04f, 0.08f}, {0, 0.04f, 0.08f}, 0.11f},
-        {{0, -0.055f, 0}, {0, 0.055f, 0}, 0.11f}};
-    static const capsule_spec left[RW_SIDE_PART_COUNT] = {
-        {{0, 0, 0}, {0, 0.14f, 0}, 0.052f},
-        {{0, 0.02f, 0}, {0, 0.31f, 0}, 0.043f},
-        {{0, 0, 0}, {0, 0.25f, 0}, 0.034f},
-        {{0, 0.03f, 0}, {0, 0.09f, 0}, 0.035f},
-        {{0, 0, 0}, {0, 0, -0.39f}, 0.07f},
-        {{0, 0, 0}, {0, 0, -0.39f}, 0.05f},
-        {{-0.03f, 0, -0.04f}, {0.14f, 0, -0.04f}, 0.04f}};
-    for (int part = 0; part < RW_PART_FIRST_SIDED; part++) {
-        add_capsule(physique, trunk[part], 1.0f);
-    }
-    for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        for (int bone = 0; bone < RW_SIDE_PART_COUNT; bone++) {
-            add_capsule(physique, left[bone], rw_side_sign(side));
-        }
-    }
-}
-
 // A column, so that the walker turns freely wherever it stands, and pushes steadily where
 // swinging legs would kick. It is narrow below the knees, to fit on a stair's tread.
 static void build_walker(rw_physique *physique) {
-    float scale = physique->scale, shins = 0.18f * scale, shoulders = 0.24f * scale;
+    float scale = physique->scale, shins = 0.18f * scale, shoulders = 0.24f * physique->sizes.width;
     // A standard riser is up to 0.2 m, and children climb those too.
     physique->step_height = rw_max(0.2f, 0.2f * scale);
     physique->slope = 0.7f;
@@ -144,13 +107,15 @@ static void add_rider_to_hull(rw_physique *physique) {
 static void seat_rider(rw_physique *physique) {
     const rw_chair_def *chair = &physique->def.chair;
     const rw_ik_limb *leg = &physique->rig.legs[RW_LEFT];
-    float scale = physique->scale, front = chair->length - chair->wheel_radius;
-    float back = rw_max(0.11f * scale - 0.05f, physique->wheels[2].x - 0.02f - leg->upper);
-    physique->seated_hips = rw_v3(back, 0, chair->seat_height + 0.11f * scale);
+    const rw_proportions *sizes = &physique->sizes;
+    float front = chair->length - chair->wheel_radius;
+    float back = rw_max(0.11f * sizes->back - 0.05f, physique->wheels[2].x - 0.02f - leg->upper);
+    physique->seated_hips = rw_v3(back, 0, chair->seat_height + 0.11f * sizes->seat);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        float across = rw_side_sign(side) * 0.09f * scale;
-        rw_vec3 knee = rw_v3(back + leg->upper, across, chair->seat_height + 0.07f * scale);
-        rw_vec3 ankle = rw_v3(front - 0.19f * scale, across, RW_FOOTREST_HEIGHT + 0.08f * scale);
+        float across = rw_side_sign(side) * 0.09f * sizes->stance;
+        rw_vec3 knee = rw_v3(back + leg->upper, across, chair->seat_height + 0.07f * sizes->thigh);
+        rw_vec3 ankle =
+            rw_v3(front - 0.19f * sizes->foot, across, RW_FOOTREST_HEIGHT + 0.08f * sizes->ankle);
         physique->seated_ankles[side] =
             rw_add(knee, rw_limit_length(rw_sub(ankle, knee), leg->lower));
     }
@@ -207,27 +172,54 @@ static rw_ik_options solver_options(void) {
     return options;
 }
 
-bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error) {
+static bool put_on_avatar(rw_physique *physique, const rw_library *library, rw_error *error) {
+    uint64_t digest = rw_digest_in(physique->def.avatar);
+    if (digest == 0) {
+        return true;
+    }
+    rw_asset *asset = rw_library_find(library, digest);
+    if (asset == NULL) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "a replicant's avatar is missing");
+    }
+    physique->avatar = rw_avatar_create(asset, physique->def.height, error);
+    return physique->avatar != NULL;
+}
+
+bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, const rw_library *library,
+                      rw_error *error) {
+    *physique = (rw_physique){.def = *def, .ik = solver_options()};
     if (!rw_check_range(def->height, 0.9f, 2.3f, "height", "m", error) ||
         !rw_check_range(def->max_speed, 0.05f, 5.0f, "max_speed", "m/s", error) ||
         !rw_check_range(def->ability.max_lift, 0.0f, INFINITY, "max_lift", "kg", error) ||
         !rw_check_range(def->ability.max_reach, 0.1f, INFINITY, "max_reach", "m", error) ||
         !check_appearance(&def->appearance, error) ||
-        (def->has_wheels && !check_chair(&def->chair, error))) {
+        (def->has_wheels && !check_chair(&def->chair, error)) ||
+        !put_on_avatar(physique, library, error)) {
         return false;
     }
-    *physique = (rw_physique){.def = *def,
-                              .scale = def->height / RW_REFERENCE_HEIGHT,
-                              .skeleton = rw_skeleton_default(def->height),
-                              .ik = solver_options()};
+    rw_proportion_person(physique);
     rw_ik_prepare(&physique->rig, &physique->skeleton, 1.0f);
-    add_person(physique);
     if (def->has_wheels) {
         build_wheelchair(physique);
     } else {
         build_walker(physique);
     }
     return true;
+}
+
+void rw_physique_free(rw_physique *physique) {
+    rw_avatar_destroy(physique->avatar);
+    physique->avatar = NULL;
+}
+
+rw_hand_rig rw_physique_hand(const rw_physique *physique, int side) {
+    return physique->avatar != NULL ? physique->avatar->hands[side]
+                                    : rw_hand_rig_of(&physique->skeleton, side);
+}
+
+rw_library rw_physique_assets(const rw_physique *physique) {
+    return physique->avatar != NULL ? (rw_library){&physique->avatar->asset, 1, 1}
+                                    : (rw_library){0};
 }
 
 rw_vec3 rw_chair_part_position(const rw_physique *physique, int part) {

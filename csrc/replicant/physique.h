@@ -2,8 +2,10 @@
 #ifndef RW_REPLICANT_PHYSIQUE_H
 #define RW_REPLICANT_PHYSIQUE_H
 
+#include "assets/library.h"
 #include "base/error.h"
 #include "base/shape.h"
+#include "ik/hand.h"
 #include "ik/solver.h"
 #include "replicant/appearance.h"
 
@@ -77,6 +79,7 @@ typedef struct rw_physique_def {
     rw_color color;     // of the shirt
     uint8_t spare;      // zero: a stored struct has no padding
     rw_appearance appearance;
+    uint32_t avatar[2]; // the digest of its asset, low word first; or zeros
 } rw_physique_def;
 
 // Where a chair meets the ground: rear left, rear right, then the casters likewise.
@@ -86,9 +89,36 @@ typedef struct rw_physique_def {
 #define RW_PUSH_RIM 0.87f      // its radius, over the wheel's
 #define RW_FOOTREST_HEIGHT 0.08f
 
+// A capsule from its bone's joint, in the T-pose.
+typedef struct rw_capsule_spec {
+    rw_vec3 from, to;
+    float radius;
+} rw_capsule_spec;
+
+// Sizes, each over that of the usual person at the reference height. Only an avatar's differ from
+// the physique's `scale`.
+typedef struct rw_proportions {
+    float arm, hand;
+    float span;  // from wrist to wrist
+    float leg;   // the height of the hips
+    float width; // of the shoulders or the trunk
+    float belly; // how far the trunk stands out in front
+    // With the person seated: from the hips' joint to the seat and to the backrest, and the thighs'
+    // thickness and spread.
+    float seat, back, thigh, stance;
+    float foot, ankle;
+    float hang; // in metres: how much further out than usual a hand must hang to clear the hips
+} rw_proportions;
+
+typedef struct rw_avatar rw_avatar;
+
 typedef struct rw_physique {
     rw_physique_def def;
-    float scale; // height over RW_REFERENCE_HEIGHT
+    rw_avatar *avatar; // or NULL
+    // The height of the usual person whose head joint is as high, so that a hat adds nothing.
+    float stature;
+    float scale; // that over RW_REFERENCE_HEIGHT
+    rw_proportions sizes;
     rw_skeleton skeleton;
     rw_ik_rig rig;
     rw_ik_options ik;
@@ -114,8 +144,16 @@ typedef struct rw_physique {
     float inertia;
 } rw_physique;
 
-// Checks the definition.
-bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, rw_error *error);
+// Checks the definition. The library has its avatar, if it names one. It must be freed even if
+// this fails.
+bool rw_physique_init(rw_physique *physique, const rw_physique_def *def, const rw_library *library,
+                      rw_error *error);
+void rw_physique_free(rw_physique *physique);
+
+rw_hand_rig rw_physique_hand(const rw_physique *physique, int side);
+
+// A view of its avatar's asset, or of nothing. It is not to be changed or freed.
+rw_library rw_physique_assets(const rw_physique *physique);
 
 // The middle of one of the chair's parts, in the replicant's frame.
 rw_vec3 rw_chair_part_position(const rw_physique *physique, int part);

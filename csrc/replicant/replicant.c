@@ -159,21 +159,22 @@ static bool add_colliders(rw_replicant *replicant, rw_error *error) {
 }
 
 static bool build(rw_replicant *replicant, const rw_replicant_def *def, const char *name,
-                  rw_error *error) {
-    if (!rw_physique_init(&replicant->physique, &def->physique, error) ||
+                  const rw_library *library, rw_error *error) {
+    if (!rw_physique_init(&replicant->physique, &def->physique, library, error) ||
         !stand_at(replicant, def->position, def->heading, error) ||
         (!def->anywhere && !check_place_is_free(replicant, def->position, def->heading, error))) {
         return false;
     }
     replicant->fingerprint =
-        rw_digest(rw_digest_text(0, name), &def->physique, offsetof(rw_physique_def, color));
+        rw_digest(rw_digest_text(0, name), &def->physique, offsetof(rw_physique_def, color)) +
+        rw_digest_in(def->physique.avatar);
     replicant->name = rw_duplicate_text(name, error);
     replicant->control = rw_control_create(error);
     return replicant->name != NULL && replicant->control != NULL && add_colliders(replicant, error);
 }
 
 rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, const char *name,
-                                  rw_error *error) {
+                                  const rw_library *library, rw_error *error) {
     rw_replicant *replicant = calloc(1, sizeof *replicant);
     if (replicant == NULL) {
         rw_fail_memory(error);
@@ -181,7 +182,7 @@ rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, 
     }
     replicant->id = scene->next_id;
     replicant->scene = scene;
-    if (!build(replicant, def, name, error)) {
+    if (!build(replicant, def, name, library, error)) {
         rw_replicant_destroy(replicant);
         return NULL;
     }
@@ -199,6 +200,7 @@ void rw_replicant_destroy(rw_replicant *replicant) {
     }
     rw_collider_destroy(replicant->hull);
     rw_control_release(replicant->control);
+    rw_physique_free(&replicant->physique);
     free(replicant->name);
     free(replicant);
 }

@@ -122,9 +122,10 @@ static inline bool rw_replicant_check_control(const rw_replicant *replicant,
     return rw_control_check(control, rw_has_wheels(replicant), replicant->scene->clip_count, error);
 }
 
-// Checks its input, and refuses a place inside something that blocks it.
+// Checks its input, and refuses a place inside something that blocks it. The library has its
+// avatar, and may be NULL without one.
 rw_replicant *rw_replicant_create(rw_scene *scene, const rw_replicant_def *def, const char *name,
-                                  rw_error *error);
+                                  const rw_library *library, rw_error *error);
 
 // Lets go of what it holds.
 void rw_replicant_destroy(rw_replicant *replicant);

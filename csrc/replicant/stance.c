@@ -65,7 +65,7 @@ static rw_vec3 balanced_hips(const rw_replicant *replicant, rw_vec3 hips, rw_sta
           aside = 0.12f * stance.left;
     float drop = CROUCH_DEPTH * stance.crouch +
                  (1.0f - stance.crouch) * (0.025f * stance.forward + 0.04f * fabsf(stance.left));
-    return rw_add_scaled(hips, rw_v3(back, aside, drop), -replicant->physique.scale);
+    return rw_add_scaled(hips, rw_v3(back, aside, drop), -replicant->physique.sizes.leg);
 }
 
 static void pose_up_to(const rw_replicant *replicant, const footing *upright, rw_stance stance,

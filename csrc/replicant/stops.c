@@ -247,7 +247,7 @@ float rw_swing_radius(const rw_replicant *replicant) {
             rw_hand_side(limb) >= 0 ? &replicant->grips[rw_hand_side(limb)] : NULL;
         float beyond = grip != NULL && grip->load != NULL ? grip->reach : 0.0f;
         float out = rw_length(rw_horizontal(replicant->poise.effectors[limb].pose.position));
-        radius = rw_max(radius, out + rw_max(beyond, 0.2f * physique->scale));
+        radius = rw_max(radius, out + rw_max(beyond, 0.2f * physique->sizes.hand));
     }
     return radius;
 }

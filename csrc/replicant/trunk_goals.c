@@ -36,8 +36,9 @@ static rw_pose possible_hips(const rw_replicant *replicant, rw_pose hips, float 
         return rw_make_pose(physique->seated_hips,
                             rw_quat_approach(rw_quat_identity(), hips.rotation, SEAT_RANGE));
     }
-    hips.position = near_base(hips.position, HIPS_RANGE * physique->scale,
-                              LOWEST_HIPS * physique->scale, replicant->gait.hips_height + rise);
+    hips.position =
+        near_base(hips.position, HIPS_RANGE * physique->scale, LOWEST_HIPS * physique->sizes.leg,
+                  replicant->gait.hips_height + rise);
     return hips;
 }
 

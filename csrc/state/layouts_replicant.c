@@ -132,5 +132,5 @@ static const rw_layout appearance = RW_LAYOUT(
 const rw_layout rw_physique_layout =
     RW_LAYOUT(RW_FLAGS(has_wheels), RW_FLAGS(solid), RW_FLOATS(height), RW_FLOATS(max_speed),
               RW_RECORDS(ability, ability), RW_RECORDS(chair, chair_def), RW_BYTES(color),
-              RW_BYTES(spare), RW_RECORDS(appearance, appearance));
+              RW_BYTES(spare), RW_RECORDS(appearance, appearance), RW_INTEGERS(avatar));
 #undef RW_STORED

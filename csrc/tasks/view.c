@@ -79,7 +79,7 @@ typedef struct hand_scale {
 static hand_scale scale_of(const rw_scheme *scheme, const rw_replicant *replicant, int side) {
     if (!scheme->is_delta) {
         return (hand_scale){rw_ready_wrist(replicant, side),
-                            HAND_RANGE * replicant->physique.scale};
+                            HAND_RANGE * replicant->physique.sizes.arm};
     }
     rw_vec3 wrist = rw_wrist(replicant, side).position;
     rw_vec3 lead = rw_sub(rw_present_target(replicant, side).position, wrist);

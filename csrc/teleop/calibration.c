@@ -13,12 +13,23 @@ static const rw_vec3 eyes_offset = {0.05f, 0.0f, 0.042f};
 // Of a standing person's height: the least span that can be arms held out.
 #define LEAST_SPAN_SHARE 0.7f
 
+// The sizes of a person, in metres.
+#define SMALLEST 0.8f
+#define TALLEST 2.6f
+#define WIDEST 2.9f
+
 // A replicant's span over its height, from fingertip to fingertip. It is more than a person's, 1.
 #define BODY_SPAN (1.9f / 1.75f)
 
+// An avatar's arms may be long or short for its height.
+static float span_share(const rw_physique *physique) {
+    return BODY_SPAN * (physique->sizes.span / physique->scale);
+}
+
 rw_calibration rw_calibration_default(const rw_physique *physique) {
-    return (rw_calibration){.height = physique->def.height,
-                            .arm_span = BODY_SPAN * physique->def.height,
+    float height = rw_clamp(physique->stature, SMALLEST, TALLEST);
+    return (rw_calibration){.height = height,
+                            .arm_span = rw_clamp(span_share(physique) * height, SMALLEST, WIDEST),
                             .seated = physique->def.has_wheels != 0};
 }
 
@@ -45,11 +56,11 @@ static float measured_span(const rw_tracked *tracked, float height) {
 }
 
 static bool check_size(float size, const char *name, rw_error *error) {
-    return rw_check_range(size, 0.8f, 2.6f, name, "m", error);
+    return rw_check_range(size, SMALLEST, TALLEST, name, "m", error);
 }
 
 static bool check_span(float span, rw_error *error) {
-    return rw_check_range(span, 0.8f, 2.9f, "arm_span", "m", error);
+    return rw_check_range(span, SMALLEST, WIDEST, "arm_span", "m", error);
 }
 
 bool rw_calibration_check(const rw_calibration *calibration, rw_error *error) {
@@ -137,15 +148,15 @@ rw_pose rw_wrist_to_body(const rw_calibration *calibration, const rw_physique *p
         rw_pose_to_body(calibration, physique, rw_head_joint(calibration, eyes)).position;
     shoulders.z -= joints[RW_BONE_HEAD].z - joints[rw_bone_of(RW_LEFT, RW_UPPER_ARM)].z;
     wrist = rw_pose_to_body(calibration, physique, wrist);
-    wrist.position =
-        rw_lerp(shoulders, wrist.position, BODY_SPAN * calibration->height / calibration->arm_span);
+    wrist.position = rw_lerp(shoulders, wrist.position,
+                             span_share(physique) * calibration->height / calibration->arm_span);
     return wrist;
 }
 
 rw_vec3 rw_hand_velocity_to_body(const rw_calibration *calibration, const rw_physique *physique,
                                  rw_vec3 velocity) {
     return rw_scale(rw_direction_to_body(calibration, velocity),
-                    BODY_SPAN * physique->def.height / calibration->arm_span);
+                    span_share(physique) * physique->stature / calibration->arm_span);
 }
 
 void rw_shift_origin(rw_calibration *calibration, const rw_physique *physique, rw_vec3 shift) {

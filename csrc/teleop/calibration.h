@@ -31,7 +31,7 @@ void rw_recentre(rw_calibration *calibration, const rw_physique *physique, rw_po
 
 // Metres in the world for each in the play area.
 static inline float rw_world_scale(const rw_calibration *calibration, const rw_physique *physique) {
-    return physique->def.height / calibration->height;
+    return physique->stature / calibration->height;
 }
 
 // The pose of the joint at the top of the person's neck, given that of their eyes.

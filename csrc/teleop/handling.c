@@ -63,7 +63,7 @@ static rw_pose pose_fingers(rw_operator_frame *frame, int side) {
                      rw_quat_multiply(hand->rotation, rw_hand_pointing(side, 0.0f, 0.0f))};
     if (input->has_joints) {
         // Joints that are no hand's, as from a runtime that has lost them, leave it as it was.
-        rw_hand_rig rig = rw_hand_rig_of(&frame->replicant->physique.skeleton, side);
+        rw_hand_rig rig = rw_physique_hand(&frame->replicant->physique, side);
         if (rw_hand_retarget(&rig, input->joints, fingers, &wrist)) {
             float gap = rw_hand_pinch_gap(input->joints);
             hand->pinches = gap < (hand->pinches ? RW_PINCH_OPEN : RW_PINCH_CLOSED);

@@ -21,10 +21,10 @@ static bool add_body(rw_world *world, const rw_body_record *record, rw_body_mode
 }
 
 static bool add_replicant(rw_world *world, rw_id id, const rw_physique_def *physique,
-                          const char *name, rw_error *error) {
+                          const char *name, const rw_library *library, rw_error *error) {
     world->scene.next_id = id;
-    return rw_world_add_replicant(
-        world, &(rw_replicant_def){.physique = *physique, .anywhere = true}, name, error);
+    return rw_world_add_replicant_with(
+        world, &(rw_replicant_def){.physique = *physique, .anywhere = true}, name, library, error);
 }
 
 // The restore that follows gives them their positions.
@@ -50,8 +50,9 @@ static bool copy_things(rw_world *world, const rw_world *original, const rw_bloc
     bool whole = true;
     for (int i = 0; i < original->crowd.count && whole; i++) {
         const rw_replicant *replicant = original->crowd.items[i];
-        whole =
-            add_replicant(world, replicant->id, &replicant->physique.def, replicant->name, error);
+        rw_library avatar = rw_physique_assets(&replicant->physique);
+        whole = add_replicant(world, replicant->id, &replicant->physique.def, replicant->name,
+                              &avatar, error);
     }
     for (int i = 0; i < original->scene.body_count && whole; i++) {
         const rw_body *body = original->scene.bodies[i];
@@ -137,8 +138,8 @@ static bool make_things(rw_world *world, const rw_block *block, const rw_library
         pieces += models[i].piece_count;
     }
     for (size_t i = 0; i < block->counts[RW_TABLE_REPLICANTS] && whole; i++) {
-        whole =
-            add_replicant(world, replicants[i].identity.id, &physiques[i], take_text(&text), error);
+        whole = add_replicant(world, replicants[i].identity.id, &physiques[i], take_text(&text),
+                              library, error);
     }
     return whole && add_joints(world, block, error);
 }

@@ -40,12 +40,12 @@ static bool make_room_for_replicant(rw_world *world, rw_error *error) {
     return drivers != NULL;
 }
 
-bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
-                            rw_error *error) {
+bool rw_world_add_replicant_with(rw_world *world, const rw_replicant_def *def, const char *name,
+                                 const rw_library *library, rw_error *error) {
     if (!make_room_for_replicant(world, error)) {
         return false;
     }
-    rw_replicant *replicant = rw_replicant_create(&world->scene, def, name, error);
+    rw_replicant *replicant = rw_replicant_create(&world->scene, def, name, library, error);
     if (replicant != NULL) {
         rw_driver_init(&world->drivers[world->crowd.count], replicant, &world->crowd,
                        &world->drivers);
@@ -64,7 +64,7 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload,
         return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, library, name,
                             category, error) != NULL;
     }
-    return rw_world_add_replicant(world, &edit->replicant, name, error);
+    return rw_world_add_replicant_with(world, &edit->replicant, name, library, error);
 }
 
 static void remove_replicant(rw_world *world, int place) {

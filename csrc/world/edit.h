@@ -83,7 +83,7 @@ static inline bool rw_edit_is_of_joint(const rw_edit *edit) {
 // Returns the id of what was added or changed. On failure it returns 0 and has changed nothing.
 rw_id rw_world_apply(rw_world *world, const rw_edit *edit, const void *payload, rw_error *error);
 
-// The same, for an edit that adds a body whose pieces name assets.
+// The same, for an edit that adds a body or a replicant that names assets.
 rw_id rw_world_apply_with(rw_world *world, const rw_edit *edit, const void *payload,
                           const rw_library *library, rw_error *error);
 
@@ -91,7 +91,12 @@ rw_id rw_world_apply_with(rw_world *world, const rw_edit *edit, const void *payl
 bool rw_edit_joint(rw_scene *scene, rw_body *body, const rw_edit *edit, rw_error *error);
 
 // What the edit that adds a replicant does, for a world that is being copied.
-bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
-                            rw_error *error);
+bool rw_world_add_replicant_with(rw_world *world, const rw_replicant_def *def, const char *name,
+                                 const rw_library *library, rw_error *error);
+
+static inline bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def,
+                                          const char *name, rw_error *error) {
+    return rw_world_add_replicant_with(world, def, name, NULL, error);
+}
 
 #endif

@@ -7,6 +7,7 @@
 #include "replicant/handle.h"
 #include "replicant/touch.h"
 #include "world/snapshot.h"
+#include "world/stored_assets.h"
 
 // Seeking replays at most this long.
 #define SECONDS_BETWEEN_SNAPSHOTS 2.0f
@@ -69,8 +70,7 @@ bool rw_journal_begin(rw_world *world, rw_error *error) {
                             (uint32_t)lroundf(SECONDS_BETWEEN_SNAPSHOTS / world->scene.dt)};
     world->journal = rw_duplicate(&blank, sizeof blank, error);
     note_all_motions(&world->scene);
-    if (world->journal != NULL &&
-        !rw_scene_gather_assets(&world->scene, &world->journal->written, error)) {
+    if (world->journal != NULL && !rw_gather_assets(world, &world->journal->written, error)) {
         rw_journal_end(world);
     }
     return world->journal != NULL;
@@ -197,6 +197,10 @@ void rw_journal_edit(rw_world *world, const rw_edit *edit, const void *payload) 
     rw_journal *journal = world->journal;
     if (edit->kind == RW_EDIT_ADD_BODY) {
         write_new_assets(journal, &world->scene.bodies[world->scene.body_count - 1]->assets);
+    } else if (edit->kind == RW_EDIT_ADD_REPLICANT) {
+        rw_library avatar =
+            rw_physique_assets(&world->crowd.items[world->crowd.count - 1]->physique);
+        write_new_assets(journal, &avatar);
     }
     const rw_piece *pieces = payload;
     size_t start = begin_message(journal, RW_TOPIC_EDIT);

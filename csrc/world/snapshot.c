@@ -221,7 +221,7 @@ static bool write_block(const rw_world *world, extent wanted, rw_buffer *buffer,
     write_clips(world, whole, RW_TABLE_CLIP_BYTES, &writer);
     if (whole) {
         write_body_models(&world->scene, &writer);
-        if (wanted == WORLD && !rw_write_assets(&world->scene, &writer, error)) {
+        if (wanted == WORLD && !rw_write_assets(world, &writer, error)) {
             return false;
         }
         write_other_models(&world->scene, &world->crowd, &writer);

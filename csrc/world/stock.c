@@ -47,6 +47,10 @@ static bool keep_assets(keeper *self, const rw_world *world, rw_error *error) {
     for (int i = 0; kept && i < world->scene.body_count; i++) {
         kept = keep_library(self, &world->scene.bodies[i]->assets, error);
     }
+    for (int i = 0; kept && i < world->crowd.count; i++) {
+        rw_library avatar = rw_physique_assets(&world->crowd.items[i]->physique);
+        kept = avatar.count == 0 || keep_library(self, &avatar, error);
+    }
     return kept;
 }
 

@@ -1,8 +1,17 @@
 #include "world/stored_assets.h"
 
-bool rw_write_assets(const rw_scene *scene, rw_block_writer *writer, rw_error *error) {
+bool rw_gather_assets(const rw_world *world, rw_library *library, rw_error *error) {
+    bool whole = rw_scene_gather_assets(&world->scene, library, error);
+    for (int i = 0; i < world->crowd.count && whole; i++) {
+        rw_library avatar = rw_physique_assets(&world->crowd.items[i]->physique);
+        whole = rw_library_add_all(library, &avatar, error);
+    }
+    return whole;
+}
+
+bool rw_write_assets(const rw_world *world, rw_block_writer *writer, rw_error *error) {
     rw_library library = {0};
-    bool gathered = rw_scene_gather_assets(scene, &library, error);
+    bool gathered = rw_gather_assets(world, &library, error);
     size_t size = 0;
     for (int i = 0; i < library.count; i++) {
         rw_asset_block(library.items[i], &size);

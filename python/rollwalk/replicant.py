@@ -18,10 +18,13 @@ from rollwalk.actions.gestures import Gesturing
 from rollwalk.actions.hands import ArmName, Arms, Handling, side_of, sides_of
 from rollwalk.actions.moves import Moving
 from rollwalk.appearance import Appearance, from_record, to_record
+from rollwalk.avatars.avatar import Avatar, AvatarSource, loaded, skin_of
+from rollwalk.avatars.reading import USUAL_HEIGHT
 from rollwalk.body import nothing
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
+from rollwalk.ik.skeleton import Skeleton
 from rollwalk.meaning.seeing import Seeing
 from rollwalk.roster import Entry, copied
 
@@ -113,6 +116,7 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         name: str,
         color: Vector,
         appearance: Appearance | None,
+        avatar: AvatarSource | None,
         arms: Arms,
         numbers: dict[str, Any],
     ) -> None:
@@ -128,7 +132,13 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         record = to_record(appearance)
         if appearance is not None and appearance.shirt is not None:
             color = appearance.shirt
-        id = core.add_replicant(has_wheels, solid, usable, position, color, record, name, numbers)
+        body = loaded(avatar)
+        if numbers["height"] is None:
+            numbers["height"] = USUAL_HEIGHT if body is None else body.height
+        asset = None if body is None else body._asset
+        id = core.add_replicant(
+            has_wheels, solid, usable, position, color, record, name, numbers, asset
+        )
         enrol(world, id, _ability_from(numbers, usable))
         self._attach(world, id)
 
@@ -185,6 +195,25 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         """How it is drawn. Its `shirt` is always given."""
         fields = self._core.describe(self._id)
         return from_record(fields["appearance"], fields["color"])
+
+    @property
+    def avatar(self) -> Avatar | None:
+        """The body that it was given, if any."""
+        self._core.describe(self._id)  # refuses a replicant that has been removed
+        asset = _core.avatar_of(self._core, self._id)
+        return None if asset is None else Avatar._around(asset, {})
+
+    @property
+    def skeleton(self) -> Skeleton:
+        """Its joints in the T-pose, for the functions of `rw.ik`."""
+        if (avatar := self.avatar) is None:
+            return Skeleton.default(self.height)
+        return avatar.skeleton.scaled(self.height / avatar.height)
+
+    def avatar_mesh(self) -> tuple[Floats, NDArray[np.int64]]:
+        """Its avatar as it is posed now: vertices (N, 3) in the world, and triangles (M, 3)."""
+        self._core.describe(self._id)
+        return skin_of(self._core, self._id)
 
     @property
     def solid(self) -> bool:
@@ -319,7 +348,7 @@ class Replicant(BaseReplicant):
         world: The world to add it to.
         position: The point on the floor (3,) between its feet, in metres.
         heading: Radians to the left of +X.
-        height: From 0.9 to 2.3 metres.
+        height: From 0.9 to 2.3 metres. By default 1.75, or its avatar's.
         solid: Whether kinematic bodies block it. If not, it only feels them.
         max_speed: In m/s. Faster commands are clamped.
         max_lift: The most kilograms that its hands hold together. By default, any.
@@ -328,6 +357,8 @@ class Replicant(BaseReplicant):
         name: Any text.
         color: Of its shirt: red, green and blue from 0 to 1.
         appearance: Its build, skin, hair and clothes.
+        avatar: A `.glb`, `.gltf` or `.vrm` file, or an `Avatar`. It gives the person its
+            proportions, and is drawn in place of `color` and `appearance`.
     """
 
     __slots__ = ()
@@ -342,7 +373,7 @@ class Replicant(BaseReplicant):
         position: Vector = ORIGIN,
         heading: float = 0.0,
         *,
-        height: float = 1.75,
+        height: float | None = None,
         solid: bool = False,
         max_speed: float = 2.0,
         max_lift: float | None = None,
@@ -351,6 +382,7 @@ class Replicant(BaseReplicant):
         name: str = "",
         color: Vector = (0.9, 0.6, 0.16),
         appearance: Appearance | None = None,
+        avatar: AvatarSource | None = None,
     ) -> None:
         numbers = {
             "heading": heading,
@@ -359,7 +391,7 @@ class Replicant(BaseReplicant):
             "max_lift": max_lift,
             "max_reach": max_reach,
         }
-        super().__init__(world, position, solid, name, color, appearance, arms, numbers)
+        super().__init__(world, position, solid, name, color, appearance, avatar, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0, left: float = 0.0) -> None:
         """Walk at `forward` m/s, turn left at `turn` rad/s and side-step at `left` m/s."""
@@ -373,7 +405,7 @@ class WheelchairReplicant(BaseReplicant):
         world: The world to add it to.
         position: The point on the floor (3,) between the rear wheels, in metres.
         heading: Radians to the left of +X.
-        height: The rider's, if standing: from 0.9 to 2.3 metres.
+        height: The rider's, if standing: from 0.9 to 2.3 metres. By default 1.75, or its avatar's.
         solid: Whether kinematic bodies block the hands. They always block the chair.
         width: Overall, in metres.
         length: From the back of the wheels to the front of the footrest, in metres.
@@ -389,6 +421,8 @@ class WheelchairReplicant(BaseReplicant):
         name: Any text.
         color: Of the rider's shirt: red, green and blue from 0 to 1.
         appearance: Its build, skin, hair and clothes.
+        avatar: A `.glb`, `.gltf` or `.vrm` file, or an `Avatar`. It gives the person its
+            proportions, and is drawn in place of `color` and `appearance`.
     """
 
     __slots__ = ()
@@ -403,7 +437,7 @@ class WheelchairReplicant(BaseReplicant):
         position: Vector = ORIGIN,
         heading: float = 0.0,
         *,
-        height: float = 1.75,
+        height: float | None = None,
         solid: bool = False,
         width: float = 0.65,
         length: float = 1.04,
@@ -419,6 +453,7 @@ class WheelchairReplicant(BaseReplicant):
         name: str = "",
         color: Vector = (0.13, 0.55, 0.55),
         appearance: Appearance | None = None,
+        avatar: AvatarSource | None = None,
     ) -> None:
         numbers = {
             "heading": heading,
@@ -434,7 +469,7 @@ class WheelchairReplicant(BaseReplicant):
             "max_lift": max_lift,
             "max_reach": max_reach,
         }
-        super().__init__(world, position, solid, name, color, appearance, arms, numbers)
+        super().__init__(world, position, solid, name, color, appearance, avatar, arms, numbers)
 
     def drive(self, forward: float = 0.0, turn: float = 0.0) -> None:
         """Work towards `forward` m/s and a left turn of `turn` rad/s. Two zeros apply the brake."""

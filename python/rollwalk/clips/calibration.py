@@ -23,7 +23,8 @@ def _within(first: Floats, second: Floats, degrees: float) -> bool:
     return bool(dot(unit(first), unit(second)) > math.cos(math.radians(degrees)))
 
 
-def _snapped(direction: Floats, degrees: float) -> Floats:
+def snapped(direction: Floats, degrees: float) -> Floats:
+    """The nearest of the axes, if it is within this angle, and otherwise the direction itself."""
     axis = matrices.nearest_axis(direction)
     return axis if _within(direction, axis, degrees) else direction
 
@@ -44,8 +45,8 @@ def standing_axes(figure: Figure, joints: dict[str, Joint]) -> Floats | None:
     def span(start: str, end: str) -> Floats:
         return np.asarray(figure.span(joints[start], joints[end])[0])
 
-    up = _snapped(span("left_foot", "head") + span("right_foot", "head"), 15)
-    left = _snapped(span("right_upper_leg", "left_upper_leg"), 6)
+    up = snapped(span("left_foot", "head") + span("right_foot", "head"), 15)
+    left = snapped(span("right_upper_leg", "left_upper_leg"), 6)
     axes = matrices.frame(up, left) @ inverse(matrices.frame(UP, LEFT))
     if not _within(span("hips", "head") @ axes, UP, 25):
         return None
@@ -59,17 +60,22 @@ def standing_axes(figure: Figure, joints: dict[str, Joint]) -> Floats | None:
     return None if _within(toe, -UP, 10) and tip and tip.name else axes
 
 
-def bases_from_stance(figure: Figure, joints: dict[str, Joint], axes: Floats) -> dict[str, Floats]:
-    """From a T-pose, an A-pose or hanging arms, by swinging each limb straight without twist."""
+def turns_from_stance(places: dict[str, Floats]) -> dict[str, Floats]:
+    """Each bone's rotation from the T-pose, if limbs swung to these joints without twist."""
     turns: dict[str, Floats] = {}
-    for bone in (bone for bone in BONES if bone in joints):
+    for bone in (bone for bone in BONES if bone in places):
         turn = np.eye(3)
         if bone in LIMB_AXES or bone.endswith("hand"):
             turn = turns[parent_among(bone, turns)]
         if bone in LIMB_AXES:
-            actual = figure.span(joints[bone], joints[NEXT[bone]])[0] @ axes
-            turn = between(turn @ LIMB_AXES[bone], actual) @ turn
+            turn = between(turn @ LIMB_AXES[bone], places[NEXT[bone]] - places[bone]) @ turn
         turns[bone] = turn
+    return turns
+
+
+def bases_from_stance(figure: Figure, joints: dict[str, Joint], axes: Floats) -> dict[str, Floats]:
+    """From a T-pose, an A-pose or hanging arms."""
+    turns = turns_from_stance({bone: figure.position(it)[0] @ axes for bone, it in joints.items()})
     return {
         bone: inverse(figure.rotation(turning_joint(joints, bone))[0]) @ axes @ turn
         for bone, turn in turns.items()
@@ -129,7 +135,7 @@ class _AlignedRig:
         if end := self._joints.get(NEXT.get(bone, "")):
             along = self._towards(bone, self._joints[bone], end)
             if matrices.length(along) > 0.5:
-                return along if bone in LIMB_AXES else _snapped(along, 25)
+                return along if bone in LIMB_AXES else snapped(along, 25)
         return matrices.nearest_axis(self._mean(bone, self._parent_turns(bone) @ axis))
 
     def _usual(self, bone: str, axis: Floats, across: Floats) -> Floats:

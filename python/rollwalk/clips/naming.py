@@ -6,10 +6,10 @@ in another. So each limb is found at its elbow or knee, and followed up and down
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
 from rollwalk.clips.bones import BONES, SIDES
-from rollwalk.clips.bvh_reader import Bvh, Joint
+from rollwalk.clips.bvh_reader import Joint
 
 _COLLARS = "clavicle collar collarbone clav"
 # What exporters call each bone, without its side. The earlier name wins.
@@ -29,6 +29,20 @@ _SIDED = (
     re.compile(r"(?P<side>left|right|l|r)(?P<stem>.+)"),
     re.compile(r"(?P<stem>.+?)(?P<side>left|right|l|r)"),
 )
+
+
+class Rig(Protocol):
+    """A file's joints: a BVH's, or an avatar's."""
+
+    @property
+    def root(self) -> Joint:
+        """The one that all descend from."""
+
+    def joints(self) -> list[Joint]:
+        """Those that may be bones."""
+
+    def fail(self, joint: Joint, problem: str) -> NoReturn:
+        """Raises an error about a joint."""
 
 
 def _endings(name: str) -> list[str]:
@@ -53,7 +67,7 @@ def _called(joint: Joint, *stems: str) -> bool:
     return any(ending in stems for ending in _endings(joint.name))
 
 
-def _fork(*joints: Joint) -> Joint:
+def fork(*joints: Joint) -> Joint:
     """The last joint that all of these descend from."""
     levels = zip(*(joint.lineage() for joint in joints), strict=False)
     shared: list[Joint] = [level[0] for level in levels if len(set(level)) == 1]
@@ -62,21 +76,23 @@ def _fork(*joints: Joint) -> Joint:
 
 def _path(start: Joint, end: Joint) -> list[Joint]:
     """The joints that lead to `end`, and `end` itself, after its line parts from `start`'s."""
-    return end.lineage()[len(_fork(start, end).lineage()) :]
+    return end.lineage()[len(fork(start, end).lineage()) :]
 
 
-def check_table(table: Mapping[str, str]) -> None:
+def check_table(
+    table: Mapping[str, str], what: str = "joints", bones: Sequence[str] = BONES
+) -> None:
     """Checks a user's table from bones to the names of joints."""
     if not isinstance(table, Mapping) or not all(isinstance(name, str) for name in table.values()):
-        raise TypeError(f"joints must map bones to the names of the file's joints, not {table!r}")
+        raise TypeError(f"{what} must map bones to the names of the file's joints, not {table!r}")
     for bone in table:
-        if bone not in BONES:
-            raise ValueError(f"joints has the key {bone!r}; the bones are {', '.join(BONES)}")
+        if bone not in bones:
+            raise ValueError(f"{what} has the key {bone!r}; the bones are {', '.join(bones)}")
 
 
-def find_bones(bvh: Bvh, table: Mapping[str, str]) -> dict[str, Joint]:
+def find_bones(rig: Rig, table: Mapping[str, str]) -> dict[str, Joint]:
     """Returns each bone's joint. Those of the spine, neck, shoulders and toes may be absent."""
-    finder = _Finder(bvh, table)
+    finder = Finder(rig, table)
     for side in SIDES:
         finder.limb(side, "upper_arm", "lower_arm", "hand")
         finder.limb(side, "upper_leg", "lower_leg", "foot")
@@ -97,10 +113,19 @@ def finger(hand: Joint, *words: str) -> Joint | None:
     return next(named, None)
 
 
-class _Finder:
-    def __init__(self, bvh: Bvh, table: Mapping[str, str]) -> None:
-        self._bvh = bvh
-        self._joints = bvh.joints()
+def listed(joints: Sequence[Joint]) -> str:
+    """Their names, for an error."""
+    names = [joint.name for joint in joints if joint.name]
+    more = f" and {len(names) - 60} more" if len(names) > 60 else ""
+    return f"the joints there are {', '.join(names[:60])}{more}" if names else "none is there"
+
+
+class Finder:
+    """One search. `found` has each bone's joint so far."""
+
+    def __init__(self, rig: Rig, table: Mapping[str, str]) -> None:
+        self._rig = rig
+        self._joints = rig.joints()
         self._meanings = {joint: _side_and_stem(joint.name) for joint in self._joints}
         self.found = {bone: self._named(bone, name) for bone, name in table.items()}
 
@@ -108,20 +133,15 @@ class _Finder:
         for joint in self._joints:
             if name in (joint.name, joint.name.rpartition(":")[2]):
                 return joint
-        self._bvh.fail(
-            self._bvh.root, f"there is no joint {name!r} for {bone}; {self._list(self._joints)}"
+        self._rig.fail(
+            self._rig.root, f"there is no joint {name!r} for {bone}; {listed(self._joints)}"
         )
 
-    @staticmethod
-    def _list(joints: Sequence[Joint]) -> str:
-        names = [joint.name for joint in joints if joint.name]
-        more = f" and {len(names) - 60} more" if len(names) > 60 else ""
-        return f"the joints there are {', '.join(names[:60])}{more}" if names else "none is there"
-
-    def _missing(self, bone: str, where: str, near: Joint, among: Sequence[Joint]) -> NoReturn:
-        self._bvh.fail(
+    def missing(self, bone: str, where: str, near: Joint, among: Sequence[Joint]) -> NoReturn:
+        """Raises the error for a bone that is not among the joints above or below another."""
+        self._rig.fail(
             near,
-            f"the bone {bone} is missing {where} {near.name!r}: {self._list(among)}. "
+            f"the bone {bone} is missing {where} {near.name!r}: {listed(among)}. "
             f"If the file has it under another name, pass joints={{{bone!r}: name}}",
         )
 
@@ -142,15 +162,15 @@ class _Finder:
         """Finds the three joints of an arm or a leg."""
         middle = self.search(side, lower, self._joints)
         if not middle:
-            near = self.search(side, upper, self._joints) or self._bvh.root
-            self._missing(f"{side}_{lower}", "below", near, near.descendants())
+            near = self.search(side, upper, self._joints) or self._rig.root
+            self.missing(f"{side}_{lower}", "below", near, near.descendants())
         above, below = middle.lineage()[:-1], middle.descendants()
         for bone, where, among in ((upper, "above", above), (end, "below", below)):
             joint = self.search(side, bone, [j for j in among if not self._is_girdle(j, middle)])
             if not joint:
-                self._missing(f"{side}_{bone}", where, middle, among)
+                self.missing(f"{side}_{bone}", where, middle, among)
             if joint not in among:
-                self._bvh.fail(
+                self._rig.fail(
                     joint,
                     f"{joint.name!r} cannot be {side}_{bone}: it is not {where} {middle.name!r}",
                 )
@@ -169,11 +189,9 @@ class _Finder:
     def trunk(self) -> None:
         """Finds the hips and the head, and shares out the joints between them."""
         found = self.found
-        legs = _fork(found["left_upper_leg"], found["right_upper_leg"])
-        # A 3ds Max Biped hangs its legs from the spine, and its collar bones from the neck.
-        on_spine = legs.parent and _called(legs, "spine") and _called(legs.parent, "pelvis")
-        hips = found.setdefault("hips", legs.parent if on_spine and legs.parent else legs)
-        arms = _fork(found["left_upper_arm"], found["right_upper_arm"])
+        hips = found.get("hips") or found.setdefault("hips", self._hips())
+        ends = [found.get(f"{side}_upper_arm") or found.get(f"{side}_hand") for side in SIDES]
+        arms = fork(*(end or hips for end in ends))
         if "head" not in found:
             found["head"] = self._head(arms)
         column = _path(hips, found["head"])[:-1]
@@ -191,11 +209,21 @@ class _Finder:
             if place < len(spine) and spine[place] not in found.values():
                 found.setdefault(bone, spine[place])
 
+    def _hips(self) -> Joint:
+        thighs = [self.found.get(f"{side}_upper_leg") for side in SIDES]
+        if not thighs[0] or not thighs[1]:
+            named = (joint for joint in self._joints if _called(joint, "hips", "pelvis"))
+            return next(named, None) or self.missing("hips", "below", self._rig.root, self._joints)
+        legs = fork(thighs[0], thighs[1])
+        # A 3ds Max Biped hangs its legs from the spine, and its collar bones from the neck.
+        on_spine = legs.parent and _called(legs, "spine") and _called(legs.parent, "pelvis")
+        return legs.parent if on_spine and legs.parent else legs
+
     def _head(self, arms: Joint) -> Joint:
         beside = (arms.parent or arms).descendants()
         # Rigify numbers one chain from the hips to the head: spine, spine.001 and so on.
         numbered = [joint for joint in arms.descendants() if _called(joint, "spine")]
         heads = [joint for joint in beside if _called(joint, "head", "skull")] + numbered[:0:-1]
         if not heads:
-            self._missing("head", "above", arms, arms.descendants())
+            self.missing("head", "above", arms, arms.descendants())
         return heads[0]

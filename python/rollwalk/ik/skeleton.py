@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from rollwalk import _checks, _core
+from rollwalk._files import FilePath
 from rollwalk._types import ORIGIN, Floats, Vector
 
 ALL_BONES = tuple(name for name, _ in _core.ik_bones())
@@ -61,7 +62,7 @@ def _pack_hands(offsets: Mapping[str, Floats]) -> bytes:
 class Skeleton:
     """A humanoid's joints in its T-pose: facing +X, palms down, standing on z = 0. Immutable.
 
-    Make one with `from_tpose` or `default`.
+    Make one with `from_tpose`, `from_avatar` or `default`.
     """
 
     __slots__ = ("_bones", "_fingers", "_hands", "_joints", "_packed", "_parents")
@@ -113,6 +114,22 @@ class Skeleton:
         is. They are not among `bones`. A hand with none is in proportion to its arm.
         """
         return cls(joints)
+
+    @classmethod
+    def from_avatar(
+        cls, path: FilePath, *, height: float | None = None, bones: Mapping[str, str] | None = None
+    ) -> Skeleton:
+        """The skeleton of a `.glb`, `.gltf` or `.vrm` file, in the T-pose, with its fingers.
+
+        Bones that the file lacks are made in proportion, but for the upper chest. `height` is in
+        metres, and by default its own. `bones` and the errors are as for `rw.Avatar.load`.
+        """
+        from rollwalk.avatars.reading import Reading
+
+        reading = Reading(path, bones)
+        return reading.skeleton(
+            reading.height if height is None else _checked_scale(height, "height")
+        )
 
     @classmethod
     def default(cls, height: float = 1.75, *, hand_scale: float = 1.0) -> Skeleton:

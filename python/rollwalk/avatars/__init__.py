@@ -1,0 +1,1 @@
+"""Reads avatars from glTF and VRM files. docs/avatars.md gives the method."""
