@@ -23,6 +23,7 @@ from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_
 from rollwalk.appearance import Appearance
 from rollwalk.assets.mesh import Mesh
 from rollwalk.assets.urdf_bodies import Assembly
+from rollwalk.avatars.avatar import Avatar
 from rollwalk.batch import Batch
 from rollwalk.body import Body
 from rollwalk.camera import Camera
@@ -52,6 +53,7 @@ __all__ = [
     "Appearance",
     "Arm",
     "Assembly",
+    "Avatar",
     "BaseReplicant",
     "Batch",
     "Body",

@@ -135,6 +135,7 @@ class World:
         appearance: bytes,
         name: str,
         numbers: dict[str, float],
+        avatar: object = None,
         /,
     ) -> int: ...
     def add_clip(self, block: bytes, /) -> int: ...

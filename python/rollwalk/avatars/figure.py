@@ -71,7 +71,7 @@ def _is_mirrored(nodes: Nodes, bones: dict[str, Joint], forward: Floats) -> bool
         for side in SIDES
         if f"{side}_toes" in bones and f"{side}_foot" in bones
     ]
-    ahead = sum(matrices.unit(toe) @ matrices.unit(forward) for toe in toes)
+    ahead = sum(float(matrices.unit(toe) @ matrices.unit(forward)) for toe in toes)
     return bool(
         ahead < 0 if abs(ahead) > 0.4 else np.linalg.det(nodes.frames[bones["hips"].line]) < 0
     )
@@ -145,8 +145,10 @@ def _leg_scale(places: dict[str, Floats]) -> float:
 
 def _ankle_height(places: dict[str, Floats], side: str, survey: Survey) -> float:
     usual = _USUAL["left_foot"][2] * _leg_scale(places)
-    skin = survey.points(*sided(side, LEG[1:]))
-    measured = places[f"{side}_foot"][2] - skin[:, 2].min() if len(skin) else usual
+    ankle, skin = places[f"{side}_foot"][2], survey.points(*sided(side, LEG[1:]))
+    if len(skin) == 0:
+        return float(max(usual, ankle - places.get(f"{side}_toes", ankle * UP)[2]))
+    measured = ankle - skin[:, 2].min()
     return float(np.clip(measured, 0.1 * usual, 5 * usual) if measured > -usual else usual)
 
 

@@ -40,8 +40,8 @@ def make_garments(
     groups: dict[tuple[int | None, tuple[int, ...]], list[Patch]] = {}
     for patch in _cut(patches, pictures):
         image = patch.material.image if patch.material.image in pictures else None
-        tint = _srgb(patch.colors.mean(axis=0)) if image is not None else (255, 255, 255)
-        groups.setdefault((image, tuple(map(int, tint))), []).append(patch)
+        mean = _srgb(np.ones(3) if image is None else patch.colors.mean(axis=0))
+        groups.setdefault((image, tuple(map(int, mean))), []).append(patch)
     clear = {patch.material.image for patch in patches if patch.material.cutoff > 0}
     textures = {image: _texture(picture, image in clear) for image, picture in pictures.items()}
     garments = []
@@ -100,7 +100,7 @@ def _spread_twist(patch: Patch, figure: Figure) -> None:
 def _parts_of(patch: Patch) -> NDArray[np.int64]:
     """Each triangle's BodyPart."""
     by_part = patch.weights @ np.eye(BodyPart.frame, dtype=np.float32)[_PARTS]
-    return np.asarray(sum(by_part[corner] for corner in patch.faces.T)).argmax(axis=1)
+    return np.asarray(by_part[patch.faces].sum(axis=1).argmax(axis=1))
 
 
 def _influences(weights: NDArray[np.float32]) -> NDArray[np.uint8]:

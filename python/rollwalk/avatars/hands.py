@@ -21,7 +21,7 @@ _UNTURNED = np.array([[[0.0, 0, 0, 0, 0, 0, 1]]])
 
 def finger_joints(given: dict[str, Floats], side: str, survey: Survey) -> dict[str, Floats]:
     """Of each finger that it has, with a tip. The last bone's skin shows a tip that has no node."""
-    joints = {}
+    joints: dict[str, Floats] = {}
     for *bones, tip in (names for (hand, _), names in FINGERS.items() if hand == side):
         chain, before = [], given[f"{side}_hand"]
         for name in (name for name in (*bones, tip) if name in given):

@@ -70,7 +70,7 @@ def read_material(file: GltfFile, index: int | None) -> Material:
         int(transform.get("texCoord", (use or {}).get("texCoord", 0))),
         _uv_matrix(transform),
         (sampler.get("wrapS") == _CLAMPED, sampler.get("wrapT") == _CLAMPED),
-        cutoffs.get(fields.get("alphaMode"), 0.0),
+        cutoffs.get(fields.get("alphaMode", ""), 0.0),
     )
 
 

@@ -25,7 +25,8 @@ class Survey:
             points += [patch.vertices, (_INSIDE @ patch.vertices[patch.faces]).reshape(-1, 3)]
             owners += [owner, owner[patch.faces].ravel()]
             areas += [np.zeros(len(owner)), area.repeat(3)]
-        self._points, self._owners, self._areas = map(np.concatenate, (points, owners, areas))
+        self._points, self._areas = np.concatenate(points), np.concatenate(areas)
+        self._owners = np.concatenate(owners)
 
     def points(self, *bones: str) -> Floats:
         """Those (N, 3) of some bones."""
