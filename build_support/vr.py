@@ -12,10 +12,7 @@ OWN_SOURCES = ("csrc/xr/*.c", "csrc/bindings/xr*.c")
 # What it has of the core. The linker drops all of this that it does not call.
 SHARED_SOURCES = (
     "csrc/base/*.c",
-    "csrc/assets/assets.c",
-    "csrc/assets/finishes.c",
-    "csrc/assets/skin.c",
-    "csrc/assets/texture.c",
+    "csrc/assets/*.c",
     "csrc/teleop/tracked.c",
     "csrc/bindings/convert.c",
 )

@@ -40,6 +40,7 @@ def validated(size, samples=1):
     try:
         return Offscreen(size, samples=samples, validate=True)
     except rw.Error as error:
+        assert "undefined symbol: rw_" not in str(error), "add its source to build_support/vr.py"
         unavailable(str(error))
 
 

@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from rollwalk.vr.stage import Picture, Placard, Stage
 from tests.houses import REAL, REAL_ASSETS, load_quietly, needs_real_houses
 
 WIDTH, HEIGHT, FOCAL = 240, 200, 130.0
+SIDE = 400
 ORIGIN = (0, 0, 0, 0, 0, 0, 1)
 SKY = (226, 234, 242)
 
@@ -47,8 +49,13 @@ def eye_pose(frame):
     return (*frame.pose[:3, 3], *Rotation.from_matrix(np.c_[forward, -right, -down]).as_quat())
 
 
-def camera(world, size=(WIDTH, HEIGHT), **options):
-    return rw.Camera(world, size=size, fov=2 * math.atan(size[1] / 2 / FOCAL), **options)
+def photograph(world, size=(WIDTH, HEIGHT), **options):
+    """The middle of a camera's frame that is large enough to have a headset's detail."""
+    frame = rw.Camera(world, size=(SIDE, SIDE), fov=2 * math.atan(SIDE / 2 / FOCAL), **options)
+    frame = frame.render()
+    middle = tuple(slice((SIDE - side) // 2, (SIDE + side) // 2) for side in size[::-1])
+    images = {name: getattr(frame, name)[middle] for name in ("rgb", "segmentation")}
+    return SimpleNamespace(pose=frame.pose, **images)
 
 
 def whole_world(replicant):
@@ -82,7 +89,7 @@ def test_users_meshes_are_drawn_as_the_cameras_draw_them(screen):
         lambda: world.add_mesh(cup(0.3, 0.5, 0.05, 40).mesh(), (1, 0, 0), color=(0, 0.5, 1)),
     ):
         body = add()
-        frame = camera(world, position=(3.5, -1, 1.5), look_at=(1, 0, 0.5)).render()
+        frame = photograph(world, position=(3.5, -1, 1.5), look_at=(1, 0, 0.5))
         assert (frame.segmentation == body.id).sum() > 300
         picture = whole_world(walker)
         assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb)
@@ -122,7 +129,7 @@ def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
         add(*size, position=place, rotation=turn, motion="static", texture=plaid(number % 3))
         if number == 2:  # so that the rest come to a renderer that has some
             render(screen, whole_world(walker))
-    frame = camera(world, position=(-0.2, 0, 0), look_at=(1, 0, 0)).render()
+    frame = photograph(world, position=(-0.2, 0, 0), look_at=(1, 0, 0))
     picture = whole_world(walker)
     for body in world.bodies:
         assert (frame.segmentation == body.id).sum() > 500
@@ -136,7 +143,7 @@ def test_a_far_texture_fades_to_its_mean_without_shimmering(screen):
     checks = np.indices((64, 64, 3))[:2].sum(axis=0) % 2 * 255
     world.add_box((1, 90, 90), (30, 0, 0), texture=rw.Texture(checks.astype(np.uint8)))
     picture = whole_world(rw.Replicant(world, (-30, 0, 0)))
-    frame = camera(world, position=(0, 0, 0), look_at=(1, 0, 0)).render()
+    frame = photograph(world, position=(0, 0, 0), look_at=(1, 0, 0))
     assert np.abs(render(screen, picture)[0].astype(int) - frame.rgb).max() <= 2
 
 
@@ -181,7 +188,7 @@ def test_leaning_frusta_show_their_part_of_a_wider_cpu_camera(screen, clutter, s
     world, picture = clutter
     random = np.random.default_rng(seed)
     position = random.uniform((-2, -2, 0.5), (0, 2, 2))
-    frame = camera(world, (400, 400), position=position, look_at=(1.5, 0, 0.8)).render()
+    frame = photograph(world, (400, 400), position=position, look_at=(1.5, 0, 0.8))
     axes = random.integers(45, 195, (2, 2))
     eyes = [eye_at(eye_pose(frame), left, top) for left, top in axes]
     for drawn, (left, top) in zip(render(screen, picture, *eyes), axes, strict=True):
@@ -193,7 +200,7 @@ def look_down_at_oneself(screen, world, kind):
     body.set_targets(left_hand=(0.4, 0.12, 1.1), right_hand=(0.35, -0.12, 1.15))
     world.step(80)
     mount = {"parent": body, "part": rw.BodyPart.head}
-    frame = camera(world, position=(0.09, 0, 0.07), look_at=(1, 0.1, -1), **mount).render()
+    frame = photograph(world, position=(0.09, 0, 0.07), look_at=(1, 0.1, -1), **mount)
     assert 0.03 < (frame.segmentation == body.id).mean() < 0.5
     assert_alike(render(screen, whole_world(body), eye_at(eye_pose(frame)))[0], frame.rgb)
 
