@@ -1,5 +1,6 @@
 #include "replicant/look.h"
 
+#include "replicant/avatar.h"
 #include "replicant/look_parts.h"
 
 rw_girths rw_girths_of(const rw_appearance *appearance) {
@@ -56,6 +57,10 @@ static void mix_dyes(const rw_physique_def *def, rw_color *dyes) {
 }
 
 static bool draw_person(const rw_portrait *of, rw_error *error) {
+    const rw_avatar *avatar = of->replicant->physique.avatar;
+    if (avatar != NULL) {
+        return rw_outfit_draw(&avatar->outfit, of->replicant, of->headless, of->list, error);
+    }
     return of->list->detail == RW_DETAIL_HIGH ? rw_portray_person(of, error)
                                               : rw_portray_figure(of, error);
 }
