@@ -201,6 +201,24 @@ def test_images_are_the_heads_camera():
         assert np.array_equal(observation[name], getattr(frame, name))
 
 
+def test_a_hook_that_raises_does_not_cost_an_environments_other_worlds_theirs():
+    steps = [0, 0]
+
+    def count(row):
+        while row == 1 or steps[row] < 3:
+            yield
+            steps[row] += 1
+        raise LookupError
+
+    envs = rw.tasks.VectorEnv(Open(), 2)
+    envs.reset(seed=0)
+    for row, world in enumerate(envs.worlds):
+        rw.Replicant(world, (3, 3, 0)).do(count(row))
+    with pytest.raises(LookupError):
+        envs.step(np.zeros(envs.action_space.shape))
+    assert steps == [3, 3]
+
+
 def test_a_python_action_that_a_task_starts_runs_in_its_turns():
     def pace(walker):
         yield walker.move_by(0.5)

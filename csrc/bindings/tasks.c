@@ -94,10 +94,26 @@ PyObject *rw_py_play(rw_py_batch *self, PyObject *args) {
 static PyObject *task_layouts(PyObject *module, PyObject *nothing) {
     (void)module;
     (void)nothing;
-    return Py_BuildValue("{sNsNsNsn}", "episode", rw_py_describe_layout(&rw_episode_layout),
-                         "agent", rw_py_describe_layout(&rw_agent_layout), "mission",
-                         rw_py_describe_layout(&rw_mission_layout), "coach_size",
-                         (Py_ssize_t)sizeof(rw_coach));
+    return Py_BuildValue("{sNsNsN}", "episode", rw_py_describe_layout(&rw_episode_layout), "agent",
+                         rw_py_describe_layout(&rw_agent_layout), "mission",
+                         rw_py_describe_layout(&rw_mission_layout));
+}
+
+static PyObject *task_sizes(PyObject *module, PyObject *nothing) {
+    (void)module;
+    (void)nothing;
+    return Py_BuildValue("{snsisisisi}", "coach", (Py_ssize_t)sizeof(rw_coach), "body",
+                         RW_BODY_SENSES, "guide", RW_GUIDE_SIZE, "most_things", RW_MAX_THINGS,
+                         "most_rays", RW_MAX_RAYS);
+}
+
+static PyObject *goal_size(PyObject *module, PyObject *args) {
+    (void)module;
+    int kind = 0;
+    unsigned char things = 0;
+    return PyArg_ParseTuple(args, "ib", &kind, &things)
+               ? PyLong_FromLong(rw_mission_goal_size(kind, things))
+               : NULL;
 }
 
 static PyObject *find_places(const rw_py_world *world, rw_driver *driver, PyObject *given) {
@@ -178,6 +194,8 @@ static PyObject *free_spots(PyObject *module, PyObject *args) {
 
 bool rw_py_add_tasks(PyObject *module) {
     static PyMethodDef functions[] = {{"task_layouts", task_layouts, METH_NOARGS, NULL},
+                                      {"task_sizes", task_sizes, METH_NOARGS, NULL},
+                                      {"goal_size", goal_size, METH_VARARGS, NULL},
                                       {"standing_places", standing_places, METH_VARARGS, NULL},
                                       {"free_spots", free_spots, METH_VARARGS, NULL},
                                       {"floor_distance", floor_distance, METH_VARARGS, NULL},

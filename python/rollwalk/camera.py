@@ -99,9 +99,6 @@ def reseeded(fields: tuple[object, ...], seed: int) -> tuple[object, ...]:
     return (*fields[:-1], seed)
 
 
-_width_and_height = _checks.image_size
-
-
 class Camera:
     """A pinhole camera: free, or carried by a body, a replicant or one of its parts.
 

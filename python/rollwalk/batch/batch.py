@@ -102,7 +102,8 @@ class Batch(Inquiring):
         records = None if controls is None else self._records(controls)
         failures = 0
         while count > 0 and any(self._running):
-            failures += self._step_with_hooks(records)
+            with self._calling_hooks(range(len(self))):
+                failures += self._core.step(records, 1)
             records, count = None, count - 1
         if failures := failures + self._core.step(records, count):
             warnings.warn(
@@ -244,17 +245,18 @@ class Batch(Inquiring):
         for index in indices:
             self._worlds[index]._after_restore(snapshots[index] or b"")
 
-    def _step_with_hooks(self, records: NDArray[np.void] | None) -> int:
-        scripts = [world._scripts for world in self._worlds]
-        for each in scripts:
-            each.before_step()
-        failures = self._core.step(records, 1)
-        # Every world has taken the step, so one hook that raises must not cost the others theirs.
+    @contextlib.contextmanager
+    def _calling_hooks(self, rows: Sequence[int]) -> Iterator[None]:
+        """For a block in which these worlds take one step."""
+        for row in rows:
+            self._worlds[row]._scripts.before_step()
+        yield
+        failed = self.failed
+        # They have all taken the step, so one hook that raises must not cost the others theirs.
         with contextlib.ExitStack() as hooks:
-            for each, failed in zip(reversed(scripts), self.failed[::-1], strict=True):
-                if each.running and not failed:
-                    hooks.callback(each.after_step)
-        return failures
+            for row in reversed(rows):
+                if self._running[row] and not failed[row]:
+                    hooks.callback(self._worlds[row]._scripts.after_step)
 
     def _records(self, controls: NDArray[np.void]) -> NDArray[np.void]:
         if not isinstance(controls, np.ndarray) or controls.dtype != _core.CONTROL:

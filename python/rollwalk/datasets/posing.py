@@ -15,10 +15,9 @@ from rollwalk.enums import BodyPart
 from rollwalk.jobs import UnusableError
 from rollwalk.tasks import Arena, Task
 from rollwalk.tasks.arena import Play
-from rollwalk.tasks.game import Game
+from rollwalk.tasks.game import ONE_WORLD, Game
 from rollwalk.world import World
 
-_ALL = np.ones(1, bool)
 _CLOSED = [BODY_NAMES.index(f"{side}_hand_closed") for side in ("left", "right")]
 _ARMS = [part for part in BodyPart if part.name.endswith(("_arm", "_hand"))]
 
@@ -63,7 +62,7 @@ def posed_frames(
             held = list(replicant.dynamic.held_objects.values())
             since = touches[ends[max(frame - 1, 0)] : ends[frame]]
             record["tally"]["touched"] = _collided(since, record["things"], held)
-            arena._changed(_ALL)
+            arena._changed(ONE_WORLD)
             game.look()
             parts: Arrays = game.observer.of_one(game.parts, 0, agent)
             if "body" in parts and frame > 0:  # posing leaves this as the last snapshot had it

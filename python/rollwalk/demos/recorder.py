@@ -80,7 +80,8 @@ class Recorder:
         self._outcome: str = ""
         self._steps: int = 0
         self._path: Path = checked_path(path, "recording").absolute()
-        episode = {"task": _checks.text(task, "task"), "metadata": _as_json(metadata)}
+        notes = json.dumps(checked_metadata(metadata))
+        episode = {"task": _checks.text(task, "task"), "metadata": notes}
         preface = Preface(
             {"rollwalk.episode": episode, **self._preface.records}, self._preface.attachments
         )
@@ -184,15 +185,26 @@ def begin_file(
     return writer
 
 
-def _as_json(metadata: Mapping[str, Any] | None) -> str:
-    def plain(value: object) -> object:
-        if isinstance(value, np.ndarray | np.generic):
-            return value.tolist()
-        raise TypeError(f"metadata must hold only what JSON can, not {reprlib.repr(value)}")
+def as_stored(value: object) -> Any:
+    """A copy, as JSON gives it back. NumPy's arrays and numbers become Python's."""
 
+    def plain(item: object) -> object:
+        if isinstance(item, np.ndarray | np.generic):
+            return item.tolist()
+        raise TypeError(f"metadata must hold only what JSON can, not {reprlib.repr(item)}")
+
+    return json.loads(json.dumps(value, default=plain))
+
+
+def checked_metadata(metadata: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A user's, as a recording will give it back."""
     if not isinstance(metadata, Mapping | None):
         raise TypeError(f"metadata must be a dict, not {reprlib.repr(metadata)}")
-    return json.dumps(dict(metadata or {}), default=plain)
+    return dict(as_stored(dict(metadata or {})))
+
+
+def _as_json(metadata: Mapping[str, Any] | None) -> str:
+    return json.dumps(checked_metadata(metadata))
 
 
 def _description(world: World, has_task: bool) -> dict[str, str]:

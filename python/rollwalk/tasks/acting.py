@@ -51,6 +51,11 @@ def action_space(options: Options, names: Sequence[str]) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (len(names),), np.float32)
 
 
+def size_of(space: spaces.Space[Any]) -> int:
+    """How many numbers one of its actions is. A skill is one."""
+    return space.shape[0] if space.shape else 1
+
+
 def checked(
     actions: object, space: spaces.Space[Any], leading: tuple[int, ...], name: str
 ) -> NDArray[Any]:

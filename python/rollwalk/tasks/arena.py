@@ -54,7 +54,8 @@ class Arena:
         self._task, self._pool = task, Pool(task, options)
         first = self._pool.scene_for(0)
         self._scenes = [first] * count
-        self.batch = Batch([first.fresh_world() for _ in range(count)], threads)
+        self._copies = [first.fresh_copy() for _ in range(count)]
+        self.batch = Batch([copy.world for copy in self._copies], threads)
         self.seeds = np.zeros(count, np.int64)
         self.period = options.period(self.dt)
         self._randoms: dict[int, np.random.Generator] = {}
@@ -141,7 +142,7 @@ class Arena:
 
         The first call with a name makes it. Later ones may leave out the shape and the type.
         """
-        row = tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
+        row = (shape,) if isinstance(shape, int | np.integer) else tuple(shape)
         array = self._memory.get(name)
         if array is None:
             array = self._memory[name] = np.zeros((len(self), *row), dtype)
@@ -199,9 +200,10 @@ class Arena:
         self._changed(mask)
 
     def _load(self, row: int, seed: int) -> None:
-        scene, old = self._pool.scene_for(seed), self.batch[row]
-        self._pool.give_back(self._scenes[row], old)
-        self.batch[row] = scene.fresh_world()
+        scene = self._pool.scene_for(seed)
+        self._pool.give_back(self._scenes[row], self._copies[row])
+        self._copies[row] = scene.fresh_copy()
+        self.batch[row] = self._copies[row].world
         self._scenes[row], self.seeds[row] = scene, seed
         self._agents["id"][row] = scene.agents
         self._agents["things"][row, :, : len(scene.things)] = scene.things
@@ -217,20 +219,13 @@ class Arena:
         if any(self.batch._running):
             self._play(Play.turn, mask, most_steps=0, **given)
             for _ in range(steps):
-                self._step_with_hooks(mask)
+                rows = np.flatnonzero(mask & (self._episodes["is_in_turn"] != 0)).tolist()
+                with self.batch._calling_hooks(rows):
+                    self._play(Play.turn, mask, most_steps=1)
         else:
             self._play(Play.turn, mask, most_steps=steps, **given)
         self._poses = None
         return bool(self._episodes["is_in_turn"].any())
-
-    def _step_with_hooks(self, mask: NDArray[np.bool_]) -> None:
-        rows = np.flatnonzero(mask & (self._episodes["is_in_turn"] != 0))
-        scripts = [self.batch[row]._scripts for row in rows.tolist()]
-        for each in scripts:
-            each.before_step()
-        self._play(Play.turn, mask, most_steps=1)
-        for each in scripts:
-            each.after_step()
 
     def _changed(self, mask: NDArray[np.bool_]) -> None:
         self._poses = None

@@ -10,15 +10,13 @@ from numpy.typing import NDArray
 
 from rollwalk.replicant import BaseReplicant
 from rollwalk.tasks import pictures
-from rollwalk.tasks.game import Game, Info, first_seeds
+from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
 from rollwalk.tasks.options import refuse_unknown
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 
 if TYPE_CHECKING:
     from rollwalk.tasks.takes import Take
-
-_ALL = np.ones(1, bool)
 
 
 class Env(gymnasium.Env[Any, Any]):
@@ -76,7 +74,7 @@ class Env(gymnasium.Env[Any, Any]):
         seeds = first_seeds(seed, 1) if seed is not None or not self._is_seeded else None
         super().reset(seed=None if seed is None else int(seed))
         self._stop_recording()
-        self._game.begin(_ALL, seeds)
+        self._game.begin(ONE_WORLD, seeds)
         self._is_seeded = True
         return self._observe(), self._game.opening(0, self._agent)
 
@@ -117,7 +115,7 @@ class Env(gymnasium.Env[Any, Any]):
         terminated: NDArray[np.bool_],
         truncated: NDArray[np.bool_],
     ) -> tuple[Any, float, bool, bool, Info]:
-        info = {} if self._game.is_live[0] else self._game.endings(_ALL, self._agent)[0]
+        info = {} if self._game.is_live[0] else self._game.endings(ONE_WORLD, self._agent)[0]
         reward = float(rewards[0, self._agent])
         if self._take is not None:
             self._take.note(reward, bool(terminated[0]), info)

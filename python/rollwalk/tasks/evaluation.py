@@ -15,11 +15,9 @@ from numpy.typing import NDArray
 from rollwalk import _checks
 from rollwalk._checks import count
 from rollwalk.enums import BodyPart
-from rollwalk.tasks.game import Game, Info, first_seeds
+from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
 from rollwalk.tasks.options import Policy
 from rollwalk.tasks.task import Task
-
-_ALL = np.ones(1, bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +140,7 @@ def evaluate(
 
 
 def _play(game: Game, players: dict[int, Player], seed: int) -> dict[str, float]:
-    game.begin(_ALL, first_seeds(seed, 1))
+    game.begin(ONE_WORLD, first_seeds(seed, 1))
     for player in players.values():
         player.reset(int(seed))
     total, steps = 0.0, 0
@@ -150,7 +148,7 @@ def _play(game: Game, players: dict[int, Player], seed: int) -> dict[str, float]
         game.look()
         rewards, _, _ = game.step({agent: player.act() for agent, player in players.items()}, ())
         total, steps = total + float(rewards[0, game.players].sum()), steps + 1
-    infos = [game.endings(_ALL, agent)[0] for agent in range(len(game.task.agents))]
+    infos = [game.endings(ONE_WORLD, agent)[0] for agent in range(len(game.task.agents))]
     return {"seed": int(seed), **_merged(infos), "return": total, "steps": steps}
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import importlib.util
 from typing import TYPE_CHECKING, Any
 
-from rollwalk.errors import Error
+from rollwalk._extras import require
 from rollwalk.tasks.task import Task
 from rollwalk.tasks.vector import VectorEnv
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 def parallel_env(task: Task | str, **options: Any) -> ParallelEnv:
     """A task as a PettingZoo parallel environment. It takes `Env`'s keywords, and `max_cycles`."""
-    _require("pettingzoo", "pettingzoo", "PettingZoo")
+    require("pettingzoo", "pettingzoo")
     from rollwalk.tasks.parallel import ParallelEnv
 
     return ParallelEnv(task, **options)
@@ -24,12 +23,7 @@ def parallel_env(task: Task | str, **options: Any) -> ParallelEnv:
 
 def sb3_env(task: Task | str, num_envs: int = 1, **options: Any) -> StableBaselinesEnv:
     """A task as a Stable-Baselines3 `VecEnv`, on one batch. It takes `VectorEnv`'s keywords."""
-    _require("stable_baselines3", "sb3", "Stable-Baselines3")
+    require("sb3", "stable_baselines3")
     from rollwalk.tasks.stable_baselines import StableBaselinesEnv
 
     return StableBaselinesEnv(VectorEnv(task, num_envs, autoreset_mode="SameStep", **options))
-
-
-def _require(module: str, extra: str, library: str) -> None:
-    if importlib.util.find_spec(module) is None:
-        raise Error(f"this needs {library}: install rollwalk's `{extra}` extra")

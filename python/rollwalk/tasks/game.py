@@ -23,8 +23,9 @@ from rollwalk.tasks.task import Task
 Mask = NDArray[np.bool_]
 Info = dict[str, Any]
 
+ONE_WORLD = np.ones(1, bool)  # the mask for a game that has no others
 LARGEST_SEED = 2**63 - 1
-_MOST_THINGS = 16
+_MOST_THINGS: int = _core.task_sizes()["most_things"]
 # Between these, a long skill looks for Ctrl-C and hands its steps to a recorder.
 _STEPS_AT_A_TIME = 40
 
@@ -56,7 +57,7 @@ class Game:
         self.action_spaces = [
             acting.action_space(self.options, names) for names in self.action_names
         ]
-        self._action_size = max((space.shape or (1,))[0] for space in self.action_spaces)
+        self._action_size = max(map(acting.size_of, self.action_spaces))
         self._advice: NDArray[np.float32] | None = None
         self.taken = np.zeros((worlds, len(agents), self._action_size), np.float32)
         self._turn = self.is_live = np.zeros(worlds, bool)
@@ -93,7 +94,10 @@ class Game:
         """Starts the episodes with these seeds (worlds,), or else those that follow the last."""
         self._advice = None
         self.is_live = self.is_live & ~mask
-        self.arena._begin(mask, following(self.arena.seeds) if seeds is None else seeds)
+        if seeds is None:
+            seeds = self.arena.seeds.copy()
+            seeds[mask] = [following(seed) for seed in seeds[mask].tolist()]
+        self.arena._begin(mask, seeds)
         self.is_live = self.is_live | mask
 
     def look(self, mask: Mask | None = None) -> None:
@@ -219,7 +223,7 @@ class Game:
         return info | dict(self.task.report(arena, row))
 
     def _pack(self, packed: NDArray[np.float32], agent: int, actions: NDArray[Any]) -> None:
-        size = (self.action_spaces[agent].shape or (1,))[0]
+        size = acting.size_of(self.action_spaces[agent])
         with np.errstate(over="ignore"):  # the core refuses what becomes infinite
             packed[:, agent, :size] = actions.reshape(-1, size)
 
@@ -246,7 +250,7 @@ class Game:
             raise ValueError(
                 f"reward() must have shape {shape[:1]} or {shape}, not {rewards.shape}"
             )
-        return np.broadcast_to(rewards.reshape(len(rewards), -1), shape)
+        return rewards if rewards.shape == shape else rewards[:, np.newaxis].repeat(shape[1], 1)
 
     def _flags(self, values: ArrayLike, method: str) -> Mask:
         flags = np.asarray(values)
@@ -271,13 +275,12 @@ def _check_names(task: Task) -> None:
         raise ValueError(f"a task can have {_MOST_THINGS} things, not {len(task.things)}")
 
 
-def following(seeds: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The seed that comes after each, by SplitMix64. So a row's episodes follow from its first."""
-    mixed = seeds.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+def following(seed: int) -> int:
+    """The seed that comes after it, by SplitMix64. So a row's episodes follow from its first."""
+    mixed = (seed + 0x9E3779B97F4A7C15) % 2**64
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
-    # JSON and floating point keep 53 bits.
-    return np.array((mixed ^ mixed >> np.uint64(31)) >> np.uint64(11), np.int64)
+        mixed = (mixed ^ mixed >> shift) * factor % 2**64
+    return (mixed ^ mixed >> 31) >> 11  # JSON and floating point keep 53 bits
 
 
 def first_seeds(seed: object, worlds: int) -> NDArray[np.int64]:

@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from rollwalk import _core
 from rollwalk.batch.batch import image_forms
 from rollwalk.enums import BodyPart
 from rollwalk.frame import FORMS, image_names
@@ -19,7 +20,7 @@ from rollwalk.tasks.task import Task
 
 Parts = dict[str, NDArray[Any]]
 
-BODY_SIZE = 32
+BODY_SIZE: int = _core.task_sizes()["body"]
 _IMAGES = ("rgb", "depth", "segmentation")
 _SENSES = ("body", "ranges", *_IMAGES, "description")
 # These are senses too, unless the task has its own parts by their names.

@@ -6,18 +6,17 @@ import dataclasses
 import difflib
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from numbers import Real
 from typing import Any, Literal, TypeAlias
 
-from rollwalk import _checks
-from rollwalk.camera import Camera, _width_and_height
+from rollwalk import _checks, _core
+from rollwalk.camera import Camera
 from rollwalk.lighting import Randomization
 
 Policy: TypeAlias = Callable[[Any], Any]
 
 HANDS = ("none", "left", "right", "both")
 MOST_SCENES = 2**32
-_MOST_RAYS = 1024
+_MOST_RAYS: int = _core.task_sizes()["most_rays"]
 _CHOICES = {
     "actions": ("control", "discrete"),
     "base": ("velocity", "torque"),
@@ -82,14 +81,14 @@ class Options:
             _checks.flag(getattr(self, name), name)
         for name in ("random_colors", "random_lighting"):
             _checks.number(getattr(self, name), name, 0, 1)
-        positive(self.max_seconds, "max_seconds", 1e5)
-        positive(self.ray_range, "ray_range", 1000)
+        _checks.positive(self.max_seconds, "max_seconds", 1e5)
+        _checks.positive(self.ray_range, "ray_range", 1000)
         if self.rate is not None:
-            positive(self.rate, "rate", 1e4)
+            _checks.positive(self.rate, "rate", 1e4)
         _checks.count(self.rays, "rays", 1, _MOST_RAYS)
         if self.scenes is not None:
             _checks.count(self.scenes, "scenes", 1, MOST_SCENES)
-        object.__setattr__(self, "image_size", _width_and_height(self.image_size))
+        object.__setattr__(self, "image_size", _checks.image_size(self.image_size))
         if not isinstance(self.partners, Mapping):
             raise TypeError(f"partners must be a dict by agents' names, not {self.partners!r}")
         for name, partner in self.partners.items():
@@ -127,15 +126,6 @@ def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -
             hint = f"Did you mean {similar[0]!r}? " if similar else ""
             takes = ", ".join(known) or "none"
             raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {takes}")
-
-
-def positive(value: object, name: str, most: float) -> float:
-    """Returns a number that is more than 0."""
-    if not isinstance(value, Real) or isinstance(value, bool):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if not 0 < float(value) <= most:
-        raise ValueError(f"{name} must be more than 0 and at most {most:g}, not {value}")
-    return float(value)
 
 
 def step_limit(value: object, name: str) -> int | None:

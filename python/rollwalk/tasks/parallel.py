@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pettingzoo
 from gymnasium import spaces
 
 from rollwalk.tasks import pictures
-from rollwalk.tasks.game import Game, Info, first_seeds
+from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
 from rollwalk.tasks.options import step_limit
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
-
-_ALL = np.ones(1, bool)
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
@@ -72,7 +69,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     ) -> tuple[Info, Info]:
         """Begin an episode. `options` are ignored, since PettingZoo's own test gives any."""
         self._game.begin(
-            _ALL, first_seeds(seed, 1) if seed is not None or self._cycles is None else None
+            ONE_WORLD, first_seeds(seed, 1) if seed is not None or self._cycles is None else None
         )
         self.agents, self._cycles = list(self.possible_agents), 0
         infos = {name: self._game.opening(0, place) for name, place in self._places.items()}
@@ -92,8 +89,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         is_cut = bool(truncated[0]) or self._cycles == self.max_cycles
         infos: Info = {name: {} for name in places}
         if terminated[0] or is_cut:
-            infos = {name: game.endings(_ALL, place)[0] for name, place in places.items()}
-            self.agents, game.is_live = [], ~_ALL
+            infos = {name: game.endings(ONE_WORLD, place)[0] for name, place in places.items()}
+            self.agents, game.is_live = [], ~ONE_WORLD
         return (
             self._observe(),
             {name: float(rewards[0, place]) for name, place in places.items()},

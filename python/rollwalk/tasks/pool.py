@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import gc
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rollwalk.errors import StateError
-from rollwalk.replicant import WheelchairReplicant
+from rollwalk.replicant import BaseReplicant, WheelchairReplicant
 from rollwalk.tasks.options import MOST_SCENES, Options
 from rollwalk.tasks.task import ImpossibleTaskError, Task
 from rollwalk.world import World
 
-# A world and its handles refer to each other, and Python cannot tell how large they are.
+# A world with a custom action waits for the cycle collector, which cannot tell how large it is.
 _DROPS_BETWEEN_COLLECTIONS = 32
+
+
+class Copy(NamedTuple):
+    """A world for episodes. Holding its replicants saves making their handles at each reset."""
+
+    world: World
+    replicants: list[BaseReplicant]
 
 
 @dataclass(eq=False)
@@ -27,20 +34,20 @@ class Scene:
     things: list[int]
     cameras: list[tuple[object, ...]]
     survey: Any
-    spares: list[World] = field(default_factory=list)
+    spares: list[Copy] = field(default_factory=list)
 
-    def fresh_world(self) -> World:
-        """A world as the task built it."""
+    def fresh_copy(self) -> Copy:
+        """As the task built it."""
         while self.spares:
-            world = self.spares.pop()
+            copy = self.spares.pop()
             try:
-                world.restore(self.state)
+                copy.world.restore(self.state)
             except StateError:  # the last episode added or removed something
                 continue
-            return world
+            return copy
         world = self.original.clone()
         world.restore(self.state)
-        return world
+        return Copy(world, world.replicants)
 
 
 class Pool:
@@ -63,10 +70,10 @@ class Pool:
             )
         return self._scenes[number]
 
-    def give_back(self, scene: Scene, world: World) -> None:
+    def give_back(self, scene: Scene, copy: Copy) -> None:
         """Keeps a world for a later episode, unless a recorder is still following it."""
-        if self._options.scenes is not None and world._note_tracked is None:
-            scene.spares.append(world)
+        if self._options.scenes is not None and copy.world._note_tracked is None:
+            scene.spares.append(copy)
             return
         self._drops += 1
         if self._drops % _DROPS_BETWEEN_COLLECTIONS == 0:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, SupportsFloat
@@ -14,7 +13,7 @@ import gymnasium
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos.folder import last_number
-from rollwalk.demos.recorder import _as_json
+from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks.environment import unwrapped
 from rollwalk.tasks.evaluation import Player
 from rollwalk.tasks.game import Info
@@ -22,7 +21,7 @@ from rollwalk.tasks.options import Policy
 from rollwalk.tasks.scripted_operator import ScriptedOperator, check_playable
 from rollwalk.tasks.takes import Take
 
-_SCRIPTED = ("expert", "random", "operator")
+SCRIPTED = ("expert", "operator", "random")
 
 
 def record_episode(
@@ -49,8 +48,8 @@ def record_episode(
     """
     inner = unwrapped(env)
     if not callable(policy):
-        _checks.choice(policy, "policy, if it is not a function,", _SCRIPTED)
-    metadata = {"policy": "function" if callable(policy) else policy} | _plain(metadata)
+        _checks.choice(policy, "policy, if it is not a function,", SCRIPTED)
+    metadata = {"policy": "function" if callable(policy) else policy} | checked_metadata(metadata)
     if policy == "operator":
         check_playable(inner)
         env.reset(seed=seed)
@@ -90,7 +89,7 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any]):
         *,
         metadata: Mapping[str, Any] | None = None,
     ) -> None:
-        self._inner, self._notes = unwrapped(env), _plain(metadata)
+        self._inner, self._notes = unwrapped(env), checked_metadata(metadata)
         super().__init__(env)
         self._folder = checked_path(folder, "recording").absolute()
         self._number = last_number(self._folder) + 1
@@ -114,11 +113,6 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any]):
         if self._inner._take is not None:
             self._inner._take.takeover = bool(self.takeover)
         return self.env.step(action)
-
-
-def _plain(metadata: Mapping[str, Any] | None) -> dict[str, Any]:
-    plain: dict[str, Any] = json.loads(_as_json(metadata))
-    return plain
 
 
 @contextlib.contextmanager

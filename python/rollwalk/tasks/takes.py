@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -12,16 +13,14 @@ from rollwalk._files import FilePath
 from rollwalk.demos import messages
 from rollwalk.demos.episode import attachment_for
 from rollwalk.demos.mcap_reader import TASK_RECORD
-from rollwalk.demos.recorder import Preface, Recorder
+from rollwalk.demos.recorder import Preface, Recorder, as_stored
 from rollwalk.storage import worlds
-from rollwalk.tasks import registry
-from rollwalk.tasks.built_in.setting import Setting
+from rollwalk.tasks import acting, registry
+from rollwalk.tasks.built_in.setting import NAMED_SCENES, Setting
 from rollwalk.tasks.environment import Env
 from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import NAMES
 from rollwalk.world import World
-
-_NAMED_SCENES = ("home", "room", "flat")
 
 
 class Take:
@@ -47,7 +46,7 @@ class Take:
     def note(self, reward: float, terminated: bool, info: Info) -> None:
         """The environment calls it after each step. Only the last has an info."""
         game, agent = self._env._game, self._env._agent
-        size = (self._env.action_space.shape or (1,))[0]
+        size = acting.size_of(self._env.action_space)
         message = messages.turn_message(
             (reward, self._first_step, self.takeover),
             game.taken[0, agent, :size],
@@ -113,7 +112,7 @@ def _keywords(env: Env) -> dict[str, Any]:
     given = game.given | {name: getattr(game.options, name) for name in NAMES}
     given["partners"] = _storable(game.options.partners)
     setting, scene = getattr(env.task, "_setting", None), given.get("scene", "home")
-    if isinstance(setting, Setting) and scene not in _NAMED_SCENES:
+    if isinstance(setting, Setting) and scene not in NAMED_SCENES:
         given["scene"] = setting.build(game.arena._scenes[0].seed)
     return given
 
@@ -122,14 +121,6 @@ def _storable(values: Mapping[str, Any]) -> dict[str, Any]:
     """Those that JSON can hold, as it gives them back."""
     plain = {}
     for name, value in values.items():
-        try:
-            plain[name] = json.loads(json.dumps(value, default=_as_list))
-        except (TypeError, ValueError):
-            continue
+        with contextlib.suppress(TypeError, ValueError):
+            plain[name] = as_stored(value)
     return plain
-
-
-def _as_list(value: object) -> object:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise TypeError(value)

@@ -88,7 +88,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Mask, Mask, Info]:
         """Take an action in each world. If any is bad, it raises an error and changes nothing."""
-        game, infos = self._game, {}
+        game = self._game
         if not game.parts or self.autoreset_mode is AutoresetMode.DISABLED:
             game.require_episode()
         was_live = game.is_live
@@ -99,13 +99,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             game.is_live = game.is_live & ~truncated
         ended = terminated | truncated
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            game.look()
             infos = self._restart(ended) if ended.any() else {}
         else:
             infos = self._gather(game.endings(ended, self._agent), {}) if ended.any() else {}
             if not was_live.all():
                 self._begin(~was_live, None, infos)
-            game.look()
+        game.look()
         return self._observations(), rewards[:, self._agent], terminated, truncated, infos
 
     def expert_actions(self) -> NDArray[Any]:
@@ -126,7 +125,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         game = self._game
         if seed is not None and not isinstance(seed, list | tuple | np.ndarray):
             return first_seeds(seed, self.num_envs)
-        seeds = following(game.arena.seeds) if game.parts else first_seeds(None, self.num_envs)
+        later = np.array([following(each) for each in game.arena.seeds.tolist()])
+        seeds = later if game.parts else first_seeds(None, self.num_envs)
         if seed is not None and len(seed) != self.num_envs:
             raise ValueError(
                 f"seed must have one for each of {self.num_envs} worlds, not {len(seed)}"
@@ -143,16 +143,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def _restart(self, ended: Mask) -> Info:
         game = self._game
+        last = game.observer.look(ended)
         finals = {
             row: {
-                "final_obs": game.observer.of_one(game.parts, row, self._agent),
+                "final_obs": game.observer.of_one(last, row, self._agent),
                 "final_info": info,
             }
             for row, info in game.endings(ended, self._agent).items()
         }
-        infos = self._begin(ended, None, self._gather(finals, {}))
-        game.look(ended)
-        return infos
+        return self._begin(ended, None, self._gather(finals, {}))
 
     def _gather(self, by_row: dict[int, Info], infos: Info) -> Info:
         for row, info in by_row.items():

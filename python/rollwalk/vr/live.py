@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import math
 import time
 from collections.abc import Callable, Mapping
@@ -13,7 +12,7 @@ from typing import Any, Literal
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import _as_json
+from rollwalk.demos.recorder import checked_metadata
 from rollwalk.errors import Error
 from rollwalk.replicant import BaseReplicant
 from rollwalk.teleop import Calibration, Operator, Session
@@ -91,7 +90,7 @@ def teleoperate(
         settings: The operator's, such as `turn="snap"`.
     """
     folder = None if record is None else checked_path(record, "recording")
-    metadata = json.loads(_as_json(metadata))
+    metadata = checked_metadata(metadata)
     limit = _checked_seconds(seconds)
     _check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
     _check_functions(

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import json
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+import gymnasium
 
 from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import _as_json
+from rollwalk.demos.recorder import checked_metadata
+from rollwalk.tasks.environment import unwrapped
 from rollwalk.teleop import Calibration
 from rollwalk.vr import live
 from rollwalk.vr.collector import Status
@@ -19,9 +21,6 @@ from rollwalk.vr.interrupts import interrupted_once
 from rollwalk.vr.prompter import Prompter
 from rollwalk.vr.stage import Picture
 from rollwalk.vr.task_collector import TaskCollector
-
-if TYPE_CHECKING:
-    import gymnasium
 
 
 def teleoperate_task(
@@ -53,11 +52,9 @@ def teleoperate_task(
             from the policy, and hands back. Its time counts against the frame.
         seed: Of the first episode; the others count up from it. By default, one at random.
     """
-    from rollwalk.tasks.environment import unwrapped
-
     env = unwrapped(env)
     folder = None if record is None else checked_path(record, "recording")
-    metadata = json.loads(_as_json(metadata))
+    metadata = checked_metadata(metadata)
     limit = live._checked_seconds(seconds)
     live._check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
     live._check_functions(on_frame=on_frame, on_episode=on_episode, until=until)

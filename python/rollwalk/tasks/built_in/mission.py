@@ -18,10 +18,8 @@ from rollwalk.tasks.built_in.floor import Floor, Point, drawn
 from rollwalk.tasks.task import ImpossibleTaskError, Task
 
 NO_SLOT = -1
-_COACH_WORDS = _core.task_layouts()["coach_size"] // 4
-_GUIDE_SIZE = 3
-_THING_FEATURES = 8
-_GOAL_FEATURES = 5
+_COACH_WORDS = _core.task_sizes()["coach"] // 4
+_GUIDE_SIZE = _core.task_sizes()["guide"]
 
 
 class Kind(enum.IntEnum):
@@ -57,8 +55,9 @@ class Mission(Task):
         return str(kept[row, agent])
 
     def reset(self, arena: Arena, rows: NDArray[np.intp]) -> None:
+        missions = self._missions(arena)
         for row in rows.tolist():
-            mission = self._missions(arena)[row]
+            mission = missions[row]
             mission["kind"], mission["collision_cost"] = self._KIND, self._collision_cost
             mission["container"] = mission["destination"] = NO_SLOT
             mission["origin"] = arena.worlds[row].start[0]
@@ -107,8 +106,7 @@ class Mission(Task):
         return arena.memory("missions", (), record_type("mission"))
 
     def _features(self, arena: Arena) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        size = _GOAL_FEATURES if self._KIND is Kind.arrive else _THING_FEATURES * len(self.things)
-        agents = len(self.agents)
+        agents, size = len(self.agents), _core.goal_size(self._KIND, len(self.things))
         return arena.memory("goals", (agents, size)), arena.memory("guides", (agents, _GUIDE_SIZE))
 
 

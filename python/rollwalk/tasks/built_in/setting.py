@@ -17,7 +17,7 @@ SceneChoice: TypeAlias = str | os.PathLike[str] | World | Callable[[int], World]
 BodyName: TypeAlias = Literal["wheelchair", "walker"]
 
 BODIES = ("wheelchair", "walker")
-_NAMED = ("home", "room", "flat")
+NAMED_SCENES = ("home", "room", "flat")
 
 
 class Setting:
@@ -53,7 +53,7 @@ class Setting:
 def _opened(scene: SceneChoice) -> str | World | Callable[[int], World]:
     if isinstance(scene, World):
         return scene.clone()
-    if callable(scene) or (isinstance(scene, str) and scene in _NAMED):
+    if callable(scene) or (isinstance(scene, str) and scene in NAMED_SCENES):
         return scenes.flat() if scene == "flat" else scene
     if not isinstance(scene, str | os.PathLike):
         raise TypeError(
@@ -61,7 +61,9 @@ def _opened(scene: SceneChoice) -> str | World | Callable[[int], World]:
         )
     path = Path(scene)
     if not path.suffix and not path.exists():
-        raise ValueError(f"scene must be {', '.join(map(repr, _NAMED))} or a file, not {scene!r}")
+        raise ValueError(
+            f"scene must be {', '.join(map(repr, NAMED_SCENES))} or a file, not {scene!r}"
+        )
     return World.load(path) if path.suffix.lower() == ".rw" else scenes.load_scene(path)
 
 
