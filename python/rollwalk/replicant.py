@@ -102,6 +102,9 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
 
     Its own frame has its origin on the floor, +X forward, +Y left and +Z up. Direct control holds
     until it is changed, and cancels an action that drives the same limb.
+
+    An action returns at once, and replaces those that drive the same limbs. Its target is a
+    position (3,) in the world, a body, another replicant, or an id.
     """
 
     __slots__ = ("_camera", "_entry", "_rules")
@@ -278,7 +281,8 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     def teleport(self, position: Vector, heading: float | None = None) -> None:
         """Put it at `position` (3,), still and with what it holds. Built-in actions are cancelled.
 
-        A place inside something that blocks it is refused.
+        `heading` is in radians, and by default the one that it has. A place inside something
+        that blocks it is refused.
         """
         self._core.teleport(self._id, position, self.heading if heading is None else heading)
 

@@ -18,15 +18,18 @@ class Gesturing(Starter):
     __slots__ = ()
 
     def look_at(self, target: Target, *, duration: float = 0.1) -> Action:
-        """Aim the eyes at a position, a body's middle or a replicant's face."""
+        """Aim the eyes at a position (3,), a body's middle or a face, in `duration` seconds."""
         return self._start("look_at", target=self._target(target), duration=duration)
 
     def rotate_head(self, axis: Axis, angle: float, *, duration: float = 0.1) -> Action:
-        """Turn the head by `angle` radians. Positive yaw is left, pitch down, and roll right."""
+        """Turn the head by `angle` radians, in `duration` seconds.
+
+        `axis` is "yaw", "pitch" or "roll", and a positive angle is then left, down or right.
+        """
         return self._start("rotate_head", axis=axis_number(axis), angle=angle, duration=duration)
 
     def reset_head(self, *, duration: float = 0.1) -> Action:
-        """Face forward again."""
+        """Face forward again, in `duration` seconds."""
         return self._start("reset_head", duration=duration)
 
     def animate(

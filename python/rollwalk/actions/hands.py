@@ -124,7 +124,10 @@ class Handling(Starter):
         )
 
     def reset_arm(self, arm: Arms, *, duration: float = 0.25) -> Action:
-        """Bring one arm, "both" or a list back to rest. A hand with a load carries it in front."""
+        """Bring one arm, "both" or a list back to rest, in `duration` seconds.
+
+        A hand with a load carries it in front.
+        """
         return self._start("reset_arm", sides=_bits(arm), duration=duration)
 
     def grasp(
@@ -191,7 +194,8 @@ class Handling(Starter):
     ) -> Action:
         """Reach for a body, take it with its contents, and bring it to the carrying pose.
 
-        The base stays where it is. `arm` is by default the nearer free hand.
+        The base stays where it is. `arm` is by default the nearer free hand. Each motion of the
+        arm takes `duration` seconds, or longer for a deep lean or crouch.
         """
         body = self._world._id_of(target, "target")
         return self._start("pick_up", target=body, sides=one_or_either(arm), duration=duration)
@@ -199,8 +203,9 @@ class Handling(Starter):
     def place(self, target: Target, arm: ArmName | None = None, *, duration: float = 0.6) -> Action:
         """Set a load down, let go, and bring the hand back to rest.
 
-        It goes on the surface at or under a position, or on the nearest free, level spot of a
-        body. `arm` is by default the one that holds something; the right, if both do.
+        It goes on the surface at or under a position (3,), or on the nearest free, level spot of a
+        body. `arm` is by default the one that holds something; the right, if both do. `duration`
+        is as for `pick_up`.
         """
         where = self._target(target)
         return self._start("place", target=where, sides=one_or_either(arm), duration=duration)
@@ -222,7 +227,8 @@ class Handling(Starter):
     ) -> Action:
         """Hold a load out to another replicant, which takes it with a free hand.
 
-        Neither base moves. It ends with the load in the receiver's carrying pose.
+        Neither base moves. It ends with the load in the receiver's carrying pose. `arm` and
+        `duration` are as for `place`, and `receiver_arm` is by default either.
         """
         other = self._world.get(self._world._id_of(receiver, "receiver"))
         if isinstance(other, Starter):

@@ -13,7 +13,7 @@ _ONE_DEGREE = math.radians(1)
 
 
 class Moving(Opening):
-    """With `reset_arms`, arms and a turned head that have no action go to rest as it sets off."""
+    """Straight runs, and turns on the spot."""
 
     __slots__ = ()
 
@@ -29,7 +29,8 @@ class Moving(Opening):
         """Go `distance` metres along the present heading; backwards if it is negative.
 
         It goes the whole way, at up to `speed` m/s. If it stalls, being within `arrived_at`
-        metres of the destination is still a success.
+        metres of the destination is still a success. With `reset_arms`, arms and a turned head
+        that have no action go to rest as it sets off, in `reset_arms_duration` seconds.
         """
         return self._start(
             "move_by",
@@ -56,6 +57,7 @@ class Moving(Opening):
         It stops just inside `arrived_at` metres of the target, measured over the ground. For a
         body, it aims at `bounds_position` on the body's own box, and also succeeds on coming
         up against the body or the furniture under it. It plans no route; `navigate_to` does.
+        `turn_speed` is in rad/s, and the rest is as for `move_by`.
         """
         return self._start(
             "move_to",
@@ -79,7 +81,8 @@ class Moving(Opening):
     ) -> Action:
         """Turn on the spot by `angle` radians, to the left if positive, at up to `speed` rad/s.
 
-        If it stalls, being within `arrived_at` radians is still a success.
+        If it stalls, being within `arrived_at` radians is still a success. The arms are reset
+        as for `move_by`.
         """
         return self._start(
             "turn_by",

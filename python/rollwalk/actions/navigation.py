@@ -139,7 +139,8 @@ class Navigating(Starter):
     ) -> float:
         """Metres between the body's footprint and the nearest obstacle, up to `limit`.
 
-        It is negative for an overlap. `position` (3,) and `heading` are by default its own.
+        It is negative for an overlap. `position` (3,) in the world and `heading`, in radians, are
+        by default its own. `dynamic` and `replicants` are as for `plan_route`.
         """
         place: dict[str, Any] = {}
         if position is not None or heading is not None:
@@ -157,7 +158,8 @@ class Navigating(Starter):
         """Rows (N, 4) of x, y, z and heading: one for each 0.1 m square that it can get to.
 
         It goes no further than `within` metres from where it is, and ignores other replicants.
-        With `turning`, only places where it can turn right round on the spot are given.
+        With `turning`, only places where it can turn right round on the spot are given. With
+        `dynamic=False` only fixed bodies are obstacles.
         """
         is_turning = _checks.flag(turning, "turning")
         return routes.places_among(self._sites(within, dynamic), is_turning)
@@ -171,7 +173,10 @@ class Navigating(Starter):
         turning: bool = False,
         dynamic: bool = True,
     ) -> Floats:
-        """Rows (count, 4) drawn evenly from the `reachable_places` that have 0.05 m to spare."""
+        """Rows (count, 4) drawn evenly from the `reachable_places` that have 0.05 m to spare.
+
+        `seed` is a number or a NumPy generator.
+        """
         number, random = routes.checked_count(count), np.random.default_rng(seed)
         is_turning = _checks.flag(turning, "turning")
         return routes.sample(self._sites(within, dynamic), number, random, is_turning)

@@ -46,10 +46,7 @@ def axis_number(value: Axis) -> int:
 
 
 class Starter(Thing):
-    """Starts actions. Each returns at once, and replaces those that drive the same limbs.
-
-    A target is a position (3,) in the world, a body, another replicant, or an id.
-    """
+    """The part of a replicant that starts actions, and keeps their handles true."""
 
     __slots__ = ("_ending", "_handles", "_latest", "_unfinished")
 

@@ -36,8 +36,11 @@ class Batch(Inquiring):
     """Worlds that are worked on together, by a pool of threads and with the GIL released.
 
     The worlds stay ordinary ones between calls. They may all differ, and each gives the same run
-    as it would alone. `batch[i] = world` puts another in a place. A method
-    with `out` writes into arrays like those that it returns.
+    as it would alone. `batch[i] = world` puts another in a place.
+
+    A method with `out` writes into arrays like those that it returns. One with `replicant` is for
+    the replicant at that place in each world's `replicants`. A target that is a list or an array
+    has an entry for each world, and any other is for them all.
 
     Args:
         worlds: Each one once.

@@ -19,10 +19,7 @@ if TYPE_CHECKING:
 
 
 class Inquiring:
-    """Each method asks the replicant at the place `replicant` in every world, as its own does.
-
-    A target that is a list or an array has an entry for each world. Any other is for them all.
-    """
+    """A part of `Batch`."""
 
     _core: _core.Batch
     _worlds: tuple[World, ...]

@@ -103,7 +103,7 @@ class Clip:
 
     @classmethod
     def from_pose(cls, pose: Pose, dt: float, *, name: str = "clip", loop: bool = False) -> Clip:
-        """A clip from a row of poses `dt` seconds apart, over a floor at z = 0."""
+        """A clip from a row of poses (frames,) `dt` seconds apart, over a floor at z = 0."""
         data = block.pack(poses.tracks_of(pose), poses.frame_time(dt), _checks.flag(loop, "loop"))
         return cls(data, name, pose.skeleton)
 

@@ -34,11 +34,7 @@ def _raise_arm(joints: dict[str, Floats], side: str, outward: float) -> None:
 
 
 def _checked_scale(scale: float, name: str) -> float:
-    if not isinstance(scale, int | float | np.integer | np.floating):
-        raise TypeError(f"{name} must be a number, not {scale!r:.120}")
-    if not 0.01 <= scale <= 100:
-        raise ValueError(f"{name} must be from 0.01 to 100, not {scale!r}")
-    return float(np.float32(scale))
+    return float(np.float32(_checks.number(scale, name, 0.01, 100)))
 
 
 def _check_name(name: object) -> None:

@@ -38,7 +38,7 @@ class Task(abc.ABC):
 
     @abc.abstractmethod
     def build(self, seed: int) -> World:
-        """A scene with its replicants. It is built once, and each episode starts from a copy."""
+        """The scene of this seed, with its replicants. Each episode in it starts from a copy."""
 
     def survey(self, world: World, seed: int) -> Any:
         """Anything worth working out once for a scene. `arena.survey(row)` gives it back.
