@@ -119,6 +119,7 @@ static void fit_mesh(const rw_plain_item *item, const rw_mesh *mesh, rw_vulkan_i
     instance->flags |= mesh->uvs != NULL ? RW_INSTANCE_HAS_UVS : 0;
     if (mesh->influences != NULL) {
         instance->flags |= RW_INSTANCE_IS_SKIN;
+        instance->rim = mesh->normals != NULL ? UINT8_MAX : 0;
         instance->first_bone = (uint32_t)item->first_bone;
         instance->scale = rw_v3(item->skin_scale, item->skin_scale, item->skin_scale);
     }
