@@ -132,7 +132,8 @@ def test_a_standard_reader_decodes_every_message_by_its_schema(episode):
         for _, channel, message, decoded in reader.iter_decoded_messages():
             assert message.log_time == message.sequence * 10**7
             latest[channel.topic] = decoded
-        assert len(reader.get_summary().channels) == len(latest) == 10
+        topics = {channel.topic for channel in reader.get_summary().channels.values()}
+        assert len(latest) == 10 and topics - latest.keys() == {"/routes"}  # it follows none
         (attachment,) = reader.iter_attachments()
     walker = world.replicants[0]
     figure = latest["/poses"].replicants[0]

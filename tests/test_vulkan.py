@@ -62,10 +62,10 @@ def whole_world(replicant):
     return Stage(Operator(replicant)).picture()._replace(rig=ORIGIN)
 
 
-def assert_alike(drawn, reference, textured=False):
-    """Outlines may move by a pixel, as round shapes are polygons. Nothing else may differ, but
-    that a texture's two nearest mipmaps are mixed, where the CPU takes one."""
-    levels, strays = (5, 0.002) if textured else (2, 0.0005)
+def assert_alike(drawn, reference, loosely=False):
+    """Outlines may move by a pixel, as round shapes are polygons. Nothing else may differ, but for
+    `loosely`: the CPU takes one mipmap where this mixes two, and lights a mesh at its vertices."""
+    levels, strays = (5, 0.002) if loosely else (2, 0.0005)
     error = drawn.astype(int) - reference
     close = np.abs(error).max(axis=-1) <= levels
     assert close.mean() > 0.985
@@ -135,7 +135,7 @@ def test_textures_lie_on_every_shape_as_the_cameras_lay_them(screen):
         assert (frame.segmentation == body.id).sum() > 500
         world.remove(body)
     shapes = mapped = round_one = size = None  # only the picture keeps them now
-    assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb, textured=True)
+    assert_alike(render(screen, picture, eye_at(eye_pose(frame)))[0], frame.rgb, loosely=True)
 
 
 def test_a_far_texture_fades_to_its_mean_without_shimmering(screen):
@@ -192,7 +192,7 @@ def test_leaning_frusta_show_their_part_of_a_wider_cpu_camera(screen, clutter, s
     axes = random.integers(45, 195, (2, 2))
     eyes = [eye_at(eye_pose(frame), left, top) for left, top in axes]
     for drawn, (left, top) in zip(render(screen, picture, *eyes), axes, strict=True):
-        assert_alike(drawn, frame.rgb[200 - top :, 200 - left :][:HEIGHT, :WIDTH])
+        assert_alike(drawn, frame.rgb[200 - top :, 200 - left :][:HEIGHT, :WIDTH], loosely=True)
 
 
 def look_down_at_oneself(screen, world, kind):
@@ -202,7 +202,7 @@ def look_down_at_oneself(screen, world, kind):
     mount = {"parent": body, "part": rw.BodyPart.head}
     frame = photograph(world, position=(0.09, 0, 0.07), look_at=(1, 0.1, -1), **mount)
     assert 0.03 < (frame.segmentation == body.id).mean() < 0.5
-    assert_alike(render(screen, whole_world(body), eye_at(eye_pose(frame)))[0], frame.rgb)
+    assert_alike(render(screen, whole_world(body), eye_at(eye_pose(frame)))[0], frame.rgb, True)
 
 
 @pytest.mark.parametrize("kind", [rw.WheelchairReplicant, rw.Replicant])

@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "replicant/handle.h"
 #include "replicant/touch.h"
+#include "world/overview.h"
 #include "world/snapshot.h"
 #include "world/stored_assets.h"
 
@@ -147,6 +148,27 @@ static void write_collisions(const rw_crowd *crowd, rw_buffer *out) {
     set_word(out, at, count);
 }
 
+static void write_new_routes(rw_world *world) {
+    rw_journal *journal = world->journal;
+    uint64_t before = journal->routes;
+    journal->routes = rw_routes_digest(world);
+    if (journal->routes == before) {
+        return;
+    }
+    size_t start = begin_message(journal, RW_TOPIC_ROUTES);
+    size_t total = 0, at = add_count(&journal->entries, 0);
+    for (int i = 0; i < world->crowd.count; i++) {
+        rw_vec3 points[RW_MAX_ROUTE_POINTS];
+        int count = rw_route_ahead(&world->drivers[i], points);
+        for (int each = 0; each < count; each++, total++) {
+            rw_route_record record = {world->crowd.items[i]->id, points[each]};
+            rw_buffer_add(&journal->entries, &record, sizeof record);
+        }
+    }
+    set_word(&journal->entries, at, total);
+    end_message(journal, start);
+}
+
 static void write_block(rw_world *world, rw_topic topic) {
     rw_journal *journal = world->journal;
     rw_error error;
@@ -174,6 +196,7 @@ void rw_journal_step(rw_world *world) {
     end_message(journal, start);
     rw_wide hash = rw_wide_from(rw_world_hash(world));
     rw_journal_note(world, RW_TOPIC_HASH, &hash, sizeof hash);
+    write_new_routes(world);
     if (journal->steps % journal->steps_between_snapshots == 0) {
         write_block(world, journal->reshaped ? RW_TOPIC_WORLD : RW_TOPIC_SNAPSHOT);
         journal->reshaped = false;

@@ -18,6 +18,7 @@ typedef struct rw_journal {
     rw_buffer block;   // scratch
     uint32_t steps, steps_between_snapshots;
     bool reshaped;      // things or clips have come or gone since the whole world was last written
+    uint64_t routes;    // the digest of those that were last written
     rw_library written; // the assets that its reader has
 } rw_journal;
 

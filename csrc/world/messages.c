@@ -21,6 +21,10 @@ static const rw_layout collision =
     RW_LAYOUT(RW_COUNTS(replicant), RW_COUNTS(part), RW_COUNTS(other), RW_FLOATS(distance));
 #undef RW_STORED
 
+#define RW_STORED rw_route_record
+static const rw_layout route = RW_LAYOUT(RW_COUNTS(replicant), RW_FLOATS(point));
+#undef RW_STORED
+
 #define RW_STORED rw_wide
 static const rw_layout wide = RW_LAYOUT(RW_INTEGERS(low), RW_INTEGERS(high));
 #undef RW_STORED
@@ -78,4 +82,5 @@ const rw_message_description rw_messages[RW_TOPIC_COUNT] = {
                         {"data", &rw_byte_layout, true}}},
     [RW_TOPIC_RESTORE] = {"restore", {{"block", &rw_byte_layout, true}}},
     [RW_TOPIC_TRACKED] = {.topic = "tracked"},
-    [RW_TOPIC_ASSET] = {"asset", {{"block", &rw_byte_layout, true}}}};
+    [RW_TOPIC_ASSET] = {"asset", {{"block", &rw_byte_layout, true}}},
+    [RW_TOPIC_ROUTES] = {"routes", {{"points", &route, true}}}};

@@ -21,6 +21,7 @@ typedef enum rw_topic {
     RW_TOPIC_RESTORE,
     RW_TOPIC_TRACKED, // the caller describes it, and writes it with rw_journal_note
     RW_TOPIC_ASSET,   // before the first edit that needs it; RW_TOPIC_WORLD leaves assets out
+    RW_TOPIC_ROUTES,  // after a step in which any route began, changed or ended
     RW_TOPIC_COUNT
 } rw_topic;
 
@@ -51,6 +52,11 @@ typedef struct rw_collision_record {
     rw_id other;
     float distance;
 } rw_collision_record;
+
+typedef struct rw_route_record {
+    rw_id replicant;
+    rw_vec3 point;
+} rw_route_record;
 
 typedef struct rw_message_part {
     const char *name; // NULL after the last
