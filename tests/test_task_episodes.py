@@ -10,7 +10,9 @@ from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 
 import rollwalk as rw
+from rollwalk.demos import recorder
 from rollwalk.tasks import registry, takes
+from samples import SAMPLES
 from task_episodes import Roll, play_again
 
 
@@ -155,3 +157,13 @@ def test_a_description_that_is_wrong_is_damage_and_a_plain_recording_has_none(
     assert rw.Recording.open(tmp_path / "plain.mcap").episode is None
     with pytest.raises(TypeError, match="give all but one a partner"):
         rw.tasks.record_episode(gymnasium.make("CartPole-v1"), "expert", tmp_path / "b.mcap")
+
+
+@pytest.mark.parametrize("version", range(1, recorder.FORMAT + 1))
+def test_the_sample_of_each_format_version_opens_and_plays_again(version):
+    recording = rw.Recording.open(SAMPLES / f"task_{version}.mcap")
+    episode = recording.episode
+    assert (episode.task, episode.seed, episode.is_success) == ("rollwalk/Navigate-v0", 3, True)
+    assert episode.action_names == ("forward", "turn") and len(recording.tracked) > len(episode)
+    assert recording.verify()
+    play_again(recording)

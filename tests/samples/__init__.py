@@ -58,3 +58,9 @@ def sample_episode(path):
         world.step(400)
         recorder.outcome = "success"
     return world
+
+
+def sample_task_episode(path):
+    """The scripted operator drives across a one-room home, so it has tracked input too."""
+    env = rw.tasks.Env("rollwalk/Navigate-v0", scene="room", radius=1.0)
+    rw.tasks.record_episode(env, "operator", path, seed=3)
