@@ -7,22 +7,26 @@ import numpy as np
 
 from rollwalk.rotations import from_heading
 from rollwalk.scenes.floors import FLOOR_THICKNESS, add_floor
-from rollwalk.scenes.materials import STEEL, TEAL, WHITE, Color, shade
+from rollwalk.scenes.materials import CHARCOAL, STEEL, TEAL, WHITE, Color, shade
 from rollwalk.scenes.plan import Plan
 from rollwalk.scenes.walls import Hole, Side, Wall, lay_out
-from rollwalk.shapes import Box
+from rollwalk.shapes import Box, Form
 from rollwalk.world import Room, World
 
 Span = tuple[float, float]
+# Each room's floor's texture, by its key. It decides between tiled walls and curtains.
+Floors = dict[str | None, str | None]
 
 _SMALLEST = 0.001
 _SKIRTING_HEIGHT = 0.09
+_TILING_HEIGHT = 1.2
 _TRIM_DEPTH = 0.012
 _FRAME_WIDTH = 0.06
 # A frame stands this far proud of the hole, or it would flicker against the wall's cut end.
 _FRAME_LIP = 0.002
 _WIDEST_LEAF = 1.3
 _WIDEST_PANE = 0.8
+_WALL_TILE = (0.9, 0.92, 0.92)
 
 
 def add_building(world: World, plan: Plan, walls: list[Wall] | None = None) -> None:
@@ -30,12 +34,13 @@ def add_building(world: World, plan: Plan, walls: list[Wall] | None = None) -> N
     heights = {face.room: face.height for face in sorted(plan.faces, key=lambda face: face.height)}
     for room in plan.rooms:
         add_floor(world, room, ceiling=heights.get(room.key))
+    floors: Floors = {room.key: room.flooring.texture for room in plan.rooms}
     for wall in walls or lay_out(plan):
-        _add_wall(world, wall)
+        _add_wall(world, wall, floors)
     world.rooms = [Room(room.name, np.array(room.outline, dtype=float)) for room in plan.rooms]
 
 
-def _add_wall(world: World, wall: Wall) -> None:
+def _add_wall(world: World, wall: Wall, floors: Floors) -> None:
     def add(name: str, category: str, shapes: list[Box]) -> None:
         if shapes:
             world.add_compound(
@@ -51,10 +56,15 @@ def _add_wall(world: World, wall: Wall) -> None:
         # There is no ground outside, so an open side of the house still holds everyone in.
         add(wall.name, "wall", [_barrier(wall, (0, wall.length), (0, wall.height))])
         return
-    add(wall.name, "wall", [*_layer(wall, wall.left, 1), *_layer(wall, wall.right, -1)])
+    add(
+        wall.name,
+        "wall",
+        [*_layer(wall, wall.left, 1, floors), *_layer(wall, wall.right, -1, floors)],
+    )
     for hole in wall.holes:
         if hole.opening.kind == "window":
-            add(hole.opening.name, "window", [*_frame(wall, hole), *_glazing(wall, hole)])
+            shapes = [*_frame(wall, hole), *_glazing(wall, hole), *_curtains(wall, hole, floors)]
+            add(hole.opening.name, "window", shapes)
         elif hole.opening.kind == "door" or wall.exterior:
             add(hole.opening.name, "door", [*_frame(wall, hole), *_shut_door(wall, hole)])
         else:
@@ -62,16 +72,26 @@ def _add_wall(world: World, wall: Wall) -> None:
 
 
 def _box(
-    along: Span, across: Span, up: Span, color: Color, *, solid: bool = False, visible: bool = True
+    along: Span,
+    across: Span,
+    up: Span,
+    color: Color,
+    *,
+    solid: bool = False,
+    visible: bool = True,
+    form: Form = "plain",
+    texture: str | None = None,
 ) -> Box:
     """Returns a box in a wall's frame: along it from its start, to its left, and up."""
     spans = (along, across, up)
     size = [max(abs(high - low), _SMALLEST) for low, high in spans]
     centre = [(low + high) / 2 for low, high in spans]
-    return Box(size, position=centre, color=color, solid=solid, visible=visible)
+    return Box(
+        size, position=centre, color=color, solid=solid, visible=visible, form=form, texture=texture
+    )
 
 
-def _layer(wall: Wall, side: Side, sign: int) -> Iterator[Box]:
+def _layer(wall: Wall, side: Side, sign: int, floors: Floors) -> Iterator[Box]:
     """Yields one side of a wall, in pieces round its holes, with a skirting board indoors."""
     face = sign * side.thickness
     base = -FLOOR_THICKNESS if side.room is None else 0.0
@@ -83,6 +103,16 @@ def _layer(wall: Wall, side: Side, sign: int) -> Iterator[Box]:
             if side.room is not None and up[0] == 0 and up[1] > side.level + _SKIRTING_HEIGHT:
                 board = (face, face + sign * _TRIM_DEPTH)
                 yield _box(along, board, (side.level, side.level + _SKIRTING_HEIGHT), WHITE)
+                if floors[side.room] == "tile":
+                    tiled = (side.level, min(side.level + _TILING_HEIGHT, up[1]))
+                    yield _box(
+                        along,
+                        (face, face + sign * 0.003),
+                        tiled,
+                        _WALL_TILE,
+                        form="trim",
+                        texture="tile",
+                    )
 
 
 def _solid_heights(wall: Wall, distance: float, base: float) -> Iterator[Span]:
@@ -124,6 +154,27 @@ def _glazing(wall: Wall, hole: Hole) -> Iterator[Box]:
     panes = min(round((hole.far - hole.near) / _WIDEST_PANE), 20)
     for bar in np.linspace(hole.near, hole.far, panes + 1)[1:-1].tolist():
         yield _box((bar - 0.02, bar + 0.02), (-0.02, 0.02), up, WHITE)
+
+
+def _curtains(wall: Wall, hole: Hole, floors: Floors) -> Iterator[Box]:
+    """Yields a pole and a pair that are drawn back, on each side that has boards or carpet."""
+    bottom, top = _heights(wall, hole)
+    first = max(hole.near - 2.5 * _FRAME_WIDTH, wall.margin[0])
+    last = min(hole.far + 2.5 * _FRAME_WIDTH, wall.length - wall.margin[1])
+    width, pole = min(0.17 * (last - first), 0.3), top + 1.5 * _FRAME_WIDTH
+    for side, sign in ((wall.left, 1), (wall.right, -1)):
+        if floors.get(side.room) in ("planks", "carpet") and pole < wall.height - 0.02:
+            near, middle, far = (sign * (side.thickness + out) for out in (0.02, 0.045, 0.07))
+            yield _box((first, last), (near, middle), (pole, pole + 0.02), CHARCOAL, form="trim")
+            color, up = _deepened(side.color), (max(bottom - 0.1, side.level), pole)
+            for along in ((first, first + width), (last - width, last)):
+                yield _box(along, (near, far), up, color, form="pleated")
+
+
+def _deepened(color: Color) -> Color:
+    """Returns a darker and richer tone of a paint."""
+    red, green, blue = (0.85 * channel**2.2 for channel in color)
+    return (red, green, blue)
 
 
 def _shut_door(wall: Wall, hole: Hole) -> Iterator[Box]:

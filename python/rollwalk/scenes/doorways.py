@@ -116,7 +116,9 @@ def add_underfoot(world: World, way: Doorway) -> None:
 def _steps(way: Doorway) -> Iterator[Box]:
     for index in range(way.risers):
         depth, top = _NOSING + index * _TREAD, way.rise * (1 - index / way.risers)
-        yield Box((depth, way.width, top), position=(depth / 2, 0, top / 2), color=OAK)
+        yield Box(
+            (depth, way.width, top), position=(depth / 2, 0, top / 2), color=OAK, texture="wood"
+        )
 
 
 def _ramp(way: Doorway) -> Iterator[Box]:

@@ -44,7 +44,12 @@ def _shapes(depth: float, width: float, height: float, sketch: Sketch) -> list[B
     side, wall = (width - _BOARD) / 2, 0.85 * height
     low = (wall - height) / 2
     return [
-        Box((_FRONT, width, height), position=(front, 0, 0), color=shade(sketch.color, 1.1)),
+        Box(
+            (_FRONT, width, height),
+            position=(front, 0, 0),
+            color=shade(sketch.color, 1.1),
+            texture=sketch.texture,
+        ),
         Box(
             (depth - _FRONT, width, _BOARD),
             position=(-_FRONT / 2, 0, (_BOARD - height) / 2),

@@ -95,7 +95,7 @@ class Dwelling:
         self._start = start
         self._dice, self._drafts, self._name = dice, drafts, Names()
         color, woods = dice.pick(_WOODS)
-        boards, self._wood = Flooring(color, boards=True), dice.pick(woods)
+        boards, self._wood = materials.boards(color), dice.pick(woods)
         rooms = [
             RoomPlan(f"{it.name}_floor", it.name, it.outline, self._floor(it.use, boards), it.level)
             for it in drafts
@@ -114,9 +114,9 @@ class Dwelling:
 
     def _floor(self, use: str, boards: Flooring) -> Flooring:
         if use in _TILED:
-            return Flooring(self._dice.pick(_TILES))
+            return materials.tiles(self._dice.pick(_TILES))
         if self._dice.chance(_CARPETED.get(use, 0.0)):
-            return Flooring(self._dice.pick(_CARPETS), materials.CARPET_RESISTANCE)
+            return materials.carpet(self._dice.pick(_CARPETS))
         return boards
 
     def _rooms_at(self, wall: Wall) -> list[RoomPlan]:

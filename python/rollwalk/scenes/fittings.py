@@ -24,9 +24,10 @@ def counter(sketch: Sketch) -> None:
 
     The variant "open" has knee room in place of the cupboards.
     """
+    sketch.in_wood()
     if sketch.variant == "open":
         underside = 1 - sketch.high(0.04)
-        sketch.box(z=(underside, 1), color=_WORKTOP)
+        sketch.box(z=(underside, 1), color=_WORKTOP, texture="stone")
         sketch.box((0, sketch.deep(0.08)), ALL, (0, underside))
         return
     arm = sketch.wide(COUNTER_DEPTH, 0.52)
@@ -36,6 +37,7 @@ def counter(sketch: Sketch) -> None:
     _cupboards(sketch, (0, run), ALL)
     for span in arms:
         _cupboards(sketch, (run, 1), span)
+        _side_doors(sketch, (run, 1 - sketch.deep(0.025, 0.05)), span)
 
 
 def _cupboards(sketch: Sketch, x: Span, y: Span) -> None:
@@ -43,13 +45,29 @@ def _cupboards(sketch: Sketch, x: Span, y: Span) -> None:
     face = x[1] - sketch.deep(0.025, 0.05)
     sketch.box((x[0], face), y, (0, plinth), CHARCOAL)
     sketch.box((x[0], face), y, (plinth, underside), shade(sketch.color, 0.88))
-    sketch.box(x, y, (underside, 1), _WORKTOP)
+    sketch.box(x, y, (underside, 1), _WORKTOP, texture="stone")
     for low, high in divide(
         y, round((y[1] - y[0]) * sketch.width / 0.55), sketch.wide(0.008, 0.01)
     ):
         front(sketch, (low, high), (plinth + 0.02, underside - 0.02), sketch.color, face)
         grip = (0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)
         handle(sketch, grip, (0.85, 0.865), STEEL, face)
+
+
+def _side_doors(sketch: Sketch, x: Span, arm: Span) -> None:
+    """Draws doors on the side of an arm that faces the room."""
+    face, out = (arm[1], 1) if arm[0] == 0 else (arm[0], -1)
+    door, bar = (
+        (min(face, y), max(face, y))
+        for y in (face + out * sketch.wide(proud) for proud in (0.006, 0.02))
+    )
+    up = (sketch.high(0.1) + 0.02, 0.98 - sketch.high(0.04))
+    for low, high in divide(
+        x, round((x[1] - x[0]) * sketch.depth / 0.55), sketch.deep(0.008, 0.01)
+    ):
+        sketch.box((low, high), door, up, solid=False)
+        grip = (0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)
+        sketch.box(grip, bar, (0.85, 0.865), STEEL, solid=False, form="trim")
 
 
 def stove(sketch: Sketch) -> None:
@@ -61,6 +79,9 @@ def stove(sketch: Sketch) -> None:
     for x in (0.3, 0.72):
         for y in (0.28, 0.72):
             sketch.disc((1, 1.002), 0.28, GREY, at=(x, y), solid=False)
+    for knob in divide((0.1, 0.9), 4, 0.07):
+        proud = (1, 1 + sketch.deep(0.018))
+        sketch.box(proud, knob, (0.86, 0.9), CHARCOAL, solid=False, form="trim")
 
 
 def fridge(sketch: Sketch) -> None:
@@ -100,12 +121,15 @@ def sink(sketch: Sketch) -> None:
     elif sketch.variant == "open":
         sketch.box((0, sketch.deep(0.04)), ALL, (0, underside))
     elif underside > 0:
-        sketch.box((0.05, 0.4), (0.36, 0.64), (0, underside))
+        sketch.box((0.05, 0.4), (0.36, 0.64), (0, underside), form="rounded")
 
 
 def bathtub(sketch: Sketch) -> None:
     """A deep basin on the floor."""
     _basin(sketch, 0.0, sketch.level(0.2, 0.05, 0.6), back=sketch.deep(0.06))
+    end = sketch.wide(0.04)
+    for x, y in (((0.47, 0.53), 0.13), ((0.35, 0.39), 0.05), ((0.61, 0.65), 0.05)):  # the taps
+        sketch.box(x, (end, end + sketch.wide(y)), (0.9, 0.96), STEEL, solid=False, form="trim")
 
 
 def _basin(sketch: Sketch, underside: float, bed: float, back: float) -> None:
@@ -114,6 +138,8 @@ def _basin(sketch: Sketch, underside: float, bed: float, back: float) -> None:
     sketch.box((0, back), ALL, (underside, 1))
     sketch.box((lip, 1), ALL, (underside, 1))
     sketch.pair((back, lip), (0, side), (underside, 1))
+    plughole = 0.06 / max(min(sketch.depth, sketch.width), 0.3)
+    sketch.disc((bed, bed + sketch.high(0.002)), plughole, GREY, solid=False, form="trim")
 
 
 def faucet(sketch: Sketch) -> None:
@@ -138,10 +164,10 @@ def shower(sketch: Sketch) -> None:
 def toilet(sketch: Sketch) -> None:
     """A bowl with a seat, in front of a cistern."""
     seat = sketch.high(0.45, 0.6)
-    sketch.box((0, 0.3), ALL, (0.8 * seat, 1))
-    sketch.box((0.05, 0.7), (0.27, 0.73), (0, 0.9 * seat))
+    sketch.box((0, 0.3), ALL, (0.8 * seat, 1), form="rounded")
+    sketch.box((0.05, 0.7), (0.27, 0.73), (0, 0.9 * seat), form="rounded")
     bowl = (1 - 0.45 * min(sketch.width / sketch.depth, 1.0), 0.5)
-    sketch.disc((0.5 * seat, 0.93 * seat), 0.8, at=bowl)
+    sketch.disc((0.5 * seat, 0.93 * seat), 0.8, at=bowl, form="flared")
     sketch.disc((0.93 * seat, seat), 0.9, at=bowl)
     sketch.disc((seat, seat + 0.002), 0.52, SKY, at=bowl, solid=False)
 
@@ -177,5 +203,6 @@ def television(sketch: Sketch) -> None:
 def rug(sketch: Sketch) -> None:
     """A bordered rug, which only shows."""
     x, y = sketch.deep(0.12), sketch.wide(0.12)
+    sketch.texture = "carpet"
     sketch.box(z=(0, 0.5), solid=False)
-    sketch.box((x, 1 - x), (y, 1 - y), (0.5, 1), CREAM, solid=False)
+    sketch.box((x, 1 - x), (y, 1 - y), (0.5, 1), shade(CREAM, 0.93), solid=False)

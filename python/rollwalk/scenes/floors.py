@@ -10,7 +10,7 @@ import shapely
 from shapely import affinity
 
 from rollwalk.rotations import from_heading
-from rollwalk.scenes.materials import WHITE, Color, shade
+from rollwalk.scenes.materials import WHITE, Color
 from rollwalk.scenes.plan import Point, RoomPlan
 from rollwalk.shapes import Box
 from rollwalk.world import World
@@ -24,9 +24,6 @@ _STEP = 0.025
 _MOST_STEPS = 200
 _INSET = 1e-4
 _MOST_SHAPES = 4096  # of a body
-_BOARD_WIDTH = 0.22
-_MOST_BOARDS = 60
-_BOARD_SHADES = (1.0, 0.95, 1.03, 0.97, 1.01, 0.93, 0.99)
 
 # Lowest x and y, then highest x and y.
 Rectangle = tuple[float, float, float, float]
@@ -37,17 +34,15 @@ def add_floor(world: World, room: RoomPlan, ceiling: float | None) -> None:
     heading = main_direction(room.outline)
     rectangles = _rectangles(room, heading)
     rotation = from_heading(heading)
-    shapes = [shape for rectangle in rectangles for shape in _slab(rectangle, room)]
-    if len(shapes) > _MOST_SHAPES:
-        shapes = [_box(it, -FLOOR_THICKNESS, room.level, room.flooring.color) for it in rectangles]
     world.add_compound(
-        shapes,
+        [_box(it, -FLOOR_THICKNESS, room.level, room.flooring.color) for it in rectangles],
         position=(0, 0, 0),
         rotation=rotation,
         motion="static",
         name=room.key,
         category="floor",
         rolling_resistance=room.flooring.rolling_resistance,
+        texture=room.flooring.texture,
     )
     if ceiling is None:
         return
@@ -106,24 +101,10 @@ def _bands(polygon: shapely.Polygon, levels: list[float]) -> Iterator[shapely.Po
                 yield part
 
 
-def _slab(rectangle: Rectangle, room: RoomPlan) -> Iterator[Box]:
-    """Yields one solid box, and the boards that are drawn in its place."""
-    low_x, low_y, high_x, high_y = rectangle
-    flooring = room.flooring
-    count = min(round((high_y - low_y) / _BOARD_WIDTH), _MOST_BOARDS) if flooring.boards else 0
-    yield replace(_box(rectangle, -FLOOR_THICKNESS, room.level, flooring.color), visible=count < 2)
-    if count < 2:
-        return
-    for index, (low, high) in enumerate(pairwise(np.linspace(low_y, high_y, count + 1).tolist())):
-        color = shade(flooring.color, _BOARD_SHADES[index % len(_BOARD_SHADES)])
-        yield _box((low_x, low, high_x, high), -FLOOR_THICKNESS, room.level, color, solid=False)
-
-
-def _box(rectangle: Rectangle, bottom: float, top: float, color: Color, solid: bool = True) -> Box:
+def _box(rectangle: Rectangle, bottom: float, top: float, color: Color) -> Box:
     low_x, low_y, high_x, high_y = rectangle
     return Box(
         (high_x - low_x + _OVERLAP, high_y - low_y + _OVERLAP, top - bottom),
         position=((low_x + high_x) / 2, (low_y + high_y) / 2, (bottom + top) / 2),
         color=color,
-        solid=solid,
     )

@@ -8,7 +8,6 @@ from rollwalk.scenes.building import add_building
 from rollwalk.scenes.catalogue import KINDS
 from rollwalk.scenes.furnishing import Item, add_item
 from rollwalk.scenes.materials import (
-    CARPET_RESISTANCE,
     MUSTARD,
     NAVY,
     OAK,
@@ -21,6 +20,9 @@ from rollwalk.scenes.materials import (
     WHITE,
     Color,
     Flooring,
+    boards,
+    carpet,
+    tiles,
 )
 from rollwalk.scenes.plan import Opening, Plan, Point, RoomPlan, faces_around
 from rollwalk.scenes.sketch import Vector
@@ -49,14 +51,14 @@ def flat(dt: float = 0.01) -> World:
 
 def _plan() -> Plan:
     painted = [
-        (_room("living_room", (0, 0), (5.8, 4.6), Flooring(PINE, boards=True)), (0.94, 0.9, 0.82)),
-        (_room("kitchen", (5.8, 0), (9.6, 4.6), Flooring((0.8, 0.79, 0.75))), (0.96, 0.93, 0.8)),
+        (_room("living_room", (0, 0), (5.8, 4.6), boards((0.78, 0.64, 0.47))), (0.94, 0.9, 0.82)),
+        (_room("kitchen", (5.8, 0), (9.6, 4.6), tiles((0.72, 0.7, 0.66))), (0.96, 0.93, 0.8)),
         (
-            _room("bedroom", (0, 4.6), (5.8, 8.2), Flooring((0.68, 0.66, 0.68), CARPET_RESISTANCE)),
+            _room("bedroom", (0, 4.6), (5.8, 8.2), carpet((0.68, 0.66, 0.68))),
             (0.78, 0.84, 0.89),
         ),
         (
-            _room("bathroom", (5.8, 4.6), (9.6, 8.2), Flooring((0.6, 0.72, 0.76))),
+            _room("bathroom", (5.8, 4.6), (9.6, 8.2), tiles((0.52, 0.63, 0.68))),
             (0.88, 0.94, 0.93),
         ),
     ]

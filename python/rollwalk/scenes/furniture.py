@@ -15,9 +15,11 @@ from rollwalk.scenes.materials import (
     WALNUT,
     WHITE,
     Color,
+    grain_of,
     shade,
 )
 from rollwalk.scenes.sketch import ALL, Sketch, Span
+from rollwalk.shapes import Form
 
 # From the top of a table to the underside of its apron, if it has one.
 APRON = 0.15
@@ -37,6 +39,7 @@ def table(sketch: Sketch) -> None:
 
     The variant "apron" has a deep rail under the top, which knees cannot pass.
     """
+    sketch.in_wood()
     top = 1.0
     if sketch.height > 1.0:
         top = sketch.level(0.75 / sketch.height, 0.6 / sketch.height, 1.2 / sketch.height)
@@ -56,6 +59,7 @@ def table(sketch: Sketch) -> None:
 
 def chair(sketch: Sketch) -> None:
     """A seat on legs, with two rails for a back."""
+    sketch.in_wood()
     seat = sketch.level(sketch.high(0.46, 0.6), 0.3, 0.7)
     underside = seat - sketch.high(0.04)
     post, side = sketch.deep(0.04), sketch.wide(0.045)
@@ -70,7 +74,7 @@ def chair(sketch: Sketch) -> None:
 def stool(sketch: Sketch) -> None:
     """A thick seat on legs."""
     underside = 1 - sketch.high(0.06)
-    sketch.box(z=(underside, 1))
+    sketch.box(z=(underside, 1), texture=grain_of(sketch.color) or "fabric", form="rounded")
     sketch.legs(underside, 0.035, WALNUT)
 
 
@@ -78,21 +82,25 @@ def sofa(sketch: Sketch) -> None:
     """Cushions between two arms. With one cushion it is an armchair."""
     seat = sketch.level(sketch.high(0.45, 0.6), 0.25, 0.7)
     back, arm, foot = sketch.deep(0.14), sketch.wide(0.15, 0.18), sketch.high(0.08, 0.1)
-    frame = shade(sketch.color, 0.85)
+    frame = shade(sketch.color, 0.92)
     sketch.legs(foot, 0.06, WALNUT)
+    sketch.texture = "fabric"
     sketch.box((back, 0.97), (arm, 1 - arm), (foot, 0.68 * seat), frame)
-    sketch.box((0, back), ALL, (foot, 0.9), frame)
-    sketch.pair((back, 1), (0, arm), (foot, seat + 0.38 * (1 - seat)), frame)
+    sketch.box((0, back), ALL, (foot, 0.9), frame, form="rounded")
+    sketch.pair((back, 1), (0, arm), (foot, seat + 0.38 * (1 - seat)), frame, form="rounded")
+    behind = ((0.3 * back, 0.97), (0.2 * arm, 1 - 0.2 * arm), (foot, 0.67 * seat))
+    sketch.box(*behind, frame, solid=False, form="trim")  # it fills the gaps at round edges
     seats = divide((arm, 1 - arm), round(sketch.width / 0.8), sketch.wide(0.006, 0.01))
     for cushion in seats:
-        sketch.box((back, 1), cushion, (0.68 * seat, seat))
-        sketch.box((back, 1.9 * back), cushion, (seat, 1))
+        sketch.box((back, 1), cushion, (0.68 * seat, seat), form="soft")
+        sketch.box((back, 1.9 * back), cushion, (seat, 1), form="soft")
 
 
 def bed(sketch: Sketch) -> None:
     """A made bed with a headboard, or bunks if things lie on it higher than a metre."""
     top = sketch.level(sketch.high(0.55, 0.7), 0.2, 1.1)
     head = sketch.deep(0.05)
+    sketch.texture = "wood"
     if top * sketch.height < 1.0:
         sketch.box((0, head), color=OAK)
         sketch.legs(0.3 * top, 0.07, OAK)
@@ -106,17 +114,27 @@ def bed(sketch: Sketch) -> None:
 def _berth(sketch: Sketch, head: float, bottom: float, top: float) -> None:
     middle = (bottom + top) / 2
     sketch.box((head, 1), ALL, (bottom, middle), OAK)
-    sketch.box((head, 0.3), (0.02, 0.98), (middle, top), WHITE)
-    sketch.box((0.3, 0.38), (0.01, 0.99), (middle, top), shade(sketch.color, 1.3))
-    sketch.box((0.38, 0.99), (0.01, 0.99), (middle, top))
+    sketch.box((head, 0.3), (0.02, 0.98), (middle, top), visible=False)
+    for x in ((0.3, 0.38), (0.38, 0.99)):
+        sketch.box(x, (0.01, 0.99), (middle, top), visible=False)
+
+    def bedding(x: Span, y: Span, z: Span, color: Color, form: Form = "rounded") -> None:
+        sketch.box(x, y, z, color, solid=False, texture="fabric", form=form)
+
+    sunk, step = middle - 0.4 * (top - middle), 0.02 * (top - middle)
+    bedding((head, 0.6), (0.02, 0.98), (sunk, top - 2 * step), WHITE)
+    bedding((0.3, 0.995), (0.008, 0.992), (sunk, top - step), sketch.color)
+    bedding((0.28, 0.42), (0.002, 0.998), (sunk, top), shade(sketch.color, 1.45))
     if sketch.loads:
         return
+    up = (top - 12 * step, top + sketch.high(0.09))
     for pillow in divide(ALL, round(sketch.width / 0.75), 0.06):
-        sketch.box((head + 0.02, 0.23), pillow, (top, top + sketch.high(0.09)), CREAM, solid=False)
+        bedding((head + 0.02, 0.23), pillow, up, CREAM, "soft")
 
 
 def shelves(sketch: Sketch) -> None:
     """An open case, with a shelf under each thing in it and more in the gaps."""
+    sketch.in_wood()
     shown = sketch.levels(0.03, 0.95)
     taken = [load.region[2] for load in sketch.loads]
     margin = sketch.high(0.2)
@@ -127,6 +145,7 @@ def shelves(sketch: Sketch) -> None:
     ]
     _carcass(sketch)
     _boards(sketch, [*shown, *spare])
+    sketch.texture = None
     for index, (level, above) in enumerate(pairwise([*sorted([*shown, *spare]), 1.0])):
         if level in spare:
             _books(sketch, level, min(above - level, sketch.high(0.36)), index)
@@ -141,6 +160,7 @@ def _books(sketch: Sketch, level: float, headroom: float, shelf: int) -> None:
 
 def dresser(sketch: Sketch) -> None:
     """A chest of drawers. They slide in the variant "working", if it is large enough."""
+    sketch.in_wood()
     drawers = divide((0.06, 0.97), round(sketch.height / 0.27), sketch.high(0.007, 0.01))
     if sketch.variant == "working" and min(sketch.size) >= 0.25:
         _carcass(sketch)
@@ -158,6 +178,7 @@ def dresser(sketch: Sketch) -> None:
 
 def cupboard(sketch: Sketch) -> None:
     """A case with doors: a wardrobe, a sideboard or a wall cabinet."""
+    sketch.in_wood()
     cabinet(sketch)
     doors = divide((0.01, 0.99), round(sketch.width / 0.5), sketch.wide(0.005, 0.01))
     for index, door in enumerate(doors):

@@ -29,6 +29,8 @@ CARPET_RESISTANCE = HARD_FLOOR_RESISTANCE + 0.0118
 
 _SOFT_WORDS = ("carpet", "rug", "fabric", "wicker")
 _WOOD_WORDS = ("wood", "parquet", "cabinet")
+_TILE_WORDS = ("tile", "ceramic", "porcelain", "brick", "marble")
+_STONE_WORDS = ("concrete", "stone", "granite")
 # The first word found in a name decides, so hues come before substances.
 _COLOR_WORDS: dict[str, Color] = {
     "white": WHITE,
@@ -48,11 +50,31 @@ _COLOR_WORDS: dict[str, Color] = {
 
 @dataclass(frozen=True)
 class Flooring:
-    """A floor covering: its colour and rolling-resistance coefficient, and if it shows boards."""
+    """A floor covering: its colour, its rolling-resistance coefficient and its texture."""
 
     color: Color
     rolling_resistance: float = HARD_FLOOR_RESISTANCE
-    boards: bool = False
+    texture: str | None = None
+
+
+def boards(color: Color) -> Flooring:
+    """Returns a wooden floor."""
+    return Flooring(color, texture="planks")
+
+
+def tiles(color: Color) -> Flooring:
+    """Returns a tiled floor."""
+    return Flooring(color, texture="tile")
+
+
+def carpet(color: Color) -> Flooring:
+    """Returns a carpet, which is harder to roll on."""
+    return Flooring(color, CARPET_RESISTANCE, "carpet")
+
+
+def grain_of(color: Color) -> str | None:
+    """Returns the texture of furniture in a colour: wood's, unless it must be painted."""
+    return "wood" if color in (PINE, OAK, WALNUT) else None
 
 
 def shade(color: Color, factor: float) -> Color:
@@ -75,5 +97,9 @@ def flooring_of(material: str, color: Color | None = None) -> Flooring:
     name = material.lower()
     color = color or color_of(material)
     if any(word in name for word in _SOFT_WORDS):
-        return Flooring(color, CARPET_RESISTANCE)
-    return Flooring(color, boards=any(word in name for word in _WOOD_WORDS))
+        return carpet(color)
+    if any(word in name for word in _WOOD_WORDS):
+        return boards(color)
+    if any(word in name for word in _STONE_WORDS):
+        return Flooring(color, texture="stone")
+    return tiles(color) if any(word in name for word in _TILE_WORDS) else Flooring(color)

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rollwalk import rotations
-from rollwalk.scenes.materials import Color
-from rollwalk.shapes import Box, Capsule, Cylinder, Shape, Sphere
+from rollwalk.scenes.materials import Color, grain_of
+from rollwalk.shapes import Box, Capsule, Cylinder, Form, Shape, Sphere
 
 Vector = tuple[float, float, float]
 Span = tuple[float, float]
@@ -52,20 +52,30 @@ class _Block:
     color: Color
     solid: bool
     visible: bool
+    texture: str | None
+    form: Form
 
 
 class Sketch:
-    """Collects the shapes of a piece of `size` (depth, width, height in metres)."""
+    """Collects the shapes of a piece of `size` (depth, width, height in metres).
+
+    A box takes the `texture` that is set when it is drawn, unless it is given one.
+    """
 
     def __init__(self, size: Vector, color: Color, variant: str = "", loads: Sequence[Load] = ()):
         self.size = size
         self.depth, self.width, self.height = size
         self.color = color
+        self.texture: str | None = None
         self.variant = variant
         self.loads = loads
         self.drawers: list[Region] = []  # each becomes a body of its own
         self._blocks: list[_Block] = []
         self._rounds: list[Shape] = []
+
+    def in_wood(self) -> None:
+        """Gives the boxes that follow a grain, if the piece is of a wood's colour."""
+        self.texture = grain_of(self.color)
 
     def deep(self, metres: float, most: float = 0.3) -> float:
         """Returns a length as a fraction of the depth, up to `most`."""
@@ -88,16 +98,26 @@ class Sketch:
         *,
         solid: bool = True,
         visible: bool = True,
+        texture: str | None = None,
+        form: Form = "plain",
     ) -> None:
         """Draws a box, in the piece's own colour unless given another."""
-        self._blocks.append(_Block((x, y, z), color or self.color, solid, visible))
+        color, texture = color or self.color, texture or self.texture
+        self._blocks.append(_Block((x, y, z), color, solid, visible, texture, form))
 
     def pair(
-        self, x: Span, y: Span, z: Span = ALL, color: Color | None = None, *, solid: bool = True
+        self,
+        x: Span,
+        y: Span,
+        z: Span = ALL,
+        color: Color | None = None,
+        *,
+        solid: bool = True,
+        form: Form = "plain",
     ) -> None:
         """Draws a box and its mirror image on the other side."""
-        self.box(x, y, z, color, solid=solid)
-        self.box(x, (1 - y[1], 1 - y[0]), z, color, solid=solid)
+        self.box(x, y, z, color, solid=solid, form=form)
+        self.box(x, (1 - y[1], 1 - y[0]), z, color, solid=solid, form=form)
 
     def legs(self, top: float, thickness: float, color: Color | None = None) -> None:
         """Draws a leg, `thickness` metres square, in each corner."""
@@ -113,13 +133,16 @@ class Sketch:
         *,
         at: Span = (0.5, 0.5),
         solid: bool = True,
+        form: Form = "plain",
     ) -> None:
         """Draws an upright cylinder, its diameter a fraction of the lesser of depth and width."""
         radius = max(diameter * min(self.depth, self.width) / 2, _SMALLEST)
         height = max((z[1] - z[0]) * self.height, _SMALLEST)
         centre = self._metres((*at, sum(z) / 2))
         self._rounds.append(
-            Cylinder(radius, height, position=centre, color=color or self.color, solid=solid)
+            Cylinder(
+                radius, height, position=centre, color=color or self.color, solid=solid, form=form
+            )
         )
 
     def ring(self, z: Span, lower: float, upper: float) -> None:
@@ -151,12 +174,20 @@ class Sketch:
         )
 
     def ball(
-        self, at: Vector, diameter: float, color: Color | None = None, *, solid: bool = True
+        self,
+        at: Vector,
+        diameter: float,
+        color: Color | None = None,
+        *,
+        solid: bool = True,
+        form: Form = "plain",
     ) -> None:
         """Draws a sphere, its diameter a fraction of the piece's smallest side."""
         radius = max(diameter * min(self.size) / 2, _SMALLEST)
         self._rounds.append(
-            Sphere(radius, position=self._metres(at), color=color or self.color, solid=solid)
+            Sphere(
+                radius, position=self._metres(at), color=color or self.color, solid=solid, form=form
+            )
         )
 
     def rod(self, start: Vector, end: Vector, diameter: float, color: Color | None = None) -> None:
@@ -194,7 +225,7 @@ class Sketch:
     def make_room(self, load: Load) -> None:
         """Cuts away whatever boxes stand in a load's place, except those that may bear it."""
         self._blocks = [
-            replace(block, region=region)
+            block if region is block.region else _offcut(block, region)
             for block in self._blocks
             for region in (
                 _subtract(block.region, load.region)
@@ -231,12 +262,23 @@ class Sketch:
         ]
         centre = self._metres((sum(x) / 2, sum(y) / 2, sum(z) / 2))
         return Box(
-            size, position=centre, color=block.color, solid=block.solid, visible=block.visible
+            size,
+            position=centre,
+            color=block.color,
+            solid=block.solid,
+            visible=block.visible,
+            texture=block.texture,
+            form=block.form,
         )
 
     def _metres(self, point: Vector) -> Vector:
         x, y, z = point
         return ((x - 0.5) * self.depth, (y - 0.5) * self.width, (z - 0.5) * self.height)
+
+
+def _offcut(block: _Block, region: Region) -> _Block:
+    """Soft offcuts would look like a heap of cushions."""
+    return replace(block, region=region, form="rounded" if block.form == "soft" else block.form)
 
 
 def _within(value: float, span: Span) -> bool:

@@ -22,6 +22,21 @@ def block(sketch: Sketch) -> None:
     sketch.box()
 
 
+def pebble(sketch: Sketch) -> None:
+    """A box with round edges."""
+    sketch.box(form="rounded")
+
+
+def cloth(sketch: Sketch) -> None:
+    """Something woven and folded."""
+    sketch.box(texture="fabric", form="rounded")
+
+
+def cushion(sketch: Sketch) -> None:
+    """Something stuffed."""
+    sketch.box(texture="fabric", form="soft")
+
+
 def can(sketch: Sketch) -> None:
     """A plain upright cylinder."""
     sketch.disc()
@@ -100,7 +115,8 @@ def _mouth(sketch: Sketch, diameter: float, color: tuple[float, float, float]) -
 def bottle(sketch: Sketch) -> None:
     """A bottle or vase with a neck."""
     sketch.disc((0, 0.62))
-    sketch.disc((0.62, 0.7), 0.72, solid=False)
+    sketch.disc((0.62, 0.72), 1.0, solid=False, form="tapered")
+    sketch.disc((0.72, 0.8), 0.7, solid=False, form="tapered")
     sketch.disc((0.7, 1), 0.4)
 
 
@@ -130,20 +146,20 @@ def lamp(sketch: Sketch) -> None:
     foot, rim = sketch.high(0.03), 1 - sketch.high(0.3, 0.45)
     sketch.disc((0, foot), 0.65)
     sketch.disc((foot, rim), 0.08)
-    sketch.disc((rim, 1), 0.85, _LAMPSHADE)
+    sketch.disc((rim, 1), 0.85, _LAMPSHADE, form="tapered")
 
 
 def plant(sketch: Sketch) -> None:
     """A leafy plant in a pot."""
-    sketch.disc((0, 0.3), 0.62)
+    sketch.disc((0, 0.3), 0.62, form="flared")
     sketch.disc((0.3, 0.302), 0.54, shade(WALNUT, 0.6), solid=False)
     sketch.disc((0.3, 0.7), 0.06, WALNUT)
     radius = min(sketch.size) / sketch.height / 2
-    sketch.ball((0.5, 0.5, 1 - 0.62 * radius), 0.62, LEAF)
+    sketch.ball((0.5, 0.5, 1 - 0.62 * radius), 0.62, LEAF, form="leafy")
     for index in range(6):
         angle = 2.4 * index
         centre = (0.5 + 0.25 * math.cos(angle), 0.5 + 0.25 * math.sin(angle), 0.52 + 0.05 * index)
-        sketch.ball(centre, 0.48, shade(LEAF, 0.85 + 0.15 * (index % 3)), solid=False)
+        sketch.ball(centre, 0.48, shade(LEAF, 0.85 + 0.15 * (index % 3)), solid=False, form="leafy")
 
 
 def figure(sketch: Sketch) -> None:
