@@ -22,7 +22,9 @@ def choice(value: object, name: str, options: Sequence[str]) -> int:
 
 def flag(value: object, name: str) -> bool:
     """Refuse values such as "false", which would otherwise count as true."""
-    if isinstance(value, bool | np.bool_ | int | np.integer) and value in (0, 1):
+    if value is True or value is False:  # every shape of every scene comes this way
+        return value
+    if isinstance(value, np.bool_ | int | np.integer) and value in (0, 1):
         return bool(value)
     raise TypeError(f"{name} must be True or False, not {value!r}")
 

@@ -37,6 +37,7 @@ def room(
         name="floor",
         category="floor",
         color=PINE,
+        texture="planks",
         rolling_resistance=rolling_resistance,
     )
     x, y = (width + _WALL_THICKNESS) / 2, (depth + _WALL_THICKNESS) / 2
