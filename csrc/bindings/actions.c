@@ -95,7 +95,7 @@ static bool read_switches(PyObject *entries, rw_action_def *def) {
         SWITCH(level),           SWITCH(max_steps),   SWITCH(other_sides), SWITCH(clip),
         SWITCH(upper_body),      SWITCH(has_heading), SWITCH(yields),      SWITCH(loops)};
     for (int i = 0; i < RW_COUNT_OF(fields); i++) {
-        PyObject *entry = PyDict_GetItemString(entries, fields[i].name);
+        PyObject *entry = rw_find_entry(entries, fields[i].name);
         if (entry != NULL && !PyArg_Parse(entry, "i", fields[i].value)) {
             return false;
         }
@@ -104,9 +104,9 @@ static bool read_switches(PyObject *entries, rw_action_def *def) {
 }
 
 static bool read_places(PyObject *entries, rw_action_def *def) {
-    PyObject *target = PyDict_GetItemString(entries, "target");
-    PyObject *right = PyDict_GetItemString(entries, "right_target");
-    PyObject *velocity = PyDict_GetItemString(entries, "velocity");
+    PyObject *target = rw_find_entry(entries, "target");
+    PyObject *right = rw_find_entry(entries, "right_target");
+    PyObject *velocity = rw_find_entry(entries, "velocity");
     bool reaches = def->kind == RW_REACH_FOR;
     def->at_target = def->kind == RW_DROP && target != NULL;
     return (target == NULL ||
@@ -116,7 +116,7 @@ static bool read_places(PyObject *entries, rw_action_def *def) {
 }
 
 static bool read_waypoints(PyObject *entries, rw_action_def *def) {
-    PyObject *points = PyDict_GetItemString(entries, "waypoints");
+    PyObject *points = rw_find_entry(entries, "waypoints");
     if (points == NULL) {
         return true;
     }

@@ -149,8 +149,18 @@ bool rw_read_shape(PyObject *object, rw_shape *shape) {
     return read;
 }
 
+PyObject *rw_find_entry(PyObject *entries, const char *name) {
+    PyObject *key = NULL, *value = NULL;
+    for (Py_ssize_t place = 0; PyDict_Next(entries, &place, &key, &value);) {
+        if (PyUnicode_Check(key) && PyUnicode_CompareWithASCIIString(key, name) == 0) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
 bool rw_read_float_entry(PyObject *entries, const char *name, float *value) {
-    PyObject *entry = PyDict_GetItemString(entries, name);
+    PyObject *entry = rw_find_entry(entries, name);
     return entry == NULL || rw_read_float(entry, name, value);
 }
 

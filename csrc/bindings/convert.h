@@ -16,6 +16,10 @@ bool rw_read_target(PyObject *object, const char *name, rw_pose *target);
 // (kind, size or radius, height, position, rotation)
 bool rw_read_shape(PyObject *object, rw_shape *shape);
 
+// A borrowed value of a dict, or NULL. PyDict_GetItemString allocates, and if that fails it says
+// that there is none.
+PyObject *rw_find_entry(PyObject *entries, const char *name);
+
 // An optional entry of a dict; `value` is left alone if there is none.
 bool rw_read_float_entry(PyObject *entries, const char *name, float *value);
 

@@ -30,7 +30,7 @@ bool rw_read_skeleton(PyObject *object, rw_py_skeleton *skeleton) {
                 skeleton->bones[skeleton->bone_count++] = bone;
             }
         }
-    } else {
+    } else if (!PyErr_ExceptionMatches(PyExc_MemoryError)) {
         PyErr_Clear();
         PyErr_Format(PyExc_TypeError, "skeleton must be an ik.Skeleton, not %.80R", object);
     }

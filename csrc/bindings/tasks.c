@@ -12,7 +12,7 @@
 #define MOST_SPOTS 64
 
 static bool read_size(PyObject *entries, const char *name, int most, int *size) {
-    PyObject *object = PyDict_GetItemString(entries, name);
+    PyObject *object = rw_find_entry(entries, name);
     if (object != NULL && !PyArg_Parse(object, "i", size)) {
         return false;
     }
@@ -52,7 +52,7 @@ static bool read_arrays(const rw_py_batch *self, PyObject *entries, rw_arena *ar
                   {"goals", floats * (size_t)arena->goal_size, (void *)&arena->goals},
                   {"guides", floats * RW_GUIDE_SIZE, (void *)&arena->guides}};
     for (int i = 0; i < RW_COUNT_OF(arrays); i++) {
-        PyObject *array = PyDict_GetItemString(entries, arrays[i].name);
+        PyObject *array = rw_find_entry(entries, arrays[i].name);
         if (array != NULL && array != Py_None &&
             !rw_read_rows(self, array, arrays[i].row_size, true, arrays[i].items)) {
             return false;

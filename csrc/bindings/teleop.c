@@ -85,7 +85,7 @@ static PyObject *check_tracked(PyObject *module, PyObject *bytes) {
 
 static bool read_table(PyObject *changes, const rw_setting *table, void *settings) {
     for (const rw_setting *setting = table; setting->name != NULL; setting++) {
-        PyObject *value = PyDict_GetItemString(changes, setting->name);
+        PyObject *value = rw_find_entry(changes, setting->name);
         void *field = (char *)settings + setting->offset;
         if (value != NULL && !(setting->unit != NULL ? rw_read_float(value, setting->name, field)
                                                      : PyArg_Parse(value, "i", (int *)field))) {
@@ -97,7 +97,7 @@ static bool read_table(PyObject *changes, const rw_setting *table, void *setting
 
 // It comes as the bytes of float32. The core refuses a count that does not fit.
 static bool read_curve(PyObject *changes, rw_curve *curve) {
-    PyObject *value = PyDict_GetItemString(changes, "curve");
+    PyObject *value = rw_find_entry(changes, "curve");
     const char *points = NULL;
     Py_ssize_t size = 0;
     if (value == NULL || !PyArg_Parse(value, "y#", &points, &size)) {
