@@ -8,12 +8,14 @@ import reprlib
 import secrets
 import shutil
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
 FilePath = str | os.PathLike[str]
 
+PIECE_SIZE = 2**22
+_MOST_UNCOUNTED = 2**26
 _GZIP = b"\x1f\x8b"
 _OTHER_FORMATS = {
     b"\x89PNG": "a PNG picture",
@@ -54,25 +56,41 @@ def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn
     with path.open("rb") as file:
         if file.peek(2).startswith(_GZIP):
             try:
-                data = _read_at_most(gzip.GzipFile(fileobj=file), limit + 1)
+                data = _read_at_most(gzip.GzipFile(fileobj=file), limit, file.seekable())
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 fail(f"is a cut-off or damaged gzip file ({error})")
         else:
-            data = _read_at_most(file, limit + 1)
-    if len(data) > limit:
+            is_small = os.fstat(file.fileno()).st_size <= limit
+            data = _read_at_most(file, limit, False) if is_small else None
+    if data is None:
         fail(f"holds more than the limit of {limit // 2**20} MiB")
     if (description := described(data)) and not description.startswith(kind):
         fail(f"is {description}, not {kind}")
     return data
 
 
-def _read_at_most(file: io.BufferedIOBase, size: int) -> bytes:
-    """One read of `size` would set that much memory aside, however small the file."""
-    pieces = []
-    while size > 0 and (piece := file.read(min(size, 2**24))):
-        pieces.append(piece)
-        size -= len(piece)
-    return b"".join(pieces)
+def _read_at_most(file: io.BufferedIOBase, limit: int, can_rewind: bool) -> bytes | None:
+    def pieces() -> Iterator[bytes]:
+        if can_rewind:
+            file.seek(0)
+        return iter(lambda: file.read(PIECE_SIZE), b"")
+
+    return joined(pieces, limit, can_rewind)
+
+
+def joined(pieces: Callable[[], Iterator[bytes]], limit: int, can_repeat: bool) -> bytes | None:
+    """All of them, or None if they come to more than `limit` bytes.
+
+    A small file can unpack to any size, so what is large is counted first and then read again.
+    """
+    kept, size, most_kept = [], 0, _MOST_UNCOUNTED if can_repeat else limit
+    for piece in pieces():
+        size += len(piece)
+        if size > limit:
+            return None
+        if size <= most_kept:
+            kept.append(piece)
+    return b"".join(kept) if size <= most_kept else joined(pieces, limit, False)
 
 
 def decoded(data: bytes) -> str:

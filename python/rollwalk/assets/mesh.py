@@ -11,7 +11,7 @@ from typing import Any, Literal, NoReturn, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rollwalk import _checks, _core, _files
+from rollwalk import _checks, _files
 from rollwalk._extras import imported
 from rollwalk._types import Floats
 from rollwalk.assets import blocks, hulls, reading
@@ -120,8 +120,7 @@ class Mesh:
         self._tolerance = 0.0
         self._shape = joined([node.shape for node in nodes])
         self._drawn = joined_by_look([node.drawn for node in nodes])
-        if (count := sum(len(it.faces) for it in self._drawn)) > _core.MAX_TRIANGLES:
-            fail(f"has {count:,} triangles, and the limit is {_core.MAX_TRIANGLES:,}")
+        reading.check_count(sum(len(it.faces) for it in self._drawn), fail)
         size = float(np.ptp(self.bounds, axis=0).max())
         doubt = reading.doubt_about(size, LARGEST_THING, USUAL_THING)
         if doubt and doubts_unit:

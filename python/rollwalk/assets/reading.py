@@ -11,7 +11,7 @@ from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 
-from rollwalk import _checks
+from rollwalk import _checks, _core
 from rollwalk._types import Floats, Vector
 from rollwalk.assets import colors
 from rollwalk.assets.mesh_files import GLTF, MeshFile
@@ -133,9 +133,17 @@ def _name_of(scene: Any, node: str) -> str:
     return str(parent if is_split else node)
 
 
+def check_count(triangles: int, fail: Callable[[str], NoReturn]) -> None:
+    """Refuses more than the core takes."""
+    if triangles > _core.MAX_TRIANGLES:
+        fail(f"has {triangles:,} triangles, and the limit is {_core.MAX_TRIANGLES:,}")
+
+
 def checked(vertices: Any, faces: Any, fail: Callable[[str], NoReturn]) -> Surface:
     """Refuses arrays that are not triangles."""
-    points, indices = np.array(vertices, dtype=float), np.array(faces)
+    indices = np.asarray(faces)
+    check_count(indices.size // 3, fail)
+    points = np.array(vertices, dtype=float)
     if indices.size == 0:
         fail("is an empty mesh: it has no triangles")
     if points.shape[1:] != (3,) or indices.shape[1:] != (3,) or indices.dtype.kind not in "iu":

@@ -32,6 +32,7 @@ _MAGIC = b"\x89MCAP0\r\n"
 _RECORD = struct.Struct("<BQ")
 _MESSAGE = struct.Struct("<HI16x")
 _LARGEST_CHUNK = 2**31
+_MOST_RATIO = 2**15  # Zstandard needs four bytes for each 128 KiB, so a greater claim is false
 _UNREADABLE = (
     McapError,
     struct.error,
@@ -211,7 +212,7 @@ def _has_more(file: BinaryIO, offset: int) -> bool:
 def _unpacked(body: bytes) -> bytes:
     chunk = Chunk.read(ReadDataStream(io.BytesIO(body)))
     declared = zstandard.frame_content_size(chunk.data) if chunk.compression == "zstd" else 0
-    if max(chunk.uncompressed_size, declared) > _LARGEST_CHUNK:
+    if max(chunk.uncompressed_size, declared) > min(_MOST_RATIO * len(body), _LARGEST_CHUNK):
         raise ValueError("a chunk is too large")
     stream, size = get_chunk_data_stream(chunk, validate_crc=True)
     return stream.read(size)

@@ -100,6 +100,8 @@ class Decoder:
 
     def parts(self, topic: str, message: bytes) -> list[bytes]:
         """Raises StateError if it is not as long as its counts say."""
+        if topic not in self._parts:
+            raise StateError(f"it is damaged: it does not describe its messages on /{topic}")
         found, at = [], _CDR_HEADER_SIZE
         for is_list, size, change in self._parts[topic]:
             if is_list:

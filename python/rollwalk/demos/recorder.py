@@ -137,9 +137,13 @@ class Recorder:
 
     def _detach(self, writer: Sink) -> Sink:
         self._steps = self.steps
-        self._world._core.end_journal()
         self._writer = self._world._note_tracked = None
         atexit.unregister(self.close)
+        try:
+            self._world._core.end_journal()
+        except MemoryError:  # entries are missing, so the file could not be trusted
+            writer.abandon()
+            raise
         return writer
 
     def _note_tracked(self, replicant: int, frame: bytes) -> None:

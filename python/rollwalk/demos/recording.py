@@ -58,10 +58,12 @@ class Recording:
                 decoder = messages.Decoder(json.loads(about["messages"]))
                 episode = self._file.metadata["rollwalk.episode"]
                 self.task: str = episode["task"]
-                self.metadata: dict[str, Any] = json.loads(episode["metadata"])
-                self.versions: dict[str, str] = json.loads(about["versions"])
+                self.metadata: dict[str, Any] = {**json.loads(episode["metadata"])}
+                self.versions: dict[str, str] = {
+                    name: str(version) for name, version in json.loads(about["versions"]).items()
+                }
                 self.created: str = about["created"]
-            except (LookupError, TypeError, AttributeError) as error:
+            except (LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
                 raise StateError(f"it is damaged: its description is wrong ({error!r})") from None
             ending = self._file.metadata.get("rollwalk.outcome", {})
             if ending.get("steps", None if self._file.complete else str(len(self))) != str(

@@ -25,6 +25,7 @@ Layouts: TypeAlias = list[Any]
 _NUMBERS = {"d": "<f8", "f": "<f4", "i": "<i4", "u": "u1"}
 _BLOCK_HEAD = struct.Struct("<4sI8x")
 _DIGEST_SIZE = 8
+_MOST_GROWTH = 16
 
 
 @functools.cache
@@ -91,6 +92,9 @@ def pack(tables: dict[str, Records]) -> bytes:
 
 def converted(old: Records, dtype: np.dtype[np.void]) -> Records:
     """Copies each field by name. A new one is zero, and an array that has grown ends in zeros."""
+    # A layout that claims tiny records would have a small file fill the memory.
+    if old.size * dtype.itemsize > max(_MOST_GROWTH * old.nbytes, 2**24):
+        raise StateError("it is damaged: its records are far too small")
     new = np.zeros(old.shape, dtype)
     _copy_fields(old, new, "")
     return new

@@ -6,10 +6,11 @@ import hashlib
 import json
 import struct
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rollwalk._files import described
+from rollwalk._files import PIECE_SIZE, described, joined
 from rollwalk.errors import StateError
 from rollwalk.storage import tables
 
@@ -85,11 +86,20 @@ def _what_else(data: bytes) -> str:
 
 
 def _inflate(packed: bytes) -> bytes:
-    stream = zlib.decompressobj()
+    def pieces() -> Iterator[bytes]:
+        stream = zlib.decompressobj()
+        for start in range(0, len(packed), PIECE_SIZE):
+            rest = packed[start : start + PIECE_SIZE]
+            while not stream.eof and (piece := stream.decompress(rest, PIECE_SIZE)):
+                rest = stream.unconsumed_tail
+                yield piece
+        if not stream.eof:
+            raise StateError("it is damaged: its compressed part stops short")
+
     try:
-        contents = stream.decompress(packed, MOST_BYTES + _LENGTH.size)
+        contents = joined(pieces, MOST_BYTES + _LENGTH.size, can_repeat=True)
     except zlib.error as error:
         raise StateError(f"it is damaged: {error}") from None
-    if not stream.eof:
+    if contents is None:
         raise StateError(f"it is damaged, or holds more than {MOST_BYTES // 2**20} MiB")
     return contents
