@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rollwalk import rotations
+from rollwalk import _core, rotations
 from rollwalk._extras import imported
 from rollwalk._types import Floats, Inertial
 from rollwalk.assets import reading
@@ -101,6 +101,27 @@ class Builder:
         plans = [self._plan(group, options) for group in groups]
         if "mass" in options:
             _share_mass([plan for _, plan in plans], options["mass"])
+        # Adding and then removing would use ids up, so whatever is refused is refused in a trial.
+        trial = world._like(_core.World(world.dt))
+        own = {name: value for name, value in options.items() if name != "mass"}
+        trial.add_sphere(0.1, place.position, **own)
+        try:
+            self._build(trial, place, groups, plans, options)
+        except ValueError as error:
+            raise SceneFileError(f"{file.path}: {error}") from None
+        root = self._build(world, place, groups, plans, options)
+        if file.doubts:
+            warnings.warn(f"{file.path}: {'; '.join(file.doubts)}", SceneWarning, stacklevel=3)
+        return root
+
+    def _build(
+        self,
+        world: World,
+        place: Frame,
+        groups: list[_Group],
+        plans: list[tuple[list[Shape | Part], dict[str, Any]]],
+        options: dict[str, Any],
+    ) -> Assembly:
         bodies: list[Body] = []
         try:
             for group, (shapes, plan) in zip(groups, plans, strict=True):
@@ -114,8 +135,6 @@ class Builder:
             for body in reversed(bodies):
                 world.remove(body)
             raise
-        if file.doubts:
-            warnings.warn(f"{file.path}: {'; '.join(file.doubts)}", SceneWarning, stacklevel=3)
         return root
 
     def _join(self, root: Assembly, groups: list[_Group], bodies: list[Body]) -> None:
