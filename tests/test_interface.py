@@ -10,13 +10,10 @@ from pathlib import Path
 import pytest
 
 import rollwalk as rw
+from public_names import public, public_things
 from rollwalk import _core
 
 INEXACT = r"(a?(sin|cos|tan)h?|sincos|atan2|exp(2|m1)?|log(2|10|1p)?|pow|hypot|cbrt)f?"
-
-
-def public(names):
-    return {name for name in names if not name.startswith("_")}
 
 
 def declared(nodes):
@@ -46,23 +43,6 @@ def test_the_core_takes_no_inexact_function_from_the_c_library():
         pytest.skip("a static Bullet's own needs are mixed in with ours")
     # The renderer's focal length is no part of a run.
     assert {name for name in names if re.fullmatch(INEXACT, name)} == {"tan"}
-
-
-def public_things(name, thing):
-    """With their names: a module's, its classes' and those of its own modules."""
-    yield name, thing
-    if inspect.ismodule(thing):
-        own = [
-            key for key, it in vars(thing).items() if getattr(it, "__module__", 0) == thing.__name__
-        ]
-        for key in getattr(thing, "__all__", public(own)):
-            yield from public_things(f"{name}.{key}", getattr(thing, key))
-    elif inspect.isclass(thing):
-        bases = [it for it in thing.__mro__ if it.__module__.startswith("rollwalk")]
-        for key in public(key for base in bases for key in vars(base)):
-            member = getattr(thing, key, None)
-            if inspect.isroutine(member) or isinstance(member, property):
-                yield f"{name}.{key}", member
 
 
 def is_described(thing):

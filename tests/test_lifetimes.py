@@ -105,7 +105,9 @@ def test_a_removed_replicant_still_tells_how_its_action_ended_and_frees_its_worl
     world = open_floor()
     walker = rw.Replicant(world)
     walker.move_by(1.0)
+    walker.collision_detection.avoid = False
     world.remove(walker)
+    assert not walker.collision_detection.avoid
     assert (walker.action.status, walker.action.reason) == (
         Status.cancelled,
         "the replicant was removed",

@@ -129,7 +129,7 @@ class CollisionDetection:
     def _refresh(self) -> None:
         replicant = self._replicant
         if replicant is not None and self._epoch is not replicant.world._epoch:
-            switches, excluded = replicant._core.rules(replicant.id)
+            switches, excluded = replicant._read_rules()
             self._switches = dict(zip(_SWITCHES, map(bool, switches), strict=True))
             self._fill(excluded)
             self._epoch = replicant.world._epoch

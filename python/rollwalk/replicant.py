@@ -107,7 +107,7 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
     position (3,) in the world, a body, another replicant, or an id.
     """
 
-    __slots__ = ("_camera", "_entry", "_rules")
+    __slots__ = ("_camera", "_entry", "_last_rules", "_rules")
 
     _PARTS: ClassVar[tuple[BodyPart, ...]]
 
@@ -154,9 +154,11 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         self._rules: Callable[[], CollisionDetection | None] = nothing  # they refer to this
 
     def _before_removal(self) -> None:
-        if (rules := self._rules()) is not None:
-            rules._refresh()
         super()._before_removal()
+        self._last_rules = self._read_rules()
+
+    def _read_rules(self) -> tuple[tuple[int, ...], list[int]]:
+        return self._last_rules if self._removed else self._core.rules(self._id)
 
     @property
     def position(self) -> Floats:

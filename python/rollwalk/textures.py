@@ -64,6 +64,8 @@ class Texture:
     @classmethod
     def from_image(cls, image: Any, largest_side: int = LARGEST_SIDE) -> Texture:
         """From a Pillow image, which is first made smaller if a side has more pixels than this."""
+        if not hasattr(image, "convert"):
+            raise TypeError(f"image must be one of Pillow's, not {image!r:.80}")
         if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
             grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
             image = imported("PIL.Image", "reading a picture", "meshes").fromarray(grey)

@@ -82,7 +82,7 @@ class View:
     @classmethod
     def parse(cls, text: str) -> View:
         """From words such as "head:96x64:rgb,depth" or "door:position=3,0,2:look_at=0,0,1"."""
-        name, *words = (word.strip() for word in text.split(":"))
+        name, *words = (word.strip() for word in _checks.text(text, "text").split(":"))
         given: dict[str, Any] = {}
         for word in words:
             key, _, value = word.partition("=")
@@ -107,6 +107,8 @@ class View:
 
     def camera_on(self, replicant: BaseReplicant) -> Camera:
         """A new one, in that replicant's world."""
+        if not isinstance(replicant, BaseReplicant):
+            raise TypeError(f"replicant must be one, not {replicant!r}")
         settings = self._settings()
         if "cutaway" in settings:
             settings["cutaway"] += float(replicant.position[2])

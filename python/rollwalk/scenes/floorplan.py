@@ -113,7 +113,7 @@ def _listed(values: Any, name: str, most: int = _MOST_OPENINGS) -> list[Any]:
 def _points(value: Any, name: str) -> list[Point]:
     try:
         points = np.array(value, dtype=np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise TypeError(f"{name} must be a list of points (x, y), not {value!r}") from None
     if points.ndim != 2 or points.shape[1] != 2:
         raise ValueError(f"{name} must be a list of points (x, y), not of shape {points.shape}")
