@@ -52,6 +52,10 @@ def is_described(thing):
 
 
 def test_every_public_name_has_a_docstring():
-    things = dict(public_things("rw", rw))
+    things = {
+        name: it
+        for name, it in public_things("rw", rw)
+        if isinstance(it, property) or not inspect.isdatadescriptor(it)  # a class describes those
+    }
     assert {"rw.Replicant.move_by", "rw.ik.solve", "rw.rotations.rotate"} <= set(things)
     assert [name for name, it in things.items() if not is_described(it)] == []
