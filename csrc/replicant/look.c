@@ -6,11 +6,11 @@
 rw_girths rw_girths_of(const rw_appearance *appearance) {
     static const rw_girths girths[RW_FIGURE_COUNT][RW_BUILD_COUNT] = {
         {{1, 1, 1, 1, 1, 1, 0, 0},
-         {0.92f, 0.92f, 0.88f, 0.93f, 0.88f, 0.88f, 0, 0},
+         {0.92f, 0.92f, 0.88f, 0.93f, 0.9f, 0.9f, 0, 0},
          {1.1f, 1.1f, 1.06f, 1.03f, 1.15f, 1.08f, 0, 0.004f},
          {1.12f, 1.1f, 1.2f, 1.12f, 1.15f, 1.15f, 0.022f, 0.004f}},
-        {{0.86f, 0.89f, 0.85f, 1.03f, 0.85f, 0.98f, 0, 0.03f},
-         {0.82f, 0.84f, 0.77f, 0.96f, 0.77f, 0.88f, 0, 0.024f},
+        {{0.86f, 0.89f, 0.85f, 1.03f, 0.89f, 0.98f, 0, 0.03f},
+         {0.82f, 0.84f, 0.77f, 0.96f, 0.83f, 0.9f, 0, 0.024f},
          {0.92f, 0.98f, 0.95f, 1.07f, 0.97f, 1.06f, 0, 0.03f},
          {0.97f, 1.02f, 1.09f, 1.16f, 1.06f, 1.17f, 0.012f, 0.034f}}};
     return girths[appearance->figure][appearance->build];

@@ -45,7 +45,8 @@ static void add_finger(rw_clay *clay, rw_loop last, int finger, const rw_pose *h
         float share, swell;
     } rings[] = {{0, 0.5f, -1, 0.08f, 1.0f},  {0, 0.86f, 1, 0.22f, 0.97f},
                  {1, 0.2f, -1, 0.22f, 1.04f}, {1, 0.88f, 1, 0.35f, 0.95f},
-                 {2, 0.42f, -1, 0.0f, 1.04f}, {2, 1.1f, 0, 0.0f, 0.8f}};
+                 {2, 0.42f, -1, 0.0f, 1.04f}, {2, 0.88f, 0, 0.0f, 0.98f},
+                 {2, 1.12f, 0, 0.0f, 0.56f}};
     const int count = RW_COUNT_OF(rings);
     for (int i = finger == RW_THUMB ? 1 : 0; i < count; i++) {
         int bone = rings[i].bone, other = bone + rings[i].other;
@@ -69,7 +70,7 @@ static void add_finger(rw_clay *clay, rw_loop last, int finger, const rw_pose *h
         rw_clay_graft(clay, last, &next);
         last = next;
     }
-    clay->faces[clay->face_count - 1].paint = RW_DYE_NAIL; // the last band's top
+    clay->faces[clay->face_count - 5].paint = RW_DYE_NAIL; // the top of the last band but one
     rw_clay_add_face(clay, last.points[0], last.points[1], last.points[2], last.points[3]);
 }
 

@@ -152,11 +152,14 @@ static void add_neck(rw_clay *clay, float girth) {
 static void add_trousers(rw_clay *clay, const rw_girths *girths) {
     static const slice seat[] = {{1.02f, 0.088f, 0.09f, 0.14f, RW_DYE_TROUSERS},
                                  {0.95f, 0.097f, 0.11f, 0.163f, RW_DYE_TROUSERS},
-                                 {0.875f, 0.094f, 0.128f, 0.175f, RW_DYE_TROUSERS}};
-    static const slice leg[] = {{0.79f, 0.088f, 0.096f, 0.083f, RW_DYE_TROUSERS},
-                                {0.68f, 0.079f, 0.075f, 0.073f, RW_DYE_TROUSERS},
+                                 {0.905f, 0.096f, 0.121f, 0.171f, RW_DYE_TROUSERS},
+                                 {0.86f, 0.09f, 0.122f, 0.175f, RW_DYE_TROUSERS}};
+    static const slice leg[] = {{0.8f, 0.088f, 0.1f, 0.083f, RW_DYE_TROUSERS},
+                                {0.75f, 0.085f, 0.086f, 0.079f, RW_DYE_TROUSERS},
+                                {0.66f, 0.077f, 0.073f, 0.071f, RW_DYE_TROUSERS},
                                 {0.565f, 0.066f, 0.06f, 0.061f, RW_DYE_TROUSERS},
-                                {0.5f, 0.063f, 0.056f, 0.057f, RW_DYE_TROUSERS},
+                                {0.52f, 0.063f, 0.056f, 0.058f, RW_DYE_TROUSERS},
+                                {0.48f, 0.061f, 0.056f, 0.056f, RW_DYE_TROUSERS},
                                 {0.435f, 0.055f, 0.06f, 0.055f, RW_DYE_TROUSERS},
                                 {0.34f, 0.05f, 0.065f, 0.055f, RW_DYE_TROUSERS},
                                 {0.19f, 0.046f, 0.05f, 0.045f, RW_DYE_TROUSERS},
@@ -170,7 +173,8 @@ static void add_trousers(rw_clay *clay, const rw_girths *girths) {
         rw_clay_join(clay, &hips, &next, 0);
         hips = next;
     }
-    int crotch = rw_clay_add_point(clay, rw_v3(0, 0, 0.81f));
+    const int thigh = 4; // of the leg's slices
+    int crotch = rw_clay_add_point(clay, rw_v3(0, 0, 0.815f));
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
         rw_loop top = {LIMB_POINTS, {[LIMB_POINTS - 1] = crotch}};
         for (int i = 0; i < LIMB_POINTS - 1; i++) {
@@ -184,9 +188,9 @@ static void add_trousers(rw_clay *clay, const rw_girths *girths) {
                            girth,
                            girth,
                            .across = girth};
-        rw_loop knee = add_column(clay, top, leg, 3, like);
+        rw_loop knee = add_column(clay, top, leg, thigh, like);
         like.front = like.back = like.across = shin;
-        rw_loop hem = add_column(clay, knee, leg + 3, RW_COUNT_OF(leg) - 3, like);
+        rw_loop hem = add_column(clay, knee, leg + thigh, RW_COUNT_OF(leg) - thigh, like);
         rw_clay_cap(clay, &hem, false);
     }
     rw_finish_lump(clay, 1);

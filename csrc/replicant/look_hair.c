@@ -3,9 +3,12 @@
 
 enum {
     COLUMNS = 64,
-    ROWS = 18,
+    ROWS = 22,
+    CURLS = 90,
     STATIONS = 17 // of a hairline, from the forehead round to the nape
 };
+
+#define GOLDEN_ANGLE 2.39996f
 
 typedef struct hairdo {
     const float *line; // its heights above the head's joint, in millimetres
@@ -21,10 +24,18 @@ static float line_at(const float *line, float turns) {
     return 0.001f * (line[before] + (line[before + 1] - line[before]) * (station - (float)before));
 }
 
-static float curl_at(rw_vec3 at) {
-    return rw_sin(190.0f * at.x + 1.5f * rw_sin(90.0f * at.z)) *
-           rw_sin(190.0f * at.y + 1.5f * rw_sin(110.0f * at.x)) *
-           rw_sin(190.0f * at.z + 1.5f * rw_sin(70.0f * at.y));
+// Domes, from 0 to 1, that are spread evenly over every direction.
+static float curl_at(rw_vec3 way) {
+    float nearest = -1.0f;
+    for (int i = 0; i < CURLS; i++) {
+        float z = 1.0f - (2.0f * (float)i + 1.0f) / CURLS;
+        if (fabsf(z - way.z) < 0.3f) {
+            float around = GOLDEN_ANGLE * (float)i, wide = sqrtf(1.0f - z * z);
+            nearest = rw_max(nearest,
+                             rw_dot(way, rw_v3(wide * rw_cos(around), wide * rw_sin(around), z)));
+        }
+    }
+    return rw_max(1.0f - 0.3f * CURLS * (1.0f - nearest), 0.0f);
 }
 
 static rw_vec3 hair_point(const hairdo *it, float turns, int row) {
@@ -47,7 +58,7 @@ static rw_vec3 hair_point(const hairdo *it, float turns, int row) {
     float depth = it->sides + (it->top - it->sides) * rw_ramp(0.0f, 0.8f, high + 0.25f * out.x);
     float lock = rw_sin(2.0f * RW_PI * 13.0f * turns + 2.0f * rw_sin(2.0f * RW_PI * 3.0f * turns) +
                         2.5f * angle);
-    depth += it->locks * wide * lock + it->curls * curl_at(scalp);
+    depth += it->locks * wide * lock + (it->curls > 0.0f ? it->curls * curl_at(out) : 0.0f);
     // The temples stand a little proud of the skull.
     depth += 0.003f * rw_ramp(0.3f, -0.2f, high) * rw_ramp(-0.5f, 0.2f, cosine);
     return rw_add_scaled(scalp, out, row == 0 ? -0.001f : depth * (row < 3 ? depths[row] : 1.0f));
@@ -80,7 +91,7 @@ void rw_sculpt_hair(rw_clay *clay, const rw_appearance *appearance) {
     static const hairdo hairdos[RW_HAIR_STYLE_COUNT] = {
         [RW_HAIR_SHORT] = {trimmed, 0.005f, 0.016f, .locks = 0.002f, .sweep = 0.01f},
         [RW_HAIR_CROPPED] = {trimmed, 0.003f, .top = 0.0045f},
-        [RW_HAIR_CURLY] = {drawn, 0.017f, 0.03f, .curls = 0.005f},
+        [RW_HAIR_CURLY] = {drawn, 0.011f, 0.022f, .curls = 0.012f},
         [RW_HAIR_BOB] = {hanging, 0.014f, 0.012f, .locks = 0.0018f, .sweep = 0.022f, .hangs = true},
         [RW_HAIR_BUN] = {drawn, 0.006f, 0.01f, .locks = 0.0012f}};
     const hairdo *style = &hairdos[appearance->hair_style];

@@ -44,8 +44,8 @@ static float from_head(rw_vec3 at, float strength) {
                      0.016f);
     distance =
         blend(distance,
-              from_rod(at, rw_v3(0.014f, 0.029f + 0.007f * strength, 0.018f - 0.006f * strength),
-                       rw_v3(0.068f, 0.006f + 0.005f * strength, -0.012f - 0.005f * strength),
+              from_rod(at, rw_v3(0.014f, 0.026f + 0.006f * strength, 0.018f - 0.006f * strength),
+                       rw_v3(0.068f, 0.004f + 0.005f * strength, -0.012f - 0.005f * strength),
                        0.022f, 0.019f),
               0.02f);
     if (at.x < 0.06f) { // the nape runs into the neck
