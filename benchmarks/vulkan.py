@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from rollwalk.vr import Stage
@@ -39,7 +40,7 @@ def camera_of(chair: rw.WheelchairReplicant) -> rw.Camera:
 
 def eye_of(frame: rw.Frame, to_the_right: float = 0.0) -> Eye:
     right, down, forward = frame.pose[:3, :3].T
-    rotation = rw.rotations.from_matrix(np.c_[forward, -right, -down])
+    rotation = Rotation.from_matrix(np.c_[forward, -right, -down]).as_quat()
     pose = (*frame.pose[:3, 3] + to_the_right * right, *rotation)
     return Eye(pose, -HALF_ANGLE, HALF_ANGLE, HALF_ANGLE, -HALF_ANGLE)
 

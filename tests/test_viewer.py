@@ -21,50 +21,73 @@ from scenery import add_ramp, both_bodies, open_floor
 from test_doors import HALL, two_rooms
 
 
-def triangles_of(batches):
-    """The corners (T, 3, 3) that a browser would draw, and their ids."""
+def triangles_of(sketch, world, cutaway):
+    """The corners (T, 3, 3) that a browser would draw, and their ids, which a puppet's lack."""
     corners, ids = [], []
-    for model, items in batches.values():
+    for model, items in sketch.batches(world, cutaway).values():
         for item in items:
             placed = Rotation.from_quat(item["rotation"]).apply(model.vertices * item["half"])
             corners.append((placed + item["position"])[model.triangles])
             ids += [item["id"]] * len(model.triangles)
+    for puppet, pose in sketch.puppets:
+        turns = Rotation.from_quat(pose[:, 3:7]).as_matrix() * pose[:, None, 7:]
+        for part in puppet.parts:
+            bones, weights = np.moveaxis(part.influences, 1, 0)
+            moved = np.einsum("vbij,vj->vbi", turns[bones], part.vertices) + pose[bones, :3]
+            corners.append(np.einsum("vbi,vb->vi", moved, weights / 255)[part.triangles])
+            ids += [0] * len(part.triangles)
     return np.concatenate(corners), np.array(ids)
 
 
 def seen_from(eye, directions, corners):
     """For each ray: the nearest triangle, how far along the ray it is, and if it faces it."""
-    a, b, c = np.moveaxis(corners - eye, 1, 0)
-    sides = np.stack([np.cross(a, b), np.cross(b, c), np.cross(c, a)])
-    volumes = np.sum(a * sides[1], axis=1)
+    corners = corners - eye
+    towards = corners / np.linalg.norm(corners, axis=2, keepdims=True)
+    first = towards[:, 0].T.copy()
+    least = np.einsum("tci,it->tc", towards, first).min(axis=1).clip(max=1 - 1e-6)
     for direction in directions:
+        (near,) = np.nonzero(direction / np.linalg.norm(direction) @ first >= 2 * least - 1)
+        a, b, c = np.moveaxis(corners[near], 1, 0)
+        sides = np.stack([np.cross(a, b), np.cross(b, c), np.cross(c, a)])
+        volumes = np.sum(a * sides[1], axis=1)
         weights = sides @ direction * np.sign(volumes)
         (hits,) = np.nonzero((weights > 0).all(axis=0))
         distances = np.abs(volumes[hits]) / weights[:, hits].sum(axis=0)
-        yield hits[distances.argmin()], distances.min(), volumes[hits[distances.argmin()]] < 0
+        best = hits[distances.argmin()]
+        yield near[best], distances.min(), volumes[best] < 0
 
 
-@pytest.mark.parametrize("cutaway", [None, 0.7])
-def test_it_draws_what_a_camera_sees(cutaway):
+def test_it_draws_what_a_camera_sees_as_things_move_and_are_cut():
     world, tilt = open_floor(), Rotation.from_euler("xy", (0.5, 0.8)).as_quat()
-    rw.WheelchairReplicant(world)
-    world.add_capsule(0.2, 0.9, (0, 1, 0.3), tilt)
-    world.add_cylinder(0.25, 1.2, (-1, 1, 0.6))
+    chair = rw.WheelchairReplicant(world)
+    world.add_capsule(0.2, 0.9, (0, 1, 0.3), tilt, motion="static")
     world.add_sphere(0.3, (1, 1, 0.3))
-    world.add_box((0.5, 0.3, 0.4), (1, -0.8, 0.3), tilt)
+    world.add_cylinder(0.25, 1.2, (-1, 1, 0.6), motion="static")
+    tiled = [
+        world.add_capsule(0.15, 0.6, (0.9, 0.2, 0.2), tilt, motion="kinematic", texture="tile"),
+        world.add_box((0.5, 0.3, 1.0), (1, -0.8, 0.5), motion="kinematic", texture="tile"),
+    ]
     cube = models.box()
     tower = rw.Mesh(cube.vertices * (0.3, 0.3, 0.7), cube.triangles.astype(int))
-    tower = world.add_mesh(tower, (-0.8, -0.9, 0.6), tilt, motion="static")
-    eye = np.array([1.0, -0.3, 3.0])
-    frame = rw.Camera(world, eye, (0, 0, 0.3), (24, 24), cutaway=cutaway).render()
-    corners, ids = triangles_of(drawing.Drawing().batches(world, cutaway or math.inf))
-    rays = frame.points().reshape(-1, 3) - eye
-    nearest, share, is_front = np.array(list(seen_from(eye, rays, corners))).T
-    found = ids[nearest.astype(int)]
-    agrees = (found == frame.segmentation.ravel()) & (np.abs(share - 1) < 0.005)
-    assert set(found) == {thing.id for thing in world.bodies + world.replicants}
-    assert agrees.mean() > 0.98  # round things have corners in a browser
-    assert is_front[found != tower.id].all()
+    tower = world.add_mesh(tower, (-0.8, -0.9, 0.6), tilt, motion="static", texture="wood")
+    eye, sketch = np.array([1.0, -0.3, 3.0]), drawing.Drawing()
+    for cutaway in (math.inf, 0.7):
+        sketch.batches(world, cutaway)
+        tiled[1].position += (0, 0.1, 0.1)
+        chair.set_targets(left_hand=(0.3, 0.5 * min(cutaway, 1), 1.2))
+        world.step(40)
+        # A frame this large has the detail that the page has.
+        frame = rw.Camera(world, eye, (0, 0, 0.3), (330, 330), cutaway=min(cutaway, 9)).render()
+        corners, ids = triangles_of(sketch, world, cutaway)
+        rays, seen = (it[5::15, 5::15] for it in (frame.points() - eye, frame.segmentation))
+        nearest, share, is_front = np.array(list(seen_from(eye, rays.reshape(-1, 3), corners))).T
+        found, seen = ids[nearest.astype(int)], seen.ravel()
+        is_puppet = (found == 0) & np.isin(seen, [chair.id, *(each.id for each in tiled)])
+        agrees = ((found == seen) | is_puppet) & (np.abs(share - 1) < 0.005)
+        assert set(seen[agrees]) == {thing.id for thing in world.bodies + world.replicants}
+        assert (is_puppet & agrees & (seen == chair.id)).sum() > 5
+        assert agrees.mean() > 0.985  # round things have corners in a browser
+        assert is_front[agrees & (found != tower.id)].all()
 
 
 def test_a_batch_is_made_again_only_if_something_in_it_has_changed():
@@ -73,10 +96,12 @@ def test_a_batch_is_made_again_only_if_something_in_it_has_changed():
     sketch = drawing.Drawing()
     chair.drive(0.3)
     before = sketch.batches(world, 1.3)
+    puppets = [puppet for puppet, _ in sketch.puppets]
     world.step(10)
     after = sketch.batches(world, 1.3)
     remade = [items for key, (_, items) in after.items() if items is not before[key][1]]
     assert set(np.concatenate(remade)["id"]) == {chair.id}
+    assert [puppet for puppet, _ in sketch.puppets] == puppets
 
 
 @both_bodies

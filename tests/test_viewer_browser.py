@@ -12,10 +12,6 @@ import pytest
 
 import rollwalk as rw
 from browsers import PATIENCE, Tab, chromium
-from operators import Person, pose
-from rollwalk.teleop import Operator, Session
-from rollwalk.vr import HeadsetFrame
-from rollwalk.vr.collector import Collector
 from scenery import open_floor
 
 MARKUP = '<img src=x onerror="window.ran=1"><b>*x*</b> {1+1} [a](b) &amp;'
@@ -45,6 +41,11 @@ def hue_of(color):
     return ["red", "green", "blue"][np.argmax(color)] if first > second + 50 else "neither"
 
 
+def color_at(world, point):
+    camera = rw.Camera(world, np.add(point, (0, 0, 0.3)), point, (1, 1), 0.01)
+    return camera.render().rgb[0, 0].astype(int)
+
+
 def type_step(tab, step):
     box = tab.page.get_by_role("textbox").first.bounding_box()
     tab.page.mouse.click(box["x"] + 5, box["y"] + 5)
@@ -57,7 +58,9 @@ def type_step(tab, step):
 def test_a_scripts_world_is_drawn_paused_and_stepped(browser):
     world = open_floor()
     chair = rw.WheelchairReplicant(world, name=MARKUP)
-    rw.Replicant(world, (-3, 3, 0))
+    walker = rw.Replicant(world, (2.2, 1.6, 0), color=(0, 0.8, 0))
+    quarters = np.kron([[(0, 0, 1), (1, 0, 0)], [(0, 1, 0), (0, 0, 1)]], np.full((8, 8, 1), 220))
+    world.add_box((1, 1, 0.04), (2.6, 0.2, 0.02), texture=rw.Texture(quarters.astype(np.uint8)))
     crate = world.add_box((0.3,) * 3, (0, 1.6, 0.15), color=(0, 0.8, 0), name=MARKUP)
     corners = [(x, y, 0.02) for x in (0, 0.5, 1) for y in (-1.3, -0.8)]
     faces = [(0, 1, 2), (1, 3, 2), (2, 3, 4), (3, 5, 4)]
@@ -84,10 +87,16 @@ def test_a_scripts_world_is_drawn_paused_and_stepped(browser):
 
             world.add_box((0.1,) * 3, (-0.1, -0.36, 0.2), motion="kinematic", name="post")
             tab.see("Right wheel touches post")
+            walker.teleport((1.2, 1.2, 0))
             tab.page.get_by_role("checkbox").nth(1).dispatch_event("click")  # shadows are slow
             # The crate, the mat's halves, the route's end and the lit wheel.
-            points = crate.position, (0.25, -1, 0), (0.75, -1, 0), (1.8, 0, 0), (0.1, -0.34, 0.4)
+            points = [crate.position, (0.25, -1, 0), (0.75, -1, 0), (1.8, 0, 0), (0.1, -0.34, 0.4)]
             hues = ["green", "red", "blue", "blue", "red"]
+            # The walker's shirt, and the quarters of a texture, as a camera has them.
+            points.append(walker.dynamic.body_parts[rw.BodyPart.chest][:3])
+            points += [(x, y, 0.04) for x in (2.35, 2.85) for y in (-0.05, 0.45)]
+            hues += ["green", *(hue_of(color_at(world, point)) for point in points[-4:])]
+            assert set(hues[-4:]) == {"red", "green", "blue"}
             tab.until(lambda: tab.nodes("/world/touches"))
             tab.until(lambda: [hue_of(it) for it in tab.colors_at(points)] == hues, "the picture")
             eyes = tab.page.locator("img[src^='blob:']")
@@ -123,6 +132,10 @@ def test_a_person_drives_grasps_records_and_scrubs(browser, tmp_path):
         tab.see("Done")
         tab.press("Right")
         tab.see("Let go of cup")
+        tab.page.keyboard.down("k")
+        tab.see("Driving")
+        tab.page.keyboard.up("k")
+        tab.see("Stopped")
         tab.press("Keep")
         tab.see("1 kept")
 
@@ -134,6 +147,7 @@ def test_a_person_drives_grasps_records_and_scrubs(browser, tmp_path):
         "locomotion": "browser",
     }
     controls = recording.controls[:, 0]
+    assert controls["velocity"][controls["velocity"][:, 0] != 0][-1] == pytest.approx((-0.7, 0, 0))
     dragged = np.flatnonzero(controls["limb_modes"][:, rw.Limb.right_hand] == rw.LimbMode.target)
     before = recording.world_at(dragged[0]).replicants[0]
     assert before.position == pytest.approx((0.4, 0, 0), abs=0.12)
@@ -156,26 +170,3 @@ def test_a_person_drives_grasps_records_and_scrubs(browser, tmp_path):
         type_step(tab, len(recording) - 30)
         tab.press("Play")
         tab.see(f"step {len(recording)} · paused")
-
-
-def test_a_coach_sees_a_scripted_operators_hands_and_cannot_pause_them(browser):
-    world = open_floor()
-    walker = rw.Replicant(world, solid=True)
-    world.add_box((0.2, 1.4, 0.6), (0.62, 0, 1.3), motion="static", name="cupboard")
-    collector, person = Collector(Session(Operator(walker, "stick")), None), Person()
-
-    def act(frames, state="focused"):
-        for tracked in frames:
-            frame = HeadsetFrame(state, tracked, np.zeros((2, 11)), True, False, True, 0, ("", ""))
-            coach.note_status(collector.update(frame))
-
-    coach = rw.viewer.Coach(walker, instruction="Knock", port=0)
-    with coach, Tab(browser, coach.url) as tab:
-        tab.see("Waiting for the headset")
-        assert "Knock" in tab.text() and "Pause" not in tab.text()
-        act(person.wait(0.2))
-        person.poses["left"] = pose((0.6, 0.2, 1.3))
-        act(person.wait(1.0))
-        tab.see("Left hand touches cupboard")
-        act(person.wait(0.1), "taken_off")
-        tab.see("Paused: the headset is off")

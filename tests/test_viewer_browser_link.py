@@ -3,14 +3,36 @@
 import signal
 import threading
 
+import numpy as np
 import pytest
 
 import rollwalk as rw
 from browsers import PATIENCE, until
+from operators import Person, pose
+from rollwalk.vr import HeadsetFrame
+from rollwalk.vr.task_collector import TaskCollector
 from scenery import add_wall, open_floor
 from wires import Wire
 
 pytest.importorskip("viser")
+
+
+class Knock(rw.tasks.Task):
+    """Knock on the cupboard."""
+
+    def reward(self, arena):
+        return np.zeros(len(arena))
+
+    def done(self, arena):
+        return np.zeros(len(arena), bool)
+
+    def build(self, seed):
+        world = open_floor()
+        for _ in range(seed % 2 + 1):  # so that the scenes' replicants have different ids
+            name = f"cupboard {seed % 2}"
+            world.add_box((0.2, 1.4, 0.6), (0.62, 0, 1.3), motion="static", name=name)
+        rw.Replicant(world, solid=True)
+        return world
 
 
 def stepping(world, count):
@@ -106,6 +128,27 @@ def test_the_last_browser_to_leave_ends_a_pause(viewer):
         wire.read_until("step 1 · paused")
         assert script.is_alive()
     assert has_ended(script) and world.time == pytest.approx(0.5)
+
+
+def test_a_coach_follows_an_operator_through_a_task_and_cannot_pause_them():
+    env, person = rw.tasks.Env(Knock(), scenes=2), Person()
+    collector = TaskCollector(env, 0, None, 0.0)
+
+    def act(frames, state="focused"):
+        for tracked in frames:
+            frame = HeadsetFrame(state, tracked, np.zeros((2, 11)), True, False, True, 0, ("", ""))
+            coach.note_status(collector.update(frame))
+
+    with rw.viewer.Coach(env, port=0) as coach, Wire(coach.url) as wire:
+        assert "Pause" not in str(wire.read_until("Waiting for the headset"))
+        for scene in range(2):
+            person.poses["left"] = pose((0.6, 0.2, 1.3))
+            act(person.wait(1.0))
+            wire.read_until(f"Left hand touches cupboard {scene}")
+            act(person.set("right", buttons=["primary"]).wait(0.1))
+            act(person.set("right", buttons=[]).wait(0.1))
+        act(person.wait(0.1), "taken_off")
+        wire.read_until("Paused: the headset is off")
 
 
 def test_another_sites_page_is_refused(viewer):

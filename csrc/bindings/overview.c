@@ -17,7 +17,8 @@ typedef struct shown_item {
     rw_id id;
     rw_color color; // with a texture, its tint
     uint8_t motion; // an rw_motion, or RW_MOTION_COUNT for a replicant
-    uint8_t is_painted, is_cut;
+    uint8_t is_painted;
+    uint8_t is_cut;      // a mesh that is to be, or a shape that has been
     uint16_t bone_count; // of a skin
     int32_t first_bone;
     float skin_scale;
@@ -79,7 +80,7 @@ static shown_item show(const rw_world *world, const rw_draw_item *item) {
     shown.color = item->texture != NULL ? item->tint : item->color;
     shown.motion = (uint8_t)(body != NULL ? body->motion : RW_MOTION_COUNT);
     shown.is_painted = item->is_painted;
-    shown.is_cut = item->is_cut;
+    shown.is_cut = item->is_cut || item->is_capped;
     if (item->mesh != NULL) {
         shown.mesh = key_of(item->mesh);
         shown.bone_count = (uint16_t)(item->mesh->influences != NULL ? item->mesh->bone_count : 0);

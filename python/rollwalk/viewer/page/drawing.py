@@ -65,8 +65,7 @@ def _without_capsules(items: Items) -> Items:
 
 def _with_caps(items: Items, cutaway: float) -> Items:
     """Cut faces get lids of one colour, as on a plan. Without them, those that overlap flicker."""
-    tops = items["position"][:, 2] + items["half"][:, 2]
-    caps = items[(np.abs(tops - cutaway) < 1e-5) & (items["kind"] != MESH)]
+    caps = items[(items["is_cut"] != 0) & (items["kind"] != MESH)]
     caps["mesh"], caps["texture"], caps["color"] = 0, 0, _CAP_COLOR
     caps["position"][:, 2], caps["half"][:, 2] = cutaway + _CAP_THICKNESS / 2, _CAP_THICKNESS / 2
     return np.concatenate([items, caps])
@@ -173,7 +172,7 @@ class Drawing:
     def _variant(self, item: np.void) -> _Variant:
         plane = None
         # One that tumbles would need cutting afresh in every frame, so it is left whole.
-        if item["is_cut"] and item["motion"] != DYNAMIC:
+        if item["is_cut"] and item["kind"] == MESH and item["motion"] != DYNAMIC:
             up = rotations.to_matrix(item["rotation"])[2]
             level = self._cutaway - float(item["position"][2])
             plane = tuple(np.round([*up, level], 3).tolist())
