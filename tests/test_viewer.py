@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
@@ -15,6 +16,8 @@ from rollwalk.cli import main
 from rollwalk.viewer.feed import Feed
 from rollwalk.viewer.messages import Order, Want
 from rollwalk.viewer.page import drawing, models
+from rollwalk.viewer.page.marks import routes_in
+from rollwalk.viewer.page.sources import Playback
 from rollwalk.viewer.pilot import Desk
 from rollwalk.vr.episodes import Episodes
 from scenery import add_ramp, both_bodies, open_floor
@@ -121,6 +124,26 @@ def test_the_route_is_what_is_left_of_the_plan_and_follows_the_ground(kind):
     assert points[-1] == pytest.approx((5, 0.5, 0.21), abs=0.1)
     assert points[:, 2] == pytest.approx(0.07 * np.clip(points[:, 0] - 1, 0, 3), abs=0.02)
     assert action.wait() == rw.ActionStatus.success and len(route()) == 0
+
+
+def test_a_recording_shows_the_route_that_was_shown_live(tmp_path):
+    world = open_floor()
+    world.add_box((0.4, 1.0, 1.0), (1.5, 0, 0.5), motion="static")
+    chair, live = rw.WheelchairReplicant(world), {}
+    with rw.Recorder(world, tmp_path / "a.mcap") as recorder:
+        for goal, steps in ((None, 10), ((3, 0, 0), 150), ((0, 2, 0), 100), (None, 10)):
+            chair.navigate_to(goal) if goal else chair.drive(0.0)
+            world.step(steps)
+            (live[recorder.steps],) = routes_in(world)
+    playback = Playback(rw.Recording.open(tmp_path / "a.mcap"))
+    assert playback.recording.verify()
+    assert [len(points) > 10 for points in live.values()] == [False, True, True, False]
+    for step in reversed(live):
+        playback.obey(Order("seek", (step,)))
+        playback.update(0.0)
+        shown = np.concatenate([np.zeros((0, 3)), *playback.routes(playback.world)])
+        distances = cdist(live[step], shown)
+        assert all((distances.min(axis=axis, initial=9) < 0.1).all() for axis in (0, 1))
 
 
 def test_a_script_never_finds_its_world_taken_for_a_glimpse():

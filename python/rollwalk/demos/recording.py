@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import functools
 import itertools
 import json
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata as packages
 from pathlib import Path
 from typing import Any
@@ -125,6 +126,17 @@ class Recording:
             return None
         with self._naming_file():
             return TaskEpisode(self._file, self._player.decoder)
+
+    def routes_at(self, step: int) -> dict[int, NDArray[np.float32]]:
+        """The routes that were being followed after `step` steps, by their replicants' ids.
+
+        Each is points (K, 3) on the ground, to its end from at least as far back as its replicant.
+        """
+        steps, parts = self._routes
+        latest = bisect.bisect_right(steps, self._checked_step(step, "step")) - 1
+        found = np.frombuffer(parts[latest], messages.record_dtype("routes"))
+        owners = found["replicant"]
+        return {id: found["point"][owners == id] for id in np.unique(owners).tolist()}
 
     def verify(self) -> bool:
         """Simulate it again from its controls and edits, and compare every step bit for bit.
@@ -247,6 +259,11 @@ class Recording:
         for name in names:
             found[name] = records[name]
         return found
+
+    @functools.cached_property
+    def _routes(self) -> tuple[Sequence[int], Sequence[bytes]]:
+        steps, parts = zip((0, b""), *self._first_parts("routes"), strict=True)
+        return steps, parts
 
     @functools.cached_property
     def _commands(self) -> tuple[list[int], NDArray[np.void]]:

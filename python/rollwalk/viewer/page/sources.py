@@ -47,7 +47,7 @@ class Source:
 
     def routes(self, world: World) -> list[Array]:
         """What is left of each that is being followed in its world, as points (K, 3)."""
-        return []
+        raise NotImplementedError
 
 
 class Replica(Source):
@@ -132,6 +132,13 @@ class Playback(Source):
             near = self.step + (1 if order.verb == "step" else -1)
             step = order.arguments[0] if order.verb == "seek" else near
             self.step, self.is_paused = min(max(step, 0), last), True
+
+    def routes(self, world: World) -> list[Array]:
+        return [
+            points[np.linalg.norm(points - world.get(id).position, axis=1).argmin() :]
+            for id, points in self.recording.routes_at(self._reached).items()
+            if id in world._replicants
+        ]
 
     def _go_to(self, step: int) -> None:
         if self._later is None or not 0 <= step - self._reached <= _LONGEST_RUN:
