@@ -166,4 +166,7 @@ def test_the_sample_of_each_format_version_opens_and_plays_again(version):
     assert (episode.task, episode.seed, episode.is_success) == ("rollwalk/Navigate-v0", 3, True)
     assert episode.action_names == ("forward", "turn") and len(recording.tracked) > len(episode)
     assert recording.verify()
-    play_again(recording)
+    env = episode.make_env()
+    env.reset(seed=episode.seed)
+    assert [env.step(action)[1] for action in episode.actions] == episode.rewards.tolist()
+    assert rw.datasets.Windows(recording.path).episodes[0]["is_exact"]

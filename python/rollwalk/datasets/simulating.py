@@ -27,6 +27,7 @@ class Replay:
 
     def __init__(self, recording: Recording) -> None:
         self._decoder, self.has_edits = recording._player.decoder, False
+        self._start = recording._start
         self._hashes: dict[int, bytes] = {}
         for topic, step, data in recording._file.entries():
             self.has_edits |= topic in ("edit", "restore")
@@ -36,6 +37,9 @@ class Replay:
     def frames(self, env: Env, episode: TaskEpisode) -> Iterator[Arrays]:
         """From an environment that has been reset. Raises DivergenceError if a state differs."""
         game = env._game
+        if env.world.state_hash() != self._start.state_hash():
+            # Another version may decorate the same scene in another way, which the hash counts.
+            game.arena.batch[0] = self._start.clone()
         yield env._observe()
         for action, first_step in zip(episode.actions, episode.steps, strict=True):
             if not game.is_live[0] or game.arena._episodes["steps"][0] != first_step:
