@@ -60,7 +60,8 @@ bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, in
         texture->texel_count += rw_texture_side(texture->width_bits, level) *
                                 rw_texture_side(texture->height_bits, level);
     }
-    texture->texels = calloc((size_t)texture->texel_count, sizeof *texture->texels);
+    // The renderer loads texels in pairs, so one is spare.
+    texture->texels = calloc((size_t)texture->texel_count + 1, sizeof *texture->texels);
     if (texture->texels == NULL) {
         return rw_fail_memory(error);
     }

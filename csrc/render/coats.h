@@ -15,9 +15,9 @@ typedef struct spots {
     floats spread; // the texels of the largest level that a pixel spans
 } spots;
 
-// The two texels on either side of each place, along one side of a texture.
+// The texel before each place, along one side of a texture, and how far the place is past it.
 typedef struct neighbours {
-    ints first, second, fraction;
+    ints texel, last, fraction; // `last` is the texture's
 } neighbours;
 
 LANE_FUNCTION unsigned find_coated(ints colors) {
@@ -28,57 +28,86 @@ LANE_FUNCTION floats evaluate_ramp(const rw_ramp *ramp, floats x, float y, float
     return offset(multiply(evaluate(ramp->rate, x, y), depth), ramp->base);
 }
 
-// Gives a coordinate, and returns the most that it changes by from pixel to pixel, over the depth.
-LANE_FUNCTION floats follow_ramp(const rw_ramp *ramp, gradient plane, floats x, float y,
-                                 floats depth, floats *value) {
-    floats travel = multiply(evaluate(ramp->rate, x, y), depth);
-    *value = offset(travel, ramp->base);
+// The most that a coordinate changes by from pixel to pixel, over the depth. `travel` is how far
+// it is from its ramp's base.
+LANE_FUNCTION floats find_pace(const rw_ramp *ramp, gradient plane, floats travel) {
     return maximum(magnitude(subtract(repeat(ramp->rate.across), scale(travel, plane.across))),
                    magnitude(subtract(repeat(ramp->rate.down), scale(travel, plane.down))));
 }
 
+LANE_FUNCTION floats find_spread(const rw_facet *facet, float blur, floats travel_u,
+                                 floats travel_v, floats depth) {
+    floats along_u = scale(find_pace(&facet->u, facet->plane, travel_u),
+                           blur * (float)(2 << facet->texture->width_bits));
+    floats along_v = scale(find_pace(&facet->v, facet->plane, travel_v),
+                           blur * (float)(2 << facet->texture->height_bits));
+    return multiply(maximum(along_u, along_v), depth);
+}
+
 LANE_FUNCTION spots find_spots(const rw_facet *facet, float blur, floats x, float y, floats depth) {
-    spots at;
-    floats along_u = follow_ramp(&facet->u, facet->plane, x, y, depth, &at.u);
-    floats along_v = follow_ramp(&facet->v, facet->plane, x, y, depth, &at.v);
-    at.spread = multiply(maximum(scale(along_u, blur * (float)(2 << facet->texture->width_bits)),
-                                 scale(along_v, blur * (float)(2 << facet->texture->height_bits))),
-                         depth);
-    return at;
+    floats travel_u = multiply(evaluate(facet->u.rate, x, y), depth),
+           travel_v = multiply(evaluate(facet->v.rate, x, y), depth);
+    return (spots){offset(travel_u, facet->u.base), offset(travel_v, facet->v.base),
+                   find_spread(facet, blur, travel_u, travel_v, depth)};
+}
+
+// A float's exponent is its logarithm, rounded down.
+LANE_FUNCTION ints find_levels(const rw_texture *texture, floats spread) {
+    spread = clamp(spread, 1.0f, (float)(1 << (texture->level_count - 1)));
+    return subtract_ints(shift_right(to_bits(spread), 23), repeat_int(127));
 }
 
 LANE_FUNCTION neighbours find_neighbours(floats place, ints side_bits) {
-    place = clamp(place, -1e6f, 1e6f);
-    floats within = subtract(place, to_floats(truncate_to_ints(place)));
-    // Two whole turns keep it positive, when half a texel is taken off to count from centres.
-    ints fixed = truncate_to_ints(scale(offset(within, 2.0f), 1 << PLACE_BITS));
-    fixed =
-        shift_each_right(fixed, subtract_ints(repeat_int(PLACE_BITS - FRACTION_BITS), side_bits));
-    fixed = subtract_ints(fixed, repeat_int(1 << (FRACTION_BITS - 1)));
-    ints one = repeat_int(1), last = subtract_ints(shift_each_left(one, side_bits), one);
-    ints texel = shift_right(fixed, FRACTION_BITS);
-    return (neighbours){both(texel, last), both(add_ints(texel, one), last),
-                        both(fixed, repeat_int((1 << FRACTION_BITS) - 1))};
+    // From 1 to 2, a float's lowest bits are its fraction. Any other value still gives some texel.
+    ints turn = repeat_int((1 << PLACE_BITS) - 1);
+    ints fixed = both(to_bits(offset(fraction(place), 1.0f)), turn);
+    ints unused = subtract_ints(repeat_int(PLACE_BITS), side_bits);
+    // Half a texel is taken off to count from centres.
+    fixed = both(
+        subtract_ints(fixed, shift_each_right(repeat_int(1 << (PLACE_BITS - 1)), side_bits)), turn);
+    ints fine = shift_each_right(fixed, subtract_ints(unused, repeat_int(FRACTION_BITS)));
+    return (neighbours){shift_right(fine, FRACTION_BITS), shift_each_right(turn, unused),
+                        both(fine, repeat_int((1 << FRACTION_BITS) - 1))};
+}
+
+// Where the four texels round each spot are, and how far it is from the first.
+typedef struct squares {
+    ints top, bottom; // the left two
+    ints back;        // at the right edge, the width, by which the next texel wraps round; or 0
+    ints across, down;
+} squares;
+
+LANE_FUNCTION squares squares_between(neighbours columns, neighbours rows, ints width_bits,
+                                      ints start) {
+    ints one = repeat_int(1), left = add_ints(start, columns.texel);
+    return (squares){
+        add_ints(left, shift_each_left(rows.texel, width_bits)),
+        add_ints(left, shift_each_left(both(add_ints(rows.texel, one), rows.last), width_bits)),
+        both(is_equal_int(columns.texel, columns.last), add_ints(columns.last, one)),
+        columns.fraction, rows.fraction};
+}
+
+// Texels side by side are loaded as pairs, for which a texture has one spare at its end.
+LANE_FUNCTION ints mix_squares(const uint32_t *texels, const squares *at, ints tints) {
+    ints corners[4], unused;
+    look_up_pairs(texels, at->top, &corners[0], &corners[1]);
+    look_up_pairs(texels, at->bottom, &corners[2], &corners[3]);
+    if (mask_bits(is_less_int(repeat_int(0), at->back)) != 0) {
+        ints step = subtract_ints(repeat_int(1), at->back);
+        look_up_pairs(texels, add_ints(at->top, step), &corners[1], &unused);
+        look_up_pairs(texels, add_ints(at->bottom, step), &corners[3], &unused);
+    }
+    return mix_colors(corners, at->across, at->down, tints);
 }
 
 LANE_FUNCTION ints sample_texture(const rw_texture *texture, spots at, ints tints) {
-    // A float's exponent is its logarithm, rounded down.
-    floats spread = clamp(at.spread, 1.0f, (float)(1 << (texture->level_count - 1)));
-    ints level = subtract_ints(shift_right(to_bits(spread), 23), repeat_int(127));
-    ints width_bits =
-        greater_ints(subtract_ints(repeat_int(texture->width_bits), level), repeat_int(0));
-    ints height_bits =
-        greater_ints(subtract_ints(repeat_int(texture->height_bits), level), repeat_int(0));
-    neighbours columns = find_neighbours(at.u, width_bits),
-               rows = find_neighbours(at.v, height_bits);
-    ints start = look_up_nearby(texture->starts, RW_MAX_TEXTURE_BITS + 1, level);
-    ints top = add_ints(start, shift_each_left(rows.first, width_bits));
-    ints bottom = add_ints(start, shift_each_left(rows.second, width_bits));
-    const ints corners[] = {look_up(texture->texels, add_ints(top, columns.first)),
-                            look_up(texture->texels, add_ints(top, columns.second)),
-                            look_up(texture->texels, add_ints(bottom, columns.first)),
-                            look_up(texture->texels, add_ints(bottom, columns.second))};
-    return mix_colors(corners, columns.fraction, rows.fraction, tints);
+    ints levels = find_levels(texture, at.spread), none = repeat_int(0);
+    ints width_bits = greater_ints(subtract_ints(repeat_int(texture->width_bits), levels), none);
+    ints height_bits = greater_ints(subtract_ints(repeat_int(texture->height_bits), levels), none);
+    squares found = squares_between(
+        find_neighbours(at.u, width_bits), find_neighbours(at.v, height_bits), width_bits,
+        look_up_nearby(texture->starts, RW_MAX_TEXTURE_BITS + 1, levels));
+    return mix_squares(texture->texels, &found, tints);
 }
 
 // Replaces the colours of a row's coated pixels. Facets that come together and share a texture

@@ -19,6 +19,11 @@ static inline bool rw_is_coated(const rw_canvas *canvas, const rw_draw_item *ite
     return (item->texture != NULL || item->is_capped) && !canvas->list->is_untextured;
 }
 
+static inline bool rw_is_flat_and_textured(const rw_facet *facet) {
+    return facet->texture != NULL && (facet->plane.centre != 0.0f || facet->plane.down != 0.0f ||
+                                      facet->plane.across != 0.0f);
+}
+
 // The key must be that of a pixel in the canvas's tiles, and not of the sky.
 void rw_facet_work_out(rw_canvas *canvas, int32_t key, rw_facet *facet);
 

@@ -8,7 +8,7 @@
 // Only what is within this many metres keeps ambient light off a surface. What does so sends back
 // this share of the light, in its own colour.
 #define AMBIENT_REACH 1.0f
-#define AMBIENT_BOUNCE 0.5f
+#define AMBIENT_BOUNCE 0.42f
 
 #define REFLECTION_REACH 6.0f
 #define REFLECTION_BLUR 0.07f // radians

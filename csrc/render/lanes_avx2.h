@@ -58,21 +58,44 @@ LANE_FUNCTION void load_points(const rw_vec3 *const points[RW_LANES], floats *x,
     *z = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44);
 }
 
-LANE_FUNCTION __m128 load_paint_pair(const rw_paint *low, const rw_paint *high) {
-    return _mm_castsi128_ps(_mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i_u *)low),
-                                               _mm_loadl_epi64((const __m128i_u *)high)));
+LANE_FUNCTION ints repeat_pair(const void *pairs, size_t size, uint32_t place) {
+    return _mm256_broadcastq_epi64(
+        _mm_loadl_epi64((const __m128i_u *)((const char *)pairs + size * place)));
 }
 
-// Plain loads, because the gather instructions are slow on many processors.
+// Loads eight bytes from each place, counted in steps of `size`, and parts their halves. These are
+// plain loads, because the gather instructions are slow on many processors.
+LANE_FUNCTION void load_pairs(const void *pairs, size_t size, const int32_t places[RW_LANES],
+                              ints *firsts, ints *seconds) {
+    floats halves[2];
+    for (size_t half = 0; half < 2; half++) {
+        const int32_t *at = places + 2 * half;
+        ints low = _mm256_blend_epi32(repeat_pair(pairs, size, (uint32_t)at[0]),
+                                      repeat_pair(pairs, size, (uint32_t)at[1]), 0x0c);
+        ints high = _mm256_blend_epi32(repeat_pair(pairs, size, (uint32_t)at[4]),
+                                       repeat_pair(pairs, size, (uint32_t)at[5]), 0xc0);
+        halves[half] = _mm256_castsi256_ps(_mm256_blend_epi32(low, high, 0xf0));
+    }
+    *firsts = _mm256_castps_si256(_mm256_shuffle_ps(halves[0], halves[1], 0x88));
+    *seconds = _mm256_castps_si256(_mm256_shuffle_ps(halves[0], halves[1], 0xdd));
+}
+
+// Keeps the compiler from picking lanes out of a register, which is slower than loading them.
+LANE_FUNCTION void spill(int32_t places[RW_LANES], ints a) {
+    store_ints(places, a);
+    __asm__("" : "+m"(*(int32_t (*)[RW_LANES])places));
+}
+
 LANE_FUNCTION void load_paints(const rw_paint *paints, ints indices, ints *colors, ints *ids) {
     int32_t at[RW_LANES];
-    store_ints(at, indices);
-    floats first = _mm256_set_m128(load_paint_pair(paints + at[4], paints + at[5]),
-                                   load_paint_pair(paints + at[0], paints + at[1]));
-    floats second = _mm256_set_m128(load_paint_pair(paints + at[6], paints + at[7]),
-                                    load_paint_pair(paints + at[2], paints + at[3]));
-    *colors = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88));
-    *ids = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xdd));
+    spill(at, indices);
+    load_pairs(paints, sizeof *paints, at, colors, ids);
+}
+
+LANE_FUNCTION void look_up_pairs(const uint32_t *table, ints places, ints *firsts, ints *seconds) {
+    int32_t at[RW_LANES];
+    spill(at, places);
+    load_pairs(table, sizeof *table, at, firsts, seconds);
 }
 
 LANE_FUNCTION floats add(floats a, floats b) {
@@ -93,6 +116,10 @@ LANE_FUNCTION floats divide(floats a, floats b) {
 
 LANE_FUNCTION floats magnitude(floats a) {
     return _mm256_andnot_ps(repeat(-0.0f), a);
+}
+
+LANE_FUNCTION floats fraction(floats a) {
+    return subtract(a, _mm256_floor_ps(a));
 }
 
 LANE_FUNCTION floats square_root(floats a) {
@@ -163,10 +190,6 @@ LANE_FUNCTION ints subtract_ints(ints a, ints b) {
 
 LANE_FUNCTION ints greater_ints(ints a, ints b) {
     return _mm256_max_epi32(a, b);
-}
-
-LANE_FUNCTION ints look_up(const uint32_t *table, ints places) {
-    return _mm256_i32gather_epi32((const int *)table, places, sizeof *table);
 }
 
 LANE_FUNCTION ints look_up_nearby(const int32_t *table, int count, ints places) {

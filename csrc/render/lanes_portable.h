@@ -94,6 +94,11 @@ LANE_FUNCTION floats square_root(floats a) {
     RETURN_EACH(floats, sqrtf(fabsf(a.lane[i])));
 }
 
+// From 0 to 1, which it only reaches by rounding.
+LANE_FUNCTION floats fraction(floats a) {
+    RETURN_EACH(floats, a.lane[i] - floorf(a.lane[i]));
+}
+
 LANE_FUNCTION floats magnitude(floats a) {
     RETURN_EACH(floats, fabsf(a.lane[i]));
 }
@@ -170,11 +175,15 @@ LANE_FUNCTION ints greater_ints(ints a, ints b) {
     RETURN_EACH(ints, a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]);
 }
 
-LANE_FUNCTION ints look_up(const uint32_t *table, ints places) {
-    RETURN_EACH(ints, (int32_t)table[places.lane[i]]);
+// The value at each place, and the one after it.
+LANE_FUNCTION void look_up_pairs(const uint32_t *table, ints places, ints *firsts, ints *seconds) {
+    for (int i = 0; i < RW_LANES; i++) {
+        firsts->lane[i] = (int32_t)table[places.lane[i]];
+        seconds->lane[i] = (int32_t)table[places.lane[i] + 1];
+    }
 }
 
-// The same, and quicker, for a table of from 8 to 16 values.
+// The value at each place in a table of from 8 to 16 values.
 LANE_FUNCTION ints look_up_nearby(const int32_t *table, int count, ints places) {
     (void)count;
     RETURN_EACH(ints, table[places.lane[i]]);

@@ -37,7 +37,6 @@ static void fill_tiles(rw_canvas *canvas) {
     int count = cull_items(canvas, canvas->list);
     sort_candidates(canvas, count);
     clear_tiles(canvas);
-    memset(canvas->facet_keys, 0, sizeof canvas->facet_keys);
     canvas->paints[0] = (rw_paint){rw_pack_color(SKY_COLOR), 0};
     canvas->has_coats = false;
     canvas->paint_count = canvas->item_count + 1;
@@ -46,6 +45,9 @@ static void fill_tiles(rw_canvas *canvas) {
         if (!is_hidden(canvas, candidate->bounds, candidate->nearest)) {
             draw_item(canvas, candidate);
         }
+    }
+    if (canvas->has_coats || canvas->needs_facets) {
+        memset(canvas->facet_keys, 0, sizeof canvas->facet_keys);
     }
 }
 

@@ -11,7 +11,7 @@
 #define SHOULDER 0.76f
 
 // A ceiling gets this many times the ambient light, for all that the lit room sends back to it.
-#define CEILING_GLOW 1.42f
+#define CEILING_GLOW 1.65f
 
 typedef struct lit {
     vectors diffuse, specular;

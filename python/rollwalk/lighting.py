@@ -45,10 +45,10 @@ class Sun:
     """
 
     heading: float = -0.95
-    elevation: float = 0.9
-    intensity: float = 0.62
+    elevation: float = 0.8
+    intensity: float = 0.66
     color: Vector = (1.0, 0.97, 0.91)
-    radius: float = 0.07
+    radius: float = 0.05
 
     def __post_init__(self) -> None:
         _keep_number(self, "heading", -math.tau, math.tau)
@@ -105,9 +105,9 @@ class Lighting:
 
     sun: Sun | None = field(default_factory=Sun)
     lamps: Sequence[Lamp] = ()
-    ambient: float = 0.7
+    ambient: float = 0.62
     ambient_color: Vector = (0.985, 0.99, 1.0)
-    ceiling: float = 0.55
+    ceiling: float = 0.5
     ceiling_color: Vector = (1.0, 0.96, 0.89)
     background: Vector | None = None
 
