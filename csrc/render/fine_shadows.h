@@ -14,8 +14,9 @@
 #define REFLECTION_BLUR 0.07f // radians
 #define REFLECTION_RAYS 2
 
-// A lamp that gives less light than this is tested with one ray.
-#define FAINT_LIGHT 0.04f
+// A lamp's rays are each sent only where it gives more light than this. With none, its shadows are
+// taken to be like the other lamps'.
+static const float light_for_ray[RW_SHADOW_RAYS] = {0.004f, 0.05f, 0.09f, 0.13f};
 
 // Eight pixels with the same place in the pattern.
 typedef struct probe {
@@ -72,7 +73,7 @@ static void find_lamp(const rw_film *film, probe *from, const rw_source_of_light
                       const floats *brightness, floats *share) {
     floats tried = repeat(1e-9f), clear = zeros();
     for (int ray = 0; ray < RW_SHADOW_RAYS; ray++) {
-        ints is_wanted = is_less(repeat(ray == 0 ? 0.0f : FAINT_LIGHT), *brightness);
+        ints is_wanted = is_less(repeat(light_for_ray[ray]), *brightness);
         if (mask_bits(is_wanted) == 0) {
             break;
         }
@@ -99,6 +100,8 @@ static void find_lamps(const rw_canvas *canvas, probe *from, vectors *share) {
                                       lamp_beam(lamp, from->position, from->seen.normal).strength);
         floats brightness = scale(sum_of_parts(light), 1.0f / 3.0f), in_sight;
         find_lamp(canvas->film, from, lamp, &brightness, &in_sight);
+        light = scale_vectors(
+            light, choose(is_less(repeat(light_for_ray[0]), brightness), repeat(1.0f), zeros()));
         all = add_vectors(all, light);
         reaching = add_vectors(reaching, scale_vectors(light, in_sight));
     }

@@ -1,10 +1,11 @@
 #include "render/lamps.h"
 
 // A ceiling has a lamp for each stretch of up to this many metres, and this many along a side.
-#define SPACING 3.6f
+#define SPACING 4.4f
 #define MOST_ALONG_A_SIDE 8
 #define DROP 0.12f
 #define REACH 6.5f
+#define DOORWAY 0.4f // a camera this near a ceiling's edge is still indoors
 
 static rw_source_of_light own_lamp(const rw_lamp *lamp) {
     float core_squared = lamp->radius * lamp->radius + 1e-6f, spread = 0.7f * lamp->radius;
@@ -34,17 +35,27 @@ static int lamps_along(float length) {
     return (int)rw_clamp(ceilf(length / SPACING), 1.0f, MOST_ALONG_A_SIDE);
 }
 
+static rw_bounds own_bounds(const rw_draw_item *item) {
+    return item->mesh != NULL ? item->mesh->bounds
+                              : rw_bounds_around(rw_v3(0, 0, 0), item->shape.half);
+}
+
+static bool is_over(const rw_draw_item *ceiling, rw_vec3 eye) {
+    rw_bounds own = rw_bounds_grow(own_bounds(ceiling), DOORWAY);
+    rw_vec3 at = rw_untransform(ceiling->shape.pose, eye);
+    return own.low.x < at.x && at.x < own.high.x && own.low.y < at.y && at.y < own.high.y;
+}
+
 // Each is a broad panel whose light goes with its area, though a small room's walls take more.
 static void light_ceiling(rw_canvas *canvas, const rw_draw_item *item) {
-    rw_bounds own = item->mesh != NULL ? item->mesh->bounds
-                                       : rw_bounds_around(rw_v3(0, 0, 0), item->shape.half);
+    rw_bounds own = own_bounds(item);
     rw_vec3 size = rw_sub(own.high, own.low);
     int columns = lamps_along(size.x), rows = lamps_along(size.y);
     rw_vec3 cell = rw_v3(size.x / (float)columns, size.y / (float)rows, 0.0f);
     float area = rw_min(cell.x * cell.y, SPACING * SPACING),
-          spread = rw_min(0.3f * rw_min(cell.x, cell.y), 0.7f);
+          spread = rw_min(0.25f * rw_min(cell.x, cell.y), 0.55f);
     rw_source_of_light lamp = {
-        .light = rw_scale(canvas->lighting.room_light, 12.0f * area / (area + 6.0f)),
+        .light = rw_scale(canvas->lighting.room_light, 16.0f * area / (area + 9.0f)),
         .spread = rw_v3(spread, spread, 0.0f),
         .core_squared = 2.5f,
         .per_reach_squared = 1.0f / (REACH * REACH),
@@ -64,10 +75,18 @@ void rw_hang_lamps(rw_canvas *canvas, bool under_ceilings) {
     for (int i = 0; i < canvas->lamp_count; i++) {
         canvas->lamps[i] = own_lamp(&canvas->lighting.lamps[i]);
     }
-    under_ceilings = under_ceilings && rw_length(canvas->lighting.room_light) > 0.0f;
+    bool is_indoors = false, are_on = rw_length(canvas->lighting.room_light) > 0.0f;
     for (int i = 0; under_ceilings && i < canvas->list->count; i++) {
-        if (canvas->list->items[i].sheen == RW_SHEEN_CEILING) {
-            light_ceiling(canvas, &canvas->list->items[i]);
+        const rw_draw_item *item = &canvas->list->items[i];
+        if (item->sheen == RW_SHEEN_CEILING) {
+            is_indoors = is_indoors || is_over(item, canvas->view.pose.position);
+            if (are_on) {
+                light_ceiling(canvas, item);
+            }
         }
+    }
+    if (is_indoors) {
+        canvas->lighting.sunlight =
+            rw_scale(canvas->lighting.sunlight, canvas->lighting.sun_indoors);
     }
 }

@@ -58,7 +58,7 @@ LANE_FUNCTION vectors map_tones(vectors light) {
 }
 
 LANE_FUNCTION vectors sky_colors(const rw_lighting *lighting, vectors rays) {
-    floats height = clamp(scale(normalize(rays).z, 1.6f), 0.0f, 1.0f);
+    floats height = clamp(scale(normalize(rays).z, 2.2f), 0.0f, 1.0f);
     return add_vectors(
         repeat_vector(lighting->horizon),
         scale_vectors(repeat_vector(rw_sub(lighting->zenith, lighting->horizon)), height));

@@ -23,6 +23,7 @@ typedef struct rw_lighting {
     rw_vec3 ambient;
     rw_vec3 sunlight, to_sun; // the second is of unit length
     float sun_radius;         // radians
+    float sun_indoors;        // multiplies it for a camera under a ceiling, at high quality
     rw_vec3 room_light;       // roughly what the lamps under a ceiling put on the floor
     rw_vec3 horizon, zenith;  // the colours of the background, likewise linear
     int32_t lamp_count;

@@ -13,7 +13,7 @@ from rollwalk._types import Vector
 MOST_LAMPS = 32  # as in csrc/render/style.h
 _BRIGHTEST = 1000.0
 _FURTHEST = 10_000.0
-_HORIZON, _ZENITH = (0.965, 0.97, 0.975), (0.74, 0.85, 0.97)
+_HORIZON, _ZENITH = (0.965, 0.97, 0.975), (0.62, 0.79, 0.97)
 
 
 def _keep_number(owner: object, name: str, least: float, most: float) -> None:
@@ -42,13 +42,16 @@ class Sun:
         intensity: On a surface that faces it.
         color: Red, green and blue from 0 to 1.
         radius: Of its disc, in radians, up to 0.5. A larger one casts softer shadows.
+        indoors: At high quality, it is this many times as bright to a camera under a ceiling, as
+            it is to an eye that has got used to the room.
     """
 
-    heading: float = -0.95
-    elevation: float = 0.8
-    intensity: float = 0.66
+    heading: float = -2.05
+    elevation: float = 0.72
+    intensity: float = 0.7
     color: Vector = (1.0, 0.97, 0.91)
-    radius: float = 0.05
+    radius: float = 0.04
+    indoors: float = 2.5
 
     def __post_init__(self) -> None:
         _keep_number(self, "heading", -math.tau, math.tau)
@@ -56,10 +59,11 @@ class Sun:
         _keep_number(self, "intensity", 0, _BRIGHTEST)
         _keep_triple(self, "color", 0, 1)
         _keep_number(self, "radius", 0, 0.5)
+        _keep_number(self, "indoors", 0, 100)
 
     def _numbers(self) -> list[float]:
         to_sun = framing.direction(self.heading, self.elevation)
-        return [*_linear(self.color, self.intensity), *to_sun, self.radius]
+        return [*_linear(self.color, self.intensity), *to_sun, self.radius, self.indoors]
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ class Lighting:
     lamps: Sequence[Lamp] = ()
     ambient: float = 0.62
     ambient_color: Vector = (0.985, 0.99, 1.0)
-    ceiling: float = 0.5
+    ceiling: float = 0.45
     ceiling_color: Vector = (1.0, 0.96, 0.89)
     background: Vector | None = None
 
@@ -130,7 +134,7 @@ class Lighting:
         """An `rw_lighting`."""
         horizon, zenith = (_HORIZON, _ZENITH) if self.background is None else [self.background] * 2
         return struct.pack(
-            f"19fi{7 * MOST_LAMPS}f",
+            f"20fi{7 * MOST_LAMPS}f",
             *_linear(self.ambient_color, self.ambient),
             *(self.sun or Sun(intensity=0))._numbers(),
             *_linear(self.ceiling_color, self.ceiling),
