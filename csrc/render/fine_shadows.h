@@ -12,7 +12,9 @@
 
 #define REFLECTION_REACH 6.0f
 #define REFLECTION_BLUR 0.07f // radians
-#define REFLECTION_RAYS 2
+
+// A smaller sun than this many radians has half the rays.
+#define SMALL_SUN 0.05f
 
 // A lamp's rays are each sent only where it gives more light than this. With none, its shadows are
 // taken to be like the other lamps'.
@@ -59,12 +61,13 @@ static void find_sun(const rw_canvas *canvas, probe *from, floats *share) {
     ints faces_it = is_less(zeros(), scale(sun_beam(lighting, from->seen.normal).strength,
                                            rw_length(lighting->sunlight)));
     *share = zeros();
-    for (int ray = 0; ray < RW_SHADOW_RAYS && mask_bits(faces_it) != 0; ray++) {
+    int step = lighting->sun_radius < SMALL_SUN ? 2 : 1;
+    for (int ray = 0; ray < RW_SHADOW_RAYS && mask_bits(faces_it) != 0; ray += step) {
         rw_vec3 point = rw_scale(canvas->film->on_disc[ray][from->place], lighting->sun_radius);
         rw_vec3 direction = rw_add_scaled(rw_add_scaled(to_sun, aside, point.x), above, point.y);
         send(canvas->film, from, repeat_vector(direction), repeat(1e5f), faces_it, true);
         *share = add(*share, choose(is_less(zeros(), from->rays.reach),
-                                    repeat(1.0f / RW_SHADOW_RAYS), zeros()));
+                                    repeat((float)step / RW_SHADOW_RAYS), zeros()));
     }
 }
 
@@ -115,18 +118,14 @@ static void find_reflection(const rw_canvas *canvas, probe *from, vectors *light
     vectors along = normalize(from->seen.rays), normal = from->seen.normal;
     vectors mirrored =
         subtract_vectors(along, scale_vectors(normal, scale(dot(along, normal), 2.0f)));
-    *light = (vectors){zeros(), zeros(), zeros()};
-    for (int ray = 0; ray < REFLECTION_RAYS && mask_bits(is_polished) != 0; ray++) {
-        int choice = (ray * RW_AMBIENT_RAYS / REFLECTION_RAYS + from->place) % RW_AMBIENT_RAYS;
-        rw_vec3 blur = rw_scale(canvas->film->on_sphere[choice][from->place], REFLECTION_BLUR);
-        send(canvas->film, from, add_vectors(mirrored, repeat_vector(blur)),
-             repeat(REFLECTION_REACH), is_polished, false);
-        floats far = square(scale(from->rays.reach, 1.0f / REFLECTION_REACH));
-        vectors near = scale_vectors(linear_colors(from->rays.colors), subtract(repeat(1.0f), far));
-        *light = add_vectors(*light, add_vectors(near, (vectors){far, far, far}));
-    }
-    *light = multiply_vectors(
-        *light, repeat_vector(rw_scale(canvas->lighting.ambient, 1.3f / REFLECTION_RAYS)));
+    rw_vec3 blur = rw_scale(canvas->film->on_sphere[from->place % RW_AMBIENT_RAYS][from->place],
+                            REFLECTION_BLUR);
+    send(canvas->film, from, add_vectors(mirrored, repeat_vector(blur)), repeat(REFLECTION_REACH),
+         is_polished, false);
+    floats far = square(scale(from->rays.reach, 1.0f / REFLECTION_REACH));
+    vectors near = scale_vectors(linear_colors(from->rays.colors), subtract(repeat(1.0f), far));
+    *light = multiply_vectors(add_vectors(near, (vectors){far, far, far}),
+                              repeat_vector(rw_scale(canvas->lighting.ambient, 1.3f)));
 }
 
 LANE_FUNCTION floats gather_layer(const rw_film *film, int layer, ptrdiff_t first, ints places) {

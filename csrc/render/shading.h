@@ -51,7 +51,7 @@ LANE_FUNCTION vectors map_tones(vectors light) {
     floats peak = maximum(maximum(light.x, light.y), maximum(light.z, repeat(SHOULDER)));
     floats mapped =
         subtract(repeat(1.0f), divide(repeat(room * room), offset(peak, room - SHOULDER)));
-    floats kept = reciprocal(offset(scale(subtract(peak, mapped), 0.3f), 1.0f));
+    floats kept = reciprocal(offset(scale(subtract(peak, mapped), 0.4f), 1.0f));
     floats white = multiply(mapped, subtract(repeat(1.0f), kept));
     return add_vectors(scale_vectors(light, multiply(divide(mapped, peak), kept)),
                        (vectors){white, white, white});

@@ -23,6 +23,8 @@ _OVER_THE_SHOULDER = math.pi + 0.45
 _AIM_BELOW_HEAD = 0.45
 _CLEARANCE = 0.2  # metres kept between the camera and a wall
 _CLOSEST = 0.05
+_STILL = 0.05  # m/s
+_FORESIGHT = 0.8  # seconds
 _JUMP = 2.0  # metres or seconds; after more, it cuts and does not glide
 
 # The bearings that are tried, from the present one. They are closer together where it matters.
@@ -118,35 +120,42 @@ class FollowCamera(Camera):
         """Catch up with the replicant. Only a batch, which does not call `render`, needs this."""
         rig, world = self._rig, self._world
         replicant: Any = world.get(rig.replicant)
-        head = replicant.observe()["body_parts"][BodyPart.head]
+        state = replicant.observe()
+        head = state["body_parts"][BodyPart.head]
         subject = np.array([*replicant.position[:2], head[2] - _AIM_BELOW_HEAD])
         seconds, rig.time = world.time - rig.time, world.time
         if not 0 <= seconds <= _JUMP or math.dist(subject, rig.glides["aim"].value) > _JUMP:
             rig.glides.clear()
         share = -math.expm1(-2 * max(seconds, 0) / rig.lag) if rig.lag > 0 else 1.0
-        aim = rig.glide("aim", subject, share)
+        aim, path = rig.glide("aim", subject, share), self._path(subject, state["velocity"])
         preferred = replicant.heading + _OVER_THE_SHOULDER if rig.bearing is None else rig.bearing
-        bearing = rig.glide(
-            "bearing", self._best_bearing(subject, preferred), 1 - (1 - share) ** 0.5
-        )
+        bearing = rig.glide("bearing", self._best_bearing(path, preferred), 1 - (1 - share) ** 0.5)
         # A wall that nears the line draws the camera in early, so that it seldom has to jump.
-        room = self._room(subject, bearing + _FAN[:9])
+        room = self._room(path, bearing + _FAN[:9])
         wary = float((room + _WARINESS * rig.distance * np.abs(_FAN[:9])).min())
         away = (
             aim
             - subject
-            + rig.glide("distance", wary, 1 - (1 - share) ** 2)
-            * framing.direction(bearing, rig.elevation)
+            + rig.glide("distance", wary, share) * framing.direction(bearing, rig.elevation)
         )
         length = float(np.linalg.norm(away))
         position = subject + away * self._clear(subject, away / length, length) / length
         self._configure(dataclasses.replace(self._settings, position=position, look_at=aim))
 
-    def _best_bearing(self, subject: Floats, preferred: float) -> float:
+    def _path(self, subject: Floats, velocity: Floats) -> list[Floats]:
+        """Where the replicant is, and where it soon will be, so that a doorway is seen coming."""
+        speed = math.hypot(velocity[0], velocity[1])
+        if speed < _STILL:
+            return [subject]
+        way = np.array([velocity[0], velocity[1], 0.0]) / speed
+        ahead = self._clear(subject, way, speed * _FORESIGHT) * way
+        return [subject, subject + ahead / 2, subject + ahead]
+
+    def _best_bearing(self, path: list[Floats], preferred: float) -> float:
         glide = self._rig.glides.get("bearing")
         present = preferred if glide is None else float(glide.value)
         bearings = present + np.append(_FAN, _turn(preferred - present))
-        room = self._room(subject, bearings) / self._rig.distance
+        room = self._room(path, bearings) / self._rig.distance
         scores = (
             np.sqrt(room)
             - 0.1 * np.abs(_turn(bearings - preferred))
@@ -156,10 +165,10 @@ class FollowCamera(Camera):
         weights = np.exp((scores - scores.max()) / (1e-6 if glide is None else 0.02))
         return float(weights @ bearings / weights.sum())
 
-    def _room(self, subject: Floats, bearings: Floats) -> Floats:
+    def _room(self, path: list[Floats], bearings: Floats) -> Floats:
         rig = self._rig
         ways = (framing.direction(bearing, rig.elevation) for bearing in bearings)
-        return np.array([self._clear(subject, way, rig.distance) for way in ways])
+        return np.array([min(self._clear(at, way, rig.distance) for at in path) for way in ways])
 
     def _clear(self, start: Floats, way: Floats, most: float) -> float:
         """How far it can stand off. People and loose things are looked past, as is what is cut."""

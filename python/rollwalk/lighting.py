@@ -50,8 +50,8 @@ class Sun:
     elevation: float = 0.72
     intensity: float = 0.7
     color: Vector = (1.0, 0.97, 0.91)
-    radius: float = 0.04
-    indoors: float = 2.5
+    radius: float = 0.03
+    indoors: float = 3.0
 
     def __post_init__(self) -> None:
         _keep_number(self, "heading", -math.tau, math.tau)
@@ -111,7 +111,7 @@ class Lighting:
     lamps: Sequence[Lamp] = ()
     ambient: float = 0.62
     ambient_color: Vector = (0.985, 0.99, 1.0)
-    ceiling: float = 0.45
+    ceiling: float = 0.36
     ceiling_color: Vector = (1.0, 0.96, 0.89)
     background: Vector | None = None
 

@@ -24,6 +24,7 @@ from rollwalk.body import nothing
 from rollwalk.camera import Camera
 from rollwalk.collision_detection import CollisionDetection
 from rollwalk.enums import Arm, BodyPart
+from rollwalk.frame import image_names
 from rollwalk.ik.skeleton import Skeleton
 from rollwalk.meaning.seeing import Seeing
 from rollwalk.roster import Entry, copied
@@ -329,7 +330,9 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
         """
         self._core.set_grip(self._id, side_of(arm), _checks.flag(closed, "closed"))
 
-    def observe(self, images: bool = False) -> dict[str, NDArray[Any]]:
+    def observe(
+        self, images: bool = False, *, normals: bool = False, parts: bool = False
+    ) -> dict[str, NDArray[Any]]:
         """Its state in the world's frame, as new arrays whose shapes never vary.
 
         Returns:
@@ -339,11 +342,12 @@ class BaseReplicant(Moving, Handling, Gesturing, Fingers, Seeing):
             collisions: int32 (22,): the id that each part is deepest in, or 0.
             held: int32 (2,), by `Arm`: the id in each hand, or 0.
             rgb, depth, segmentation: With `images`, those of a frame from `camera`.
+            normals, parts: The frame's, if they are asked for. Either implies `images`.
         """
         observation = self._core.observe(self._id)
-        if images:
-            frame = self.camera.render()
-            observation.update(rgb=frame.rgb, depth=frame.depth, segmentation=frame.segmentation)
+        if images or normals or parts:
+            frame = self.camera.render(normals=normals, parts=parts)
+            observation.update({name: getattr(frame, name) for name in image_names(normals, parts)})
         return observation
 
 
