@@ -155,7 +155,14 @@ class Rollwalk:
         """Colour, depth and ids, in whatever form the simulator gives them soonest."""
         if (camera := self._cameras.get((view, side))) is None:
             camera = self._cameras[view, side] = rw.Camera(
-                self._world, view.eye, view.look_at, (side, side), FOV, near=NEAR, far=FAR
+                self._world,
+                view.eye,
+                view.look_at,
+                (side, side),
+                FOV,
+                near=NEAR,
+                far=FAR,
+                textures=False,
             )
         frame = camera.render()
         return frame.rgb, frame.depth, frame.segmentation

@@ -38,6 +38,8 @@ class Thing:
     rolling_resistance: float = 0.01
     color: Triple = (0.72, 0.68, 0.62)
     asleep: bool = False
+    texture: str | None = None
+    texture_size: float | None = None
 
 
 @dataclass(frozen=True)

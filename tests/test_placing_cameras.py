@@ -57,9 +57,8 @@ def test_a_follower_glides_through_doorways_and_keeps_the_replicant_in_sight(kin
             places.append(camera.position)
         assert action.status == rw.ActionStatus.success
     moves = np.linalg.norm(np.diff(places, axis=0), axis=1)
-    print(np.sort(moves)[-6:], np.sort(shares)[[0, 1, 2, -3, -2, -1]], np.median(shares))
     assert len(moves) > 60 and min(shares) > 0.015
-    assert moves.max() < 0.5 and np.median(shares) < 0.25
+    assert moves.max() < 0.3 and np.median(shares) < 0.25
 
 
 def test_a_follower_takes_its_bearing_in_the_open_and_cuts_after_a_teleport():

@@ -23,6 +23,7 @@ _OVER_THE_SHOULDER = math.pi + 0.45
 _AIM_BELOW_HEAD = 0.45
 _CLEARANCE = 0.2  # metres kept between the camera and a wall
 _CLOSEST = 0.05
+_MOST_SWING = 0.8  # radians that it aims for at once, which limits how fast it goes round
 _STILL = 0.05  # m/s
 _FORESIGHT = 0.8  # seconds
 _JUMP = 2.0  # metres or seconds; after more, it cuts and does not glide
@@ -129,18 +130,22 @@ class FollowCamera(Camera):
         share = -math.expm1(-2 * max(seconds, 0) / rig.lag) if rig.lag > 0 else 1.0
         aim, path = rig.glide("aim", subject, share), self._path(subject, state["velocity"])
         preferred = replicant.heading + _OVER_THE_SHOULDER if rig.bearing is None else rig.bearing
-        bearing = rig.glide("bearing", self._best_bearing(path, preferred), 1 - (1 - share) ** 0.5)
-        # A wall that nears the line draws the camera in early, so that it seldom has to jump.
-        room = self._room(path, bearing + _FAN[:9])
-        wary = float((room + _WARINESS * rig.distance * np.abs(_FAN[:9])).min())
-        away = (
-            aim
-            - subject
-            + rig.glide("distance", wary, share) * framing.direction(bearing, rig.elevation)
-        )
+        goal = self._best_bearing(path, preferred)
+        bearing = rig.glide("bearing", goal, 1 - (1 - share) ** 0.5)
+        distance = rig.glide("distance", self._wary_distance(path, bearing, goal), share)
+        away = aim - subject + distance * framing.direction(bearing, rig.elevation)
         length = float(np.linalg.norm(away))
-        position = subject + away * self._clear(subject, away / length, length) / length
+        clear = self._clear(subject, away / length, length)
+        if clear < length - _CLEARANCE:  # it has had to jump in, but need not jump out
+            rig.glides["distance"] = _Glide(clear, clear)
+        position = subject + away * clear / length
         self._configure(dataclasses.replace(self._settings, position=position, look_at=aim))
+
+    def _wary_distance(self, path: list[Floats], bearing: float, goal: float) -> float:
+        """A wall that nears its line, or that it will swing past, draws it in early."""
+        near, swing = _FAN[:9], np.linspace(0, goal - bearing, 6)
+        beside = self._room(path, bearing + near) + _WARINESS * self._rig.distance * np.abs(near)
+        return float(min(beside.min(), self._room(path, bearing + swing).min()))
 
     def _path(self, subject: Floats, velocity: Floats) -> list[Floats]:
         """Where the replicant is, and where it soon will be, so that a doorway is seen coming."""
@@ -155,15 +160,16 @@ class FollowCamera(Camera):
         glide = self._rig.glides.get("bearing")
         present = preferred if glide is None else float(glide.value)
         bearings = present + np.append(_FAN, _turn(preferred - present))
-        room = self._room(path, bearings) / self._rig.distance
-        scores = (
-            np.sqrt(room)
-            - 0.1 * np.abs(_turn(bearings - preferred))
-            - 0.07 * np.abs(bearings - present)
-        )
-        # A soft choice moves smoothly as the scores change; a first frame needs the best itself.
-        weights = np.exp((scores - scores.max()) / (1e-6 if glide is None else 0.02))
-        return float(weights @ bearings / weights.sum())
+        room, turns = np.sqrt(self._room(path, bearings) / self._rig.distance), bearings - present
+        scores = room - 0.1 * np.abs(_turn(bearings - preferred)) - 0.07 * np.abs(turns)
+        if glide is None:
+            return float(bearings[scores.argmax()])
+        # Swinging through a narrow place to reach a wide one is seldom worth it.
+        is_on_the_way = (np.outer(turns, turns) >= 0) & (np.abs(turns) <= np.abs(turns)[:, None])
+        scores += np.where(is_on_the_way, room, np.inf).min(axis=1)
+        # A soft choice moves smoothly as the scores change.
+        weights = np.exp((scores - scores.max()) / 0.02)
+        return present + float(np.clip(weights @ turns / weights.sum(), -_MOST_SWING, _MOST_SWING))
 
     def _room(self, path: list[Floats], bearings: Floats) -> Floats:
         rig = self._rig
