@@ -3,13 +3,12 @@
 import argparse
 import importlib.util
 import platform
-import re
 import statistics
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
+from room_report import processor
 
 import rollwalk as rw
 
@@ -53,10 +52,7 @@ def main() -> None:
         targets = {name: motion.bone(name) for name in names}
         return microseconds(lambda: rw.ik.solve(skeleton, **targets), len(motion), options.rounds)
 
-    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(
-        f"{processor[1] if processor else platform.machine()}, Python {platform.python_version()}"
-    )
+    print(f"{processor()}, Python {platform.python_version()}")
     print(f"{'µs a pose, median of ' + str(options.rounds):42}{'':>8}  target")
     batched = in_a_batch(SIX)
     for name, figure in (

@@ -49,6 +49,8 @@ def test_without_the_module_the_rest_works_and_vr_names_what_to_install(tmp_path
 def test_no_runtime_is_said_plainly(tmp_path):
     status, report, _ = command("doctor", "--require-vr", without="PIL", folder=tmp_path)
     assert status == 1
+    assert re.search("missing Meshes .*`meshes` extra, or `pip install pillow`", report)
+    assert re.search("ok +Video", report)
     assert re.search("missing VR panel .*pip install pillow", report)
     assert re.search("missing Manifest .*absent.json does not exist", report)
     assert re.search("missing OpenXR runtime +no OpenXR runtime was found. Install SteamVR", report)

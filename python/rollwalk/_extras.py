@@ -8,11 +8,11 @@ from rollwalk.errors import Error
 _PACKAGES = {"PIL": "pillow", "collada": "pycollada"}
 
 
-def require(extra: str, *modules: str) -> None:
+def require(extra: str, *modules: str, purpose: str = "this") -> None:
     """Names the extra to install, if one of its modules is missing. It imports none of them."""
     for module in modules:
         if importlib.util.find_spec(module) is None:
-            raise _lack_of(module, "this", extra)
+            raise _lack_of(module, purpose, extra)
 
 
 def imported(module: str, purpose: str, extra: str) -> Any:

@@ -1,7 +1,6 @@
 """`rollwalk doctor`: what this installation has, and what to do about anything that it lacks."""
 
 import argparse
-import importlib.util
 import os
 import platform
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import numpy as np
 from rich.console import Console
 
 from rollwalk import _core
+from rollwalk._extras import require
 from rollwalk.camera import Camera
 from rollwalk.cli.teleop import quieten_loader
 from rollwalk.cli.terminal import write
@@ -23,7 +23,15 @@ from rollwalk.vr import Description, Headset
 from rollwalk.vr.extension import require_extension
 from rollwalk.vr.panel import Panel
 
-SUMMARY = "Report the build, the SIMD path and the VR runtime, and how to get what is missing."
+SUMMARY = "Report the build, the extras and the VR runtime, and how to get what is missing."
+
+# What each is for, and its modules.
+_EXTRAS = {
+    "meshes": ("reading meshes", "trimesh", "scipy", "PIL", "collada", "coacd"),
+    "video": ("writing video", "av"),
+    "datasets": ("exporting", "h5py", "pyarrow", "av", "PIL"),
+    "viewer": ("the viewer", "viser", "PIL"),
+}
 
 
 class _Finding(NamedTuple):
@@ -60,14 +68,13 @@ def _core_findings() -> Iterator[_Finding]:
     yield _Finding("Build", _try_the_core())
     paths = _core.SIMD_PATHS
     yield _Finding("SIMD path", f"{paths[-1]} (this processor can run: {', '.join(paths)})")
-    if importlib.util.find_spec("av") is None:
-        yield _Finding("Video", "only `replay --video` needs it: pip install av", False)
-    else:
-        yield _Finding("Video", "PyAV is installed")
-    if importlib.util.find_spec("viser") is None:
-        yield _Finding("Viewer", "only the viewer in a browser needs it: pip install viser", False)
-    else:
-        yield _Finding("Viewer", "viser is installed")
+    for extra, (purpose, *modules) in _EXTRAS.items():
+        try:
+            require(extra, *modules, purpose=purpose)
+        except Error as error:
+            yield _Finding(extra.title(), str(error), False)
+        else:
+            yield _Finding(extra.title(), f"{purpose} has what it needs")
 
 
 def _try_the_core() -> str:

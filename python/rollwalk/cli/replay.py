@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
-from rollwalk.body import Body
 from rollwalk.camera import Camera, Quality
 from rollwalk.cli.pictures import add_quality_option, photograph
 from rollwalk.cli.terminal import write
@@ -19,6 +18,7 @@ from rollwalk.demos import Recording
 from rollwalk.following import FollowCamera
 from rollwalk.replicant import BaseReplicant
 from rollwalk.video import write_video
+from rollwalk.viewer.helm import label_of
 from rollwalk.world import World
 
 SUMMARY = "Play a recording back: list what happens in it, check it, or make a video."
@@ -94,16 +94,11 @@ def _introduce(recording: Recording, console: Console) -> None:
         write(console, ("It was never closed, so its last moments may be missing.", "yellow"))
 
 
-def _label(thing: Body | BaseReplicant) -> str:
-    kind = thing.category or "body" if isinstance(thing, Body) else "replicant"
-    return thing.name or f"{kind} {thing.id}"
-
-
 class _Witness:
     """Watches one replicant, and puts into words what it takes, lets go of and touches."""
 
     def __init__(self, replicant: BaseReplicant) -> None:
-        self.name = _label(replicant)
+        self.name = label_of(replicant)
         self.distance = 0.0
         self._place = replicant.position
         self._held: dict[int, str] = {}
@@ -113,14 +108,14 @@ class _Witness:
         world, before, place = replicant.world, self._held, replicant.position
         self.distance += math.dist(self._place, place)
         self._place = place
-        self._held = {id: _label(world.get(id)) for id in replicant.dynamic.held_objects.values()}
+        self._held = {id: label_of(world.get(id)) for id in replicant.dynamic.held_objects.values()}
         yield from (f"{self.name} takes {self._held[id]}" for id in self._held.keys() - before)
         yield from (f"{self.name} lets go of {before[id]}" for id in before.keys() - self._held)
         for part, others in replicant.dynamic.collisions.items():
             for other in others:
                 if time - self._touched.get(other, -math.inf) > _SEPARATE_TOUCHES:
                     words = part.name.replace("_", " ")
-                    yield f"{self.name}'s {words} touches {_label(world.get(other))}"
+                    yield f"{self.name}'s {words} touches {label_of(world.get(other))}"
                 self._touched[other] = time
 
 

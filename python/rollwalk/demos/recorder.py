@@ -207,10 +207,6 @@ def checked_metadata(metadata: Mapping[str, Any] | None) -> dict[str, Any]:
     return dict(as_stored(dict(metadata or {})))
 
 
-def _as_json(metadata: Mapping[str, Any] | None) -> str:
-    return json.dumps(checked_metadata(metadata))
-
-
 def _description(world: World, has_task: bool) -> dict[str, str]:
     versions = {
         "rollwalk": packages.version("rollwalk"),

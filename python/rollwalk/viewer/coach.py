@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import gymnasium
 
 from rollwalk import _checks
 from rollwalk.replicant import BaseReplicant
+from rollwalk.tasks.environment import unwrapped
 from rollwalk.viewer.link import LOOPBACK, PORT
 from rollwalk.viewer.messages import Progress
 from rollwalk.viewer.viewer import Viewer
 from rollwalk.vr import Status
-
-if TYPE_CHECKING:
-    import gymnasium
 
 
 class Coach(Viewer):
@@ -41,8 +41,6 @@ class Coach(Viewer):
     ) -> None:
         self._env = None
         if hasattr(replicant, "unwrapped"):
-            from rollwalk.tasks.environment import unwrapped
-
             self._env = unwrapped(replicant)
             replicant = self._env.replicant
         if not isinstance(replicant, BaseReplicant):

@@ -7,7 +7,6 @@ milliseconds at a time, and every step would wait for it.
 from __future__ import annotations
 
 import contextlib
-import importlib.util
 import ipaddress
 import os
 import socket
@@ -19,6 +18,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 
 from rollwalk import _checks
+from rollwalk._extras import require
 from rollwalk.errors import Error
 from rollwalk.viewer.messages import Audience, Opening, Order, Want
 
@@ -60,10 +60,7 @@ class Link:
     """
 
     def __init__(self, opening: Opening) -> None:
-        if importlib.util.find_spec("viser") is None:
-            raise Error(
-                "the viewer needs viser: install rollwalk's `viewer` extra, or `pip install viser`"
-            )
+        require("viewer", "viser", purpose="the viewer")
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(True)  # whatever the program's default timeout is
         self._connection = Connection(os.dup(self._socket.fileno()))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import queue
 import time
 from collections.abc import Callable, Mapping
@@ -11,7 +10,7 @@ from typing import Any, ClassVar
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import _as_json
+from rollwalk.demos.recorder import checked_metadata
 from rollwalk.errors import Error, StateError
 from rollwalk.replicant import BaseReplicant, WheelchairReplicant
 from rollwalk.viewer.helm import Helm
@@ -65,7 +64,7 @@ def teleoperate(
         raise TypeError(f"replicant must be a replicant, not {replicant!r}")
     folder = None if record is None else checked_path(record, "recording")
     limit, task = _checked_seconds(seconds), _checks.text(instruction, "instruction")
-    about = about_pilot(replicant) | json.loads(_as_json(metadata))
+    about = about_pilot(replicant) | checked_metadata(metadata)
     _check_functions(
         on_open=on_open,
         before_step=before_step,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +12,8 @@ from rollwalk._types import Vector
 from rollwalk.body import Body
 from rollwalk.enums import ActionStatus, Arm, Limb, LimbMode
 from rollwalk.replicant import BaseReplicant
+from rollwalk.tasks import Env
 from rollwalk.viewer.helm import SPEED, TURN_RATE, Helm, Job
-
-if TYPE_CHECKING:
-    from rollwalk.tasks import Env
 
 _ARRIVING, _TAKING, _PUTTING = 1, 2, 3  # as rw_intent_kind
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import gymnasium
 
 from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import _as_json
+from rollwalk.demos.recorder import checked_metadata
+from rollwalk.tasks import Env
+from rollwalk.tasks.environment import unwrapped
+from rollwalk.tasks.teleoperation import checked_locomotion
 from rollwalk.viewer.link import LOOPBACK, PORT
 from rollwalk.viewer.messages import Order, Progress
 from rollwalk.viewer.pilot import Desk, about_pilot, fly
@@ -16,11 +20,6 @@ from rollwalk.viewer.task_helm import TaskHelm
 from rollwalk.vr.episodes import Episode, Episodes
 from rollwalk.vr.live import _check_functions, _checked_seconds
 from rollwalk.vr.task_collector import INTERVAL, end_take, open_take
-
-if TYPE_CHECKING:
-    import gymnasium
-
-    from rollwalk.tasks import Env
 
 # The world goes on for this many seconds after the person has last done anything.
 _SETTLING = 1.0
@@ -49,13 +48,10 @@ def teleoperate_task(
         env: A task's environment, with `actions="control"`. Its wrappers are not used.
         seed: Of the first episode; the others count up from it. By default, one at random.
     """
-    from rollwalk.tasks.environment import unwrapped
-    from rollwalk.tasks.teleoperation import checked_locomotion
-
     env = unwrapped(env)
     checked_locomotion(env, None, {})
     folder = None if record is None else checked_path(record, "recording")
-    limit, about = _checked_seconds(seconds), json.loads(_as_json(metadata))
+    limit, about = _checked_seconds(seconds), checked_metadata(metadata)
     _check_functions(on_open=on_open, on_episode=on_episode, until=until)
     episodes = Episodes(env.world, folder, "", on_episode) if folder else None
     return fly(TaskDesk(env, seed, episodes, about), (host, port), limit, on_open, until)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from rollwalk.tasks import Env, TaskSession
+from rollwalk.tasks.takes import Take, preface_of
 from rollwalk.teleop import Calibration
 from rollwalk.vr.buttons import Command
 from rollwalk.vr.collector import Collector, Status
@@ -14,9 +16,6 @@ from rollwalk.vr.headset import HeadsetFrame
 from rollwalk.vr.stage import Picture, Placard, Stage
 from rollwalk.world import World
 
-if TYPE_CHECKING:  # the tasks import this package
-    from rollwalk.tasks import Env, TaskSession
-
 # The world stands still for this many seconds after an episode, and fades out in the last few.
 INTERVAL = 1.5
 _FADE_SECONDS = 0.3
@@ -24,8 +23,6 @@ _FADE_SECONDS = 0.3
 
 def open_take(env: Env, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
     """Starts recording the episode that a reset has just begun."""
-    from rollwalk.tasks.takes import Take, preface_of
-
     episodes.move_to(env.world, env.instruction)
     Take(env, episodes.start(metadata, preface_of(env)))
 
@@ -85,8 +82,6 @@ class TaskCollector(Collector):
         super().close(outcome)
 
     def _set_up(self, seed: int | None, fit: Calibration | None) -> None:
-        from rollwalk.tasks import TaskSession
-
         _, info = self._env.reset(seed=seed)
         self._seed, self._instruction = info["seed"], info["instruction"]
         self._session = TaskSession(self._env, before_step=self._remember, **self._playing)
