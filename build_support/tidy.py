@@ -28,7 +28,7 @@ def findings(core: Core, source: Path) -> list[str]:
         return [f"clang-tidy failed on {source}:\n{result.stdout}"]
     # The analyser follows calls into Bullet and stb. What it finds there is not ours to fix, and
     # would make the verdict depend on which versions are installed.
-    ours = (str(core.root / "csrc"), str(core.root / "tests"))
+    ours = tuple(str(core.root / folder) for folder in ("csrc", "examples", "tests"))
     return [text for text in found if text.startswith(ours) or "[clang-analyzer-" not in text]
 
 
@@ -42,8 +42,8 @@ def _vr_sources(core: Core) -> list[Path]:
 def main() -> None:
     core = Core()
     named = [Path(name).resolve() for name in sys.argv[1:]]
-    tests = core.native_tests() + core.fuzz_sources()
-    sources = named or core.sources() + tests + _vr_sources(core)
+    programs = [*core.native_tests(), *core.fuzz_sources(), *core.root.glob("examples/*.c")]
+    sources = named or core.sources() + programs + _vr_sources(core)
     # C++ is the slowest, so it goes first.
     sources.sort(key=lambda source: source.suffix == ".c")
     with ThreadPoolExecutor(processor_count()) as pool:

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 import rollwalk as rw
-from rollwalk.cli import audit, survey_picture
+from rollwalk.accessibility import picture as survey_picture
+from rollwalk.cli import audit
 from rollwalk.rooms import Room
 from tests import houses
 from tests.ways import add_partition

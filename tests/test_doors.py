@@ -9,7 +9,7 @@ from pytest import approx
 
 import rollwalk as rw
 from houses import named
-from rollwalk.cli.survey import survey
+from rollwalk.accessibility.survey import survey
 from scenery import both_bodies, succeed
 
 Status = rw.ActionStatus

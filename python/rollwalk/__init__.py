@@ -19,6 +19,7 @@ from rollwalk import (
 )
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
+from rollwalk.accessibility.report import Audit, audit
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
 from rollwalk.appearance import Appearance
 from rollwalk.assets.mesh import Mesh
@@ -53,6 +54,7 @@ __all__ = [
     "Appearance",
     "Arm",
     "Assembly",
+    "Audit",
     "Avatar",
     "BaseReplicant",
     "Batch",
@@ -90,6 +92,7 @@ __all__ = [
     "Video",
     "WheelchairReplicant",
     "World",
+    "audit",
     "clips",
     "datasets",
     "ik",

@@ -1,20 +1,17 @@
 """`rollwalk audit`: where a given wheelchair can go in a scene, as a floor plan and as JSON."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rich.console import Console
 
-from rollwalk import _files
 from rollwalk._types import Floats
-from rollwalk.cli import survey_picture
+from rollwalk.accessibility import picture
+from rollwalk.accessibility.report import audit
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
-from rollwalk.cli.survey import CELL, Survey, inside, is_entered, survey
 from rollwalk.cli.terminal import write
-from rollwalk.routes import Barrier
 from rollwalk.scenes import flat, home
 from rollwalk.world import World
 
@@ -59,19 +56,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
-    survey_picture.require_pillow()
+    picture.require_pillow()
     if arguments.out.exists() and not arguments.out.is_dir():
         raise ValueError(f"--out must be a folder, but {arguments.out} is a file")
     world = _open(arguments.scene, arguments)
     chair = {name: getattr(arguments, name) for name in _CHAIR}
-    found = survey(world, _start(world, arguments.start), chair)
-    report = {"scene": arguments.scene, "chair": chair, **_report(found)}
-    title = f"A chair of {arguments.width:.2f} by {arguments.length:.2f} m"
-    picture = survey_picture.png_of(survey_picture.draw(found, title))
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    _files.write_bytes(arguments.out / "audit.json", json.dumps(report).encode() + b"\n")
-    _files.write_bytes(arguments.out / "audit.png", picture)
-    _summarise(report, arguments.out)
+    found = audit(world, _start(world, arguments.start), **chair)
+    found.report = {"scene": arguments.scene, **found.report}
+    found.save(arguments.out)
+    _summarise(found.report, arguments.out)
 
 
 def _open(scene: str, arguments: argparse.Namespace) -> World:
@@ -86,12 +79,9 @@ def _open(scene: str, arguments: argparse.Namespace) -> World:
     return home(int(seed), accessible=kind == "home")
 
 
-def _start(world: World, given: list[float] | None) -> tuple[Floats, float]:
-    if not world.bodies:
-        raise ValueError("the scene is empty, so there is no floor to audit")
-    if given is None:
-        position, heading = world.start
-        return np.asarray(position, float), heading
+def _start(world: World, given: list[float] | None) -> tuple[Floats, float] | None:
+    if given is None or not world.bodies:
+        return None
     hit = world.raycast((given[0], given[1], 1.0), (0, 0, -1), max_distance=3.0)
     if hit is None:
         raise ValueError(f"there is no floor at --start {given[0]:g} {given[1]:g}")
@@ -100,56 +90,6 @@ def _start(world: World, given: list[float] | None) -> tuple[Floats, float]:
             f"--start {given[0]:g} {given[1]:g} is not free: {world.get(hit.id)} is there"
         )
     return np.array([given[0], given[1], 1.0 - hit.distance]), given[2]
-
-
-def _rounded(numbers: Floats) -> Any:
-    return (np.round(numbers, 3) + 0.0).tolist()
-
-
-def _barrier(barrier: Barrier) -> dict[str, Any]:
-    return {
-        "kind": barrier.kind,
-        "position": _rounded(barrier.position),
-        "measure": round(barrier.measure, 3),
-        "limit": round(barrier.limit, 3),
-        "ids": list(barrier.ids),
-        "reason": barrier.reason,
-    }
-
-
-def _report(found: Survey) -> dict[str, Any]:
-    rooms = [
-        {
-            "name": room.name,
-            "can_enter": is_entered(room.polygon, found.places),
-            "can_turn": len(inside(room.polygon, found.turning)) > 0,
-            "reachable_area": round(len(inside(room.polygon, found.places)) * CELL**2, 2),
-        }
-        for room in found.world.rooms
-    ]
-    objects = [
-        {
-            "id": body.id,
-            "name": body.name,
-            "category": body.category,
-            "room": body.room,
-            "position": _rounded(body.bounds.mean(axis=0)),
-            "reachable": bool(route),
-            "from": _rounded(route.places[-1]) if route else None,
-            "reason": route.reason,
-        }
-        for body, route in found.things
-    ]
-    return {
-        "start": _rounded(np.append(*found.start)),
-        "rooms": rooms,
-        "barriers": [_barrier(barrier) for barrier in found.barriers],
-        "objects": objects,
-        "cell_size": CELL,
-        "can_go": _rounded(found.places[:, :3]),
-        "can_turn": _rounded(found.turning[:, :3]),
-        "cut_off": _rounded(found.cut_off[:, :3]),
-    }
 
 
 def _summarise(report: dict[str, Any], folder: Path) -> None:

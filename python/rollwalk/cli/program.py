@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 
+from rollwalk._text import plain
 from rollwalk.cli import audit, collect, demo, doctor, export, replay, teleop, view
-from rollwalk.cli.terminal import plain
 from rollwalk.errors import Error
 
 # Each is a module with a SUMMARY, add_arguments(parser) and run(arguments), which may return

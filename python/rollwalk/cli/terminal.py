@@ -3,10 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-
-def plain(text: str) -> str:
-    """Returns the text on one line, with control characters spelled out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+from rollwalk._text import plain
 
 
 def write(console: Console, *parts: tuple[str, str]) -> None:

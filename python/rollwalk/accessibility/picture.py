@@ -12,10 +12,10 @@ import shapely
 
 from rollwalk import _core
 from rollwalk._extras import imported
+from rollwalk._text import plain
 from rollwalk._types import Floats
+from rollwalk.accessibility.survey import CELL, Survey, extent
 from rollwalk.camera import Camera
-from rollwalk.cli.survey import CELL, Survey, extent
-from rollwalk.cli.terminal import plain
 from rollwalk.routes import Barrier
 from rollwalk.shapes import Box
 from rollwalk.world import World

@@ -1,0 +1,1 @@
+"""Where a wheelchair can go in a scene, what its rider can reach, and what stops it."""
