@@ -44,7 +44,7 @@ static void find_ambient(const rw_film *film, probe *from, vectors *share) {
             add_vectors(from->seen.normal, repeat_vector(film->on_sphere[ray][from->place])));
         send(film, from, direction, repeat(AMBIENT_REACH), is_less(zeros(), from->seen.depth),
              false);
-        floats gone = scale(from->rays.reach, 1.0f / AMBIENT_REACH);
+        floats gone = divide(from->rays.reach, repeat(AMBIENT_REACH));
         floats open = multiply(square(gone), subtract(repeat(2.0f), gone));
         vectors back = scale_vectors(linear_colors(from->rays.colors),
                                      scale(subtract(repeat(1.0f), open), AMBIENT_BOUNCE));

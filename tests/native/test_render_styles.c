@@ -67,7 +67,7 @@ static void each_pixel_of_a_skin_lies_on_the_posed_triangle_that_its_part_names(
     add_rag(room, &skin);
     rw_view view = look(rw_v3(1.5f, 0.4f, 0.3f), rw_v3(0, 0, 0), 61, 47);
     take_picture(room, &view);
-    REQUIRE(count_pixels(room, &view, 1) > 200);
+    REQUIRE(room->frame.parts != NULL && count_pixels(room, &view, 1) > 200);
     float pixel = 2.0f * tanf(0.5f * view.fov) / (float)view.height;
     for (int i = 0; i < view.width * view.height; i++) {
         REQUIRE((room->frame.parts[i] >= 0) == (room->frame.ids[i] == 1));
@@ -126,6 +126,7 @@ static void styles_leave_the_geometry_alone(studio *room, int round) {
         room->style = (rw_style){(rw_quality)quality, &lighting, {(uint64_t)round, 1.0f, 1.0f}};
         take_picture(room, &view);
         REQUIRE(memcmp((const void *)plain.depth, room->frame.depth, count * sizeof(float)) == 0);
+        REQUIRE(plain.parts != NULL && room->frame.parts != NULL);
         REQUIRE(memcmp(plain.parts, room->frame.parts, count) == 0);
     }
     free_frame(plain);
