@@ -104,11 +104,11 @@ def piece_fields(
     body_size: float | None,
 ) -> PieceFields:
     """The shape and its look, as the core reads them. The body's are for what it leaves out."""
-    fields = shape_fields(
-        Sphere(0.0, position=shape.position, rotation=shape.rotation)
-        if isinstance(shape, Part)
-        else shape
-    )
+    if isinstance(shape, Part):
+        fields = shape_fields(Sphere(0.0, position=shape.position, rotation=shape.rotation))
+        asset = shape.asset
+    else:
+        fields, asset = shape_fields(shape), None
     flags = _SOLID if _checks.flag(shape.solid, "solid") else 0
     if isinstance(shape.visible, str):
         _checks.choice(shape.visible, "visible, if it is not True or False,", ["from_below"])
@@ -120,10 +120,7 @@ def piece_fields(
     if color is None:
         color = _WHITE if isinstance(texture, Texture) else _PLAIN_COLOR
     size = body_size if shape.texture_size is None else shape.texture_size
-    asset = shape.asset if isinstance(shape, Part) else None
     form = 0 if shape.form == "plain" else _checks.choice(shape.form, "form", _FORMS)
-    return fields, color, flags, asset, *covering_fields(texture), _checked_size(size), form
-
-
-def _checked_size(size: float | None) -> float:
-    return 0.0 if size is None else _checks.number(size, "texture_size", 0.001, 1000, "m")
+    size = 0.0 if size is None else _checks.number(size, "texture_size", 0.001, 1000, "m")
+    finish, picture = covering_fields(texture)
+    return fields, color, flags, asset, finish, picture, size, form

@@ -97,12 +97,13 @@ Covering: TypeAlias = Texture | str
 
 def covering_fields(texture: Covering | None) -> tuple[int, object]:
     """The number of a finish and a texture's asset, as the core reads them."""
+    if texture is None:
+        return 0, None
     if isinstance(texture, Texture):
         return 0, texture._asset
-    if not isinstance(texture, str | None):
+    if not isinstance(texture, str):
         raise TypeError(f"texture must be a Texture or a name, not {reprlib.repr(texture)}")
-    name = "texture, if it is not a Texture,"
-    return 0 if texture is None else _checks.choice(texture, name, FINISHES), None
+    return _checks.choice(texture, "texture, if it is not a Texture,", FINISHES), None
 
 
 def _resized(picture: NDArray[np.uint8], axis: int) -> NDArray[np.uint8]:

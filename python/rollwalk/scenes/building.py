@@ -83,9 +83,9 @@ def _box(
     texture: str | None = None,
 ) -> Box:
     """Returns a box in a wall's frame: along it from its start, to its left, and up."""
-    spans = (along, across, up)
-    size = [max(abs(high - low), _SMALLEST) for low, high in spans]
-    centre = [(low + high) / 2 for low, high in spans]
+    (x0, x1), (y0, y1), (z0, z1) = along, across, up
+    size = max(abs(x1 - x0), _SMALLEST), max(abs(y1 - y0), _SMALLEST), max(abs(z1 - z0), _SMALLEST)
+    centre = (x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2
     return Box(
         size, position=centre, color=color, solid=solid, visible=visible, form=form, texture=texture
     )

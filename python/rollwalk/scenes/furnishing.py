@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk.rotations import rotate
+from rollwalk.rotations import to_matrix
 from rollwalk.scenes.catalogue import kind_of
 from rollwalk.scenes.drawers import add_drawers
 from rollwalk.scenes.materials import Color
@@ -78,7 +78,7 @@ def box_in_frame_of(parent: Item, child: Item) -> tuple[NDArray[np.float64], NDA
 
 
 def _axes(item: Item) -> NDArray[np.float64]:
-    return np.array([rotate(item.rotation, axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
+    return np.ascontiguousarray(to_matrix(item.rotation).T)
 
 
 def _load(parent: Item, child: Item) -> Load:

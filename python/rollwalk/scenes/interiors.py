@@ -116,11 +116,11 @@ def _add_wants(room: Interior, wants: Sequence[tuple[_Draw, float]], decorator: 
 def _place(room: Interior, draw: _Draw, decorator: Decorator) -> bool:
     """Puts a group against some wall, either way round, and says whether it could."""
     group, dice, space = draw(decorator), decorator.dice, room.space
+    both_ways = [group, _mirrored(group)]
     for run in dice.shuffled(space.runs):
         if run.high - run.low < group.width:
             continue
-        for mirrored in dice.shuffled((False, True)):
-            shown = _mirrored(group) if mirrored else group
+        for shown in dice.shuffled(both_ways):
             for offset in _spots(space, run, shown)[:_MOST_SPOTS]:
                 if _claim(room, run, shown, offset):
                     if draw is _D.sofa:

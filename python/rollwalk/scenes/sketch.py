@@ -7,7 +7,8 @@ back (0) to the front (1), y from its right to its left, and z from its foot to 
 import math
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from rollwalk import rotations
 from rollwalk.scenes.materials import Color, grain_of
@@ -46,8 +47,7 @@ class Load:
         return self.region[2][0]
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(NamedTuple):
     region: Region
     color: Color
     solid: bool
@@ -256,10 +256,11 @@ class Sketch:
 
     def _shape(self, block: _Block) -> Box:
         x, y, z = block.region
-        size = [
-            max((high - low) * length, _SMALLEST)
-            for (low, high), length in zip(block.region, self.size, strict=True)
-        ]
+        size = (
+            max((x[1] - x[0]) * self.depth, _SMALLEST),
+            max((y[1] - y[0]) * self.width, _SMALLEST),
+            max((z[1] - z[0]) * self.height, _SMALLEST),
+        )
         centre = self._metres((sum(x) / 2, sum(y) / 2, sum(z) / 2))
         return Box(
             size,
@@ -278,7 +279,7 @@ class Sketch:
 
 def _offcut(block: _Block, region: Region) -> _Block:
     """Soft offcuts would look like a heap of cushions."""
-    return replace(block, region=region, form="rounded" if block.form == "soft" else block.form)
+    return block._replace(region=region, form="rounded" if block.form == "soft" else block.form)
 
 
 def _within(value: float, span: Span) -> bool:
