@@ -207,7 +207,7 @@ def test_the_command_verifies_in_a_fresh_process(episode):
         assert words in output
 
 
-@pytest.mark.parametrize("view", ["follow", "head"])
+@pytest.mark.parametrize("view", ["follow", "behind", "head", "overhead"])
 def test_the_command_makes_a_video_of_the_right_length(episode, tmp_path, view, capsys):
     command = ["replay", str(episode[0]), "--video", str(tmp_path / "out.mp4"), "--view", view]
     assert main([*command, "--size", "96", "64"]) == 0
@@ -215,6 +215,8 @@ def test_the_command_makes_a_video_of_the_right_length(episode, tmp_path, view, 
         frames = list(video.decode(video=0))
     assert len(frames) == 113 and frames[-1].time == pytest.approx(4.48)
     first, last = (frames[i].to_ndarray(format="rgb24").astype(int) for i in (0, -1))
-    assert first.shape == (64, 96, 3) and first.std() > 10 and np.abs(first - last).mean() > 3
+    change = np.abs(first - last)  # from overhead, only the replicant moves
+    assert first.shape == (64, 96, 3) and first.std() > 10
+    assert change.max() > 60 if view == "overhead" else change.mean() > 3
     assert main(command) == 1 and "--overwrite" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["out.mp4"]
