@@ -5,6 +5,8 @@ import inspect
 import re
 import shutil
 import subprocess
+import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -59,3 +61,21 @@ def test_every_public_name_has_a_docstring():
     }
     assert {"rw.Replicant.move_by", "rw.ik.solve", "rw.rotations.rotate"} <= set(things)
     assert [name for name, it in things.items() if not is_described(it)] == []
+
+
+LATE = """
+import sys, gymnasium, rollwalk as rw
+late = {"mcap", "rich", "cloudpickle", *(f"rollwalk.{name}" for name in rw._LATE_MODULES)}
+assert not late & sys.modules.keys(), late & sys.modules.keys()
+known = {id for id in gymnasium.registry if id.startswith("rollwalk/")}
+gymnasium.make("rollwalk/Fetch-v0", scene="room")
+assert known == set(rw.tasks.registry._FACTORIES)
+from rollwalk import *
+assert set(rw.__all__) <= set(dir(rw)) and Recorder is rw.demos.Recorder and not hasattr(rw, "gym")
+print(rw.__version__)
+"""
+
+
+def test_importing_it_registers_the_tasks_and_leaves_the_upper_layers_until_they_are_used():
+    run = subprocess.run([sys.executable, "-c", LATE], capture_output=True, text=True)
+    assert (run.stdout.strip(), run.stderr) == (metadata.version("rollwalk"), "")

@@ -4,18 +4,18 @@ Units are metres, seconds, kilograms and radians. +X is forward, +Y left and +Z 
 is (x, y, z, w), and a pose is a position and then a quaternion.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from rollwalk import (
+    _gymnasium,
+    _host,
     clips,
-    datasets,
     ik,
     rotations,
     routes,
     scenes,
-    tasks,
-    teleop,
     textures,
-    viewer,
-    vr,
 )
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
@@ -30,7 +30,6 @@ from rollwalk.body import Body
 from rollwalk.camera import Camera
 from rollwalk.clips import Clip
 from rollwalk.collision_detection import CollisionDetection
-from rollwalk.demos import DivergenceError, Recorder, Recording
 from rollwalk.enums import ActionStatus, Arm, BodyPart, IkPlanType, Limb, LimbMode
 from rollwalk.errors import Error, RemovedError, StateError
 from rollwalk.following import FollowCamera
@@ -43,6 +42,12 @@ from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
 from rollwalk.textures import Texture
 from rollwalk.video import Video
 from rollwalk.world import RayHit, Room, World
+
+if TYPE_CHECKING:
+    from rollwalk import datasets, tasks, teleop, viewer, vr
+    from rollwalk.demos import DivergenceError, Recorder, Recording
+
+    __version__: str
 
 __all__ = [
     "CONTROL",
@@ -108,3 +113,25 @@ __all__ = [
     "wait_all",
     "wait_any",
 ]
+
+# These are imported when they are first used, so that a script pays only for what it needs.
+_LATE_MODULES = ("datasets", "demos", "jobs", "tasks", "teleop", "viewer", "vr")
+_LATE_FROM_DEMOS = ("DivergenceError", "Recorder", "Recording")
+
+if not TYPE_CHECKING:  # to a type checker, any name would then exist
+
+    def __getattr__(name: str) -> object:
+        if name in _LATE_MODULES:
+            return importlib.import_module(f"rollwalk.{name}")
+        if name in _LATE_FROM_DEMOS:
+            return getattr(importlib.import_module("rollwalk.demos"), name)
+        if name == "__version__":
+            return _host.version()
+        raise AttributeError(f"module 'rollwalk' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+_gymnasium.announce_built_in()

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from rollwalk import _checks, _core, _files
-from rollwalk._types import IDENTITY, ORIGIN, Floats, Inertial, Vector
+from rollwalk._types import Floats, Vector
 from rollwalk.actions.custom import Scripts
 from rollwalk.assets.world_methods import Importing
 from rollwalk.barriers import Barrier
-from rollwalk.body import MOTIONS, Body, Motion, Thing, nothing
+from rollwalk.body import Body, Thing, nothing
 from rollwalk.camera import Camera
 from rollwalk.clips import Clip
+from rollwalk.compounds import BodyOptions as BodyOptions
+from rollwalk.compounds import Compounding
 from rollwalk.enums import BodyPart
 from rollwalk.errors import StateError
 from rollwalk.joints import Jointing
@@ -25,13 +27,12 @@ from rollwalk.meaning.world_methods import Meaning
 from rollwalk.replicant import BaseReplicant, enrol
 from rollwalk.rooms import Room as Room
 from rollwalk.roster import Roster
-from rollwalk.shapes import Box, Capsule, Cylinder, Part, Shape, Sphere, piece_fields, shape_fields
+from rollwalk.shapes import Shape, shape_fields
 from rollwalk.storage import sightings, world_file, worlds
 from rollwalk.storage.tables import Records
-from rollwalk.textures import Covering
 
 if TYPE_CHECKING:
-    from typing_extensions import Self, Unpack
+    from typing_extensions import Self
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,24 +54,7 @@ class RayHit:
     part: BodyPart | None
 
 
-class BodyOptions(TypedDict, total=False):
-    """The keywords of `World.add_compound`, which every `add_` method takes."""
-
-    mass: float
-    motion: Motion
-    name: str
-    category: str
-    friction: float
-    bounce: float
-    rolling_resistance: float
-    color: Vector | None
-    texture: Covering | None
-    texture_size: float | None
-    asleep: bool
-    inertial: Inertial | None
-
-
-class World(Meaning, Jointing, Importing):
+class World(Compounding, Meaning, Jointing, Importing):
     """An empty space, without even a floor, in which gravity pulls along -Z at 9.81 m/s².
 
     Use a world from one thread at a time; separate worlds step in parallel.
@@ -236,108 +220,6 @@ class World(Meaning, Jointing, Importing):
             return worlds.from_bytes(cls, data)
         except StateError as error:
             raise StateError(f"cannot load {file}: {error}") from None
-
-    def add_compound(
-        self,
-        shapes: Iterable[Shape | Part],
-        position: Vector = ORIGIN,
-        rotation: Vector = IDENTITY,
-        *,
-        mass: float = 1.0,
-        motion: Motion = "dynamic",
-        name: str = "",
-        category: str = "",
-        friction: float = 0.6,
-        bounce: float = 0.0,
-        rolling_resistance: float = 0.01,
-        color: Vector | None = None,
-        texture: Covering | None = None,
-        texture_size: float | None = None,
-        asleep: bool = False,
-        inertial: Inertial | None = None,
-    ) -> Body:
-        """Add one rigid body made of several shapes.
-
-        Args:
-            shapes: Each placed in the body's own frame.
-            position: Of that frame's origin (3,), in metres.
-            rotation: A quaternion (x, y, z, w).
-            mass: In kilograms, spread evenly through the solid shapes.
-            motion: "static" is the building. "kinematic" is heavy furniture, which moves only
-                when told to. "dynamic" falls and can be pushed and held.
-            name: Any text, used in messages.
-            category: What kind of thing it is.
-            friction: From 0 to 10.
-            bounce: From 0 to 1.
-            rolling_resistance: What it offers to wheels and balls, as a fraction of their load.
-            color: Red, green and blue from 0 to 1, for shapes that have none of their own.
-            texture: Likewise: a `Texture`, or the name of a built-in one, such as "wood".
-            texture_size: Likewise: the metres after which it repeats.
-            asleep: Leaves a dynamic body where it is, even in mid-air, until it is disturbed.
-            inertial: In place of an even spread: its centre of mass (3,) and the rotation (4,) of
-                its principal axes, in its own frame, and its moments (3,) about them in kg m².
-        """
-        if not isinstance(shapes, Iterable):
-            raise TypeError(f"shapes must be a list of shapes, not {shapes!r}")
-        id = self._core.add_body(
-            tuple(piece_fields(shape, color, texture, texture_size) for shape in shapes),
-            position,
-            rotation,
-            _checks.choice(motion, "motion", MOTIONS),
-            _checks.flag(asleep, "asleep"),
-            _checks.text(name, "name"),
-            _checks.text(category, "category"),
-            {
-                "mass": mass,
-                "friction": friction,
-                "bounce": bounce,
-                "rolling_resistance": rolling_resistance,
-            },
-            inertial,
-        )
-        return Body(self, id)
-
-    def add_box(
-        self,
-        size: Vector,
-        position: Vector = ORIGIN,
-        rotation: Vector = IDENTITY,
-        **options: Unpack[BodyOptions],
-    ) -> Body:
-        """Add a box with full extents `size` (3,), centred on `position`. See `add_compound`."""
-        return self.add_compound([Box(size)], position, rotation, **options)
-
-    def add_sphere(
-        self,
-        radius: float,
-        position: Vector = ORIGIN,
-        rotation: Vector = IDENTITY,
-        **options: Unpack[BodyOptions],
-    ) -> Body:
-        """Add a ball centred on `position`. See `add_compound`."""
-        return self.add_compound([Sphere(radius)], position, rotation, **options)
-
-    def add_capsule(
-        self,
-        radius: float,
-        height: float,
-        position: Vector = ORIGIN,
-        rotation: Vector = IDENTITY,
-        **options: Unpack[BodyOptions],
-    ) -> Body:
-        """Add a capsule along its own Z. `height` includes both caps. See `add_compound`."""
-        return self.add_compound([Capsule(radius, height)], position, rotation, **options)
-
-    def add_cylinder(
-        self,
-        radius: float,
-        height: float,
-        position: Vector = ORIGIN,
-        rotation: Vector = IDENTITY,
-        **options: Unpack[BodyOptions],
-    ) -> Body:
-        """Add a cylinder along its own Z, centred on `position`. See `add_compound`."""
-        return self.add_compound([Cylinder(radius, height)], position, rotation, **options)
 
     def add_clip(self, clip: Clip) -> int:
         """The number that names a clip in this world's control records. `animate` calls it."""

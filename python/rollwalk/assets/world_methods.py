@@ -18,11 +18,12 @@ from rollwalk.assets.reading import Scale, Up
 from rollwalk.assets.urdf_bodies import Assembly, Builder
 from rollwalk.assets.urdf_file import Frame, UrdfFile
 from rollwalk.body import Body
+from rollwalk.compounds import BodyOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from rollwalk.world import BodyOptions, World
+    from rollwalk.world import World
 
 
 class Importing:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rollwalk import _checks, _core
+from rollwalk import _checks, _core, _host
 from rollwalk.batch import orders, outputs
 from rollwalk.batch.inquiries import Inquiring
 from rollwalk.batch.outputs import Arrays, Forms
+from rollwalk.batch.pictures import draw, given_cameras, head_cameras, image_forms
 from rollwalk.body import Thing
 from rollwalk.camera import Camera
 from rollwalk.enums import Arm, BodyPart
-from rollwalk.frame import FORMS, image_names
+from rollwalk.frame import image_names
 from rollwalk.world import World
 
 _STATE: Forms = {
@@ -73,7 +73,7 @@ class Batch(Inquiring):
 
     @threads.setter
     def threads(self, threads: int | None) -> None:
-        count = _processors() if threads is None else _checks.whole_number(threads, "threads")
+        count = _host.processors() if threads is None else _checks.whole_number(threads, "threads")
         cores = tuple(world._core for world in self._worlds)
         self._core = _core.Batch(cores, min(count, len(cores)))
         self._threads = count
@@ -128,11 +128,11 @@ class Batch(Inquiring):
         forms: Forms = {name: (shape + form[0], form[1]) for name, form in _STATE.items()}
         names = image_names(normals, parts)
         if images := _checks.flag(images, "images") or normals or parts:
-            cameras, size = self._head_cameras(shape)
+            cameras, size = head_cameras(self._worlds, shape)
             forms |= image_forms(names, shape, size)
         arrays = outputs.arrays_for(forms, out)
         if images:
-            self._draw(cameras, size, arrays)
+            draw(self._core, cameras, size, arrays)
         outputs.fill(self._core.observe, *(arrays[name] for name in _STATE))
         return arrays
 
@@ -154,9 +154,12 @@ class Batch(Inquiring):
             parts: Adds their "parts".
         """
         shape = self.shape if camera is None else (len(self),)
-        cameras, size = self._head_cameras(shape) if camera is None else self._given_cameras(camera)
+        if camera is None:
+            cameras, size = head_cameras(self._worlds, shape)
+        else:
+            cameras, size = given_cameras(camera, len(self))
         arrays = outputs.arrays_for(image_forms(image_names(normals, parts), shape, size), out)
-        self._draw(cameras, size, arrays)
+        draw(self._core, cameras, size, arrays)
         return arrays
 
     def poses(
@@ -280,41 +283,6 @@ class Batch(Inquiring):
             raise ValueError(f"mask must have shape ({len(self)},), not {array.shape}")
         return array.astype(bool)
 
-    def _head_cameras(self, shape: tuple[int, ...]) -> tuple[list[Camera | None], tuple[int, int]]:
-        width = (*shape, 1)[1]
-        cameras: list[Camera | None] = []
-        for world in self._worlds:
-            cameras += [entry.eyes for entry in world._replicants.entries.values()]
-            cameras += [None] * (width - len(world._replicants))
-        if width == 0:
-            raise ValueError("the worlds have no replicants; give render() a camera")
-        return cameras, next(camera.size for camera in cameras if camera is not None)
-
-    def _given_cameras(
-        self, camera: Camera | Sequence[Camera]
-    ) -> tuple[list[Camera | None], tuple[int, int]]:
-        cameras: list[Any] = (
-            list(camera) if isinstance(camera, list | tuple) else [camera] * len(self)
-        )
-        if not all(isinstance(each, Camera) for each in cameras):
-            raise TypeError(
-                f"camera must be a Camera or a list of them, not {reprlib.repr(camera)}"
-            )
-        if len(cameras) != len(self):
-            raise ValueError(
-                f"there must be a camera for each of {len(self)} worlds, not {len(cameras)}"
-            )
-        return cameras, cameras[0].size
-
-    def _draw(self, cameras: list[Camera | None], size: tuple[int, int], arrays: Arrays) -> None:
-        fields = tuple(None if camera is None else camera._fields for camera in cameras)
-        names = [name for name in FORMS if name in arrays]
-
-        def render(*packed: NDArray[Any]) -> None:
-            self._core.render(fields, size, *map(dict(zip(names, packed, strict=True)).get, FORMS))
-
-        outputs.fill(render, *(arrays[name] for name in names))
-
     def __len__(self) -> int:
         return len(self._worlds)
 
@@ -341,13 +309,3 @@ class Batch(Inquiring):
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} worlds on {self._threads} threads>"
-
-
-def _processors() -> int:
-    """Those that this process may use, which on a cluster is not all of them."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def image_forms(names: Iterable[str], shape: tuple[int, ...], size: tuple[int, int]) -> Forms:
-    """Of the named images of many frames."""
-    return {name: ((*shape, size[1], size[0], *FORMS[name][0]), FORMS[name][1]) for name in names}

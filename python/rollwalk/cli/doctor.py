@@ -4,14 +4,13 @@ import argparse
 import os
 import platform
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from rich.console import Console
 
-from rollwalk import _core
+from rollwalk import _core, _host
 from rollwalk._extras import require
 from rollwalk.camera import Camera
 from rollwalk.cli.teleop import quieten_loader
@@ -62,7 +61,7 @@ def _print(console: Console, finding: _Finding) -> None:
 
 
 def _core_findings() -> Iterator[_Finding]:
-    yield _Finding("rollwalk", f"{metadata.version('rollwalk')}, in {Path(_core.__file__).parent}")
+    yield _Finding("rollwalk", f"{_host.version()}, in {Path(_core.__file__).parent}")
     system = f"{platform.system()} {platform.machine()}"
     yield _Finding("Python", f"{platform.python_version()}, NumPy {np.__version__}, {system}")
     yield _Finding("Build", _try_the_core())

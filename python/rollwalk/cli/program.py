@@ -4,8 +4,8 @@ import argparse
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib import metadata
 
+from rollwalk import _host
 from rollwalk._text import plain
 from rollwalk.cli import audit, collect, demo, doctor, export, replay, teleop, view
 from rollwalk.errors import Error
@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="rollwalk", description="A simulator of people who roll and people who walk."
     )
-    version = f"rollwalk {metadata.version('rollwalk')}"
+    version = f"rollwalk {_host.version()}"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():

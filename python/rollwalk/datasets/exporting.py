@@ -7,12 +7,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from importlib import metadata as packages
 from numbers import Real
 from pathlib import Path
 from typing import Any, Literal
 
-from rollwalk import _checks
+from rollwalk import _checks, _host
 from rollwalk._files import FilePath, checked_path
 from rollwalk.datasets.lerobot import LeRobot
 from rollwalk.datasets.pieces import ABOUT_FILE, Format, Piece, about_in
@@ -155,7 +154,7 @@ class _Converter:
         (draft / ABOUT_FILE).write_text(json.dumps(about))
 
     def fingerprint(self) -> bytes:
-        settings = [packages.version("rollwalk"), repr(self.format), self.reader.settings()]
+        settings = [_host.version(), repr(self.format), self.reader.settings()]
         return json.dumps(settings, sort_keys=True, default=repr).encode()
 
 

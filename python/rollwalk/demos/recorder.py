@@ -11,14 +11,13 @@ import reprlib
 import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from importlib import metadata as packages
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 import numpy as np
 
-from rollwalk import _checks
+from rollwalk import _checks, _host
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos import messages
 from rollwalk.demos.mcap_reader import TASK_RECORD, WORLD_ATTACHMENT
@@ -209,7 +208,7 @@ def checked_metadata(metadata: Mapping[str, Any] | None) -> dict[str, Any]:
 
 def _description(world: World, has_task: bool) -> dict[str, str]:
     versions = {
-        "rollwalk": packages.version("rollwalk"),
+        "rollwalk": _host.version(),
         "python": platform.python_version(),
         "numpy": np.__version__,
         "platform": f"{platform.system()} {platform.machine()} {' '.join(platform.libc_ver())}",

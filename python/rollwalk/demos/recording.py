@@ -9,14 +9,13 @@ import itertools
 import json
 import platform
 from collections.abc import Iterator, Sequence
-from importlib import metadata as packages
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk import _checks, _core
+from rollwalk import _checks, _core, _host
 from rollwalk._files import FilePath, checked_path
 from rollwalk.camera import Camera
 from rollwalk.demos import messages
@@ -274,7 +273,7 @@ class Recording:
         return ids.tolist(), controls
 
     def _why(self) -> str:
-        then, now = self.versions.get("rollwalk"), packages.version("rollwalk")
+        then, now = self.versions.get("rollwalk"), _host.version()
         same = then == now and platform.machine() in self.versions.get("platform", "")
         origin = (
             ""

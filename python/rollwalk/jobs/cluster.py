@@ -6,10 +6,10 @@ import functools
 import logging
 import pickle
 import tempfile
-from importlib import metadata as packages
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rollwalk import _host
 from rollwalk._extras import require
 from rollwalk.errors import Error
 from rollwalk.jobs.job import ATTEMPTS, KILLED, Job, Work, attempt
@@ -54,7 +54,7 @@ class Cluster:
         item = job.item
         if isinstance(item, Path):
             item = _SentFile(item.name, item.read_bytes())
-        self._running[self._remote.remote(self._work, item, _version())] = job, draft
+        self._running[self._remote.remote(self._work, item, _host.version())] = job, draft
 
     def wait(self) -> tuple[Job, str | None]:
         errors = self._ray.exceptions
@@ -80,11 +80,6 @@ class Cluster:
                 self._ray.shutdown()
 
 
-@functools.cache
-def _version() -> str:
-    return packages.version("rollwalk")
-
-
 @functools.lru_cache(maxsize=1)
 def _loaded(work: bytes) -> Work:
     """A worker keeps its work between jobs, and with it the scenes that it has built."""
@@ -93,8 +88,8 @@ def _loaded(work: bytes) -> Work:
 
 
 def _do(work: bytes, item: Any, version: str) -> tuple[str | None, _Files]:
-    if version != _version():
-        raise Error(f"a Ray worker has rollwalk {_version()}, and this machine has {version}")
+    if version != _host.version():
+        raise Error(f"a Ray worker has rollwalk {_host.version()}, and this machine has {version}")
     with tempfile.TemporaryDirectory(prefix="rollwalk-") as scratch:
         draft = Path(scratch, "result")
         if isinstance(item, _SentFile):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from rollwalk import _checks
+from rollwalk import _checks, _host
 from rollwalk._checks import count
 from rollwalk.jobs.drafts import draft_for, drafts_in, keep, remove
 from rollwalk.jobs.job import Job, Report, Watcher, Work, Workers
@@ -77,7 +76,7 @@ class Runner:
             from rollwalk.jobs.cluster import Cluster
 
             return Cluster(work, self.ray, self.workers)
-        number = self.workers or _cores()
+        number = self.workers or _host.processors()
         return Inline(work) if self.workers == 1 else Processes(work, number)
 
     def _finish_one(self, workers: Workers, drafts: dict[Path, Path], report: Report) -> None:
@@ -96,8 +95,3 @@ class Runner:
 def _remove_all(drafts: Iterable[Path]) -> None:
     for draft in drafts:
         remove(draft)
-
-
-def _cores() -> int:
-    """Those that this process may use, which under a scheduler are fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

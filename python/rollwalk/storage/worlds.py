@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from importlib import metadata
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from rollwalk import _checks, _core
+from rollwalk import _checks, _core, _host
 from rollwalk.barriers import Barrier
 from rollwalk.errors import StateError
 from rollwalk.rooms import Room
@@ -55,7 +54,7 @@ def from_bytes(kind: type[_World], data: bytes) -> _World:
 def _notes_on(world: World) -> dict[str, Any]:
     position, heading = world.start
     return {
-        "rollwalk": metadata.version("rollwalk"),
+        "rollwalk": _host.version(),
         "dt": world.dt,
         "start": [_core.vector(position, "its position").tolist(), float(heading)],
         "rooms": [

@@ -34,8 +34,3 @@ __all__ = [
     "register",
     "sb3_env",
 ]
-
-register("rollwalk/Navigate-v0", Navigate)
-register("rollwalk/Fetch-v0", Fetch)
-register("rollwalk/Transport-v0", Transport)
-register("rollwalk/Assist-v0", Assist)

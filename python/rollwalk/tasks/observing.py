@@ -11,7 +11,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from rollwalk import _core
-from rollwalk.batch.batch import image_forms
+from rollwalk.batch.pictures import image_forms
 from rollwalk.enums import BodyPart
 from rollwalk.frame import FORMS, image_names
 from rollwalk.tasks import describing

@@ -7,13 +7,14 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import gymnasium
-
-from rollwalk import _checks
+from rollwalk import _checks, _gymnasium
+from rollwalk.tasks.built_in import Assist, Fetch, Navigate, Transport
 from rollwalk.tasks.options import NAMES, Options, refuse_unknown
 from rollwalk.tasks.task import Task
 
-_FACTORIES: dict[str, Callable[..., Task]] = {}
+_FACTORIES: dict[str, Callable[..., Task]] = {
+    f"rollwalk/{task.__name__}-v0": task for task in (Navigate, Fetch, Transport, Assist)
+}
 
 
 def register(id: str, task: Callable[..., Task]) -> None:
@@ -25,12 +26,7 @@ def register(id: str, task: Callable[..., Task]) -> None:
         raise TypeError(
             f"task must be a subclass of Task, or a function that makes one; not {task!r}"
         )
-    gymnasium.register(
-        _checks.text(id, "id"),
-        entry_point="rollwalk.tasks.environment:Env",
-        vector_entry_point="rollwalk.tasks.vector:VectorEnv",
-        kwargs={"task": id},
-    )
+    _gymnasium.announce(_checks.text(id, "id"))
     _FACTORIES[id] = task
 
 
