@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,14 +59,11 @@ def test_a_killed_service_keeps_the_episode_and_is_then_reported_as_stopped(
 
 
 @in_sandbox()
-def test_ctrl_c_keeps_the_episode(tmp_path):
-    outcome = interrupted_run(tmp_path, lambda process: process.send_signal(signal.SIGINT))
+def test_ctrl_c_and_kill_keep_the_episode(tmp_path_factory):
+    first, second = (tmp_path_factory.mktemp(name) for name in ("interrupted", "killed"))
+    outcome = interrupted_run(first, lambda process: process.send_signal(signal.SIGINT))
     assert outcome == (130, "rollwalk: interrupted")
-
-
-@in_sandbox()
-def test_kill_keeps_the_episode(tmp_path):
-    status, _ = interrupted_run(tmp_path, lambda process: process.terminate(), "stopped")
+    status, _ = interrupted_run(second, lambda process: process.terminate(), "stopped")
     assert status == -signal.SIGTERM
 
 
@@ -102,16 +100,19 @@ def test_seconds_keeps_the_episode_in_progress_and_the_doctor_finds_the_runtime(
 
 
 @in_sandbox()
-def test_a_coach_watches_the_command_run():
+def test_a_coach_watches_the_command_play_a_task():
     pytest.importorskip("viser")
     Remote(SEATED_EYES)
     command = [sys.executable, "-m", "rollwalk", "teleop", "--view", "--port", "0"]
-    with subprocess.Popen([*command, "--instruction", "Wave"], stdout=subprocess.PIPE) as process:
+    task = ["--task", "task_episodes:tests/Roll-v0"]
+    with subprocess.Popen(
+        [*command, *task], cwd=Path(__file__).parent, stdout=subprocess.PIPE
+    ) as process:
         try:
             url = re.search(r"http://\S+", process.stdout.readline().decode())[0]
             with Wire(url) as wire:
-                wire.read_until("Wave")
-                while not re.search(r"step \d{3}", str(wire.read())):
+                wire.read_until("Roll over the line.")
+                while not re.search(r"step \d{2}", str(wire.read())):
                     pass
         finally:
             process.send_signal(signal.SIGINT)

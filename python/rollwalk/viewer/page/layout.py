@@ -35,6 +35,7 @@ class Page:
         self._portrait = Portrait(gui, opening)
         self._picked = gui.add_html("")
         self._options = Options(gui, opening)
+        self._sight: object = None  # all that the latest drawing depended on
         self._is_aimed, self._is_operated = False, role != "script"
         run_script(server, self._controls.keys if self._controls else None)
         server.scene.on_click()(self._post_click)  # type: ignore[arg-type]  # it takes coroutines
@@ -53,8 +54,18 @@ class Page:
         replicant = self._portrait.chosen(world, progress.replicant)
         if self._source.is_another:
             self._scenery.forget()
+        # Drawing is most of this process's work, and a world often stands still.
+        sight = (
+            self._source.changes,
+            replicant and replicant.id,
+            options.cutaway,
+            options.shadows.value,
+        )
+        is_stale, self._sight = sight != self._sight, sight
         with self._server.atomic():
-            self._scenery.show(world, options.cutaway, options.shadows.value)
+            if is_stale:
+                self._scenery.show(world, *sight[2:])
+                self._portrait.look(replicant)
             if not self._is_aimed and (replicant is not None or not self._is_operated):
                 self._scenery.aim(replicant)
                 self._is_aimed = True

@@ -110,6 +110,10 @@ class Portrait:
         self._view.visible = self._senses.visible = replicant is not None
         if replicant is not None:
             self._senses.content = words.senses(replicant, touches)
+
+    def look(self, replicant: BaseReplicant | None) -> None:
+        """Renews its view."""
+        if replicant is not None:
             pixels = self._camera(replicant).render().rgb
             if not np.array_equal(pixels, self._pixels):
                 self._view.image = self._pixels = pixels

@@ -24,6 +24,7 @@ class Source:
     Attributes:
         world: None until there is one.
         passed: The touches that the latest update went through.
+        changes: How often its world has changed.
         is_another: Whether that update brought another world.
         sought: The step that the slider was last put at, unless time has moved on from it.
         fault: Why there is no newer world, if something has gone wrong.
@@ -35,7 +36,7 @@ class Source:
         self.is_paused = self.is_another = False
         self.progress = Progress()
         self.sought: int | None = None
-        self.fault = ""
+        self.fault, self.changes = "", 0
 
     def update(self, seconds: float) -> None:
         """That many have gone by on the clock."""
@@ -82,6 +83,7 @@ class Replica(Source):
         return [*routes_in(world), np.frombuffer(self.progress.route, np.float32).reshape(-1, 3)]
 
     def _take(self, glimpse: Glimpse) -> None:
+        self.changes += glimpse.is_whole or glimpse.block != self._block
         if glimpse.is_whole or self.world is None:
             self.world = World._around(_core.load_world(glimpse.block), glimpse.dt)
         elif glimpse.block != self._block:
@@ -90,6 +92,7 @@ class Replica(Source):
             settings = glimpse.cameras.get(replicant.id, replicant.camera._settings)
             if settings != replicant.camera._settings:
                 replicant.camera._configure(settings)
+                self.changes += 1
 
 
 class Playback(Source):
@@ -141,6 +144,7 @@ class Playback(Source):
         ]
 
     def _go_to(self, step: int) -> None:
+        self.changes += self._later is None or step != self._reached
         if self._later is None or not 0 <= step - self._reached <= _LONGEST_RUN:
             self._later = self.recording.play(step)
             self.world, self._reached = next(self._later), step
