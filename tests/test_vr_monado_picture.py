@@ -50,6 +50,8 @@ def is_only_the_panel(image):
 @in_sandbox(resolution=50)
 def test_both_eyes_are_upright_with_the_right_parallax_and_agree_with_the_cpu_camera():
     world = rw.scenes.room(5.0, 4.0)
+    # The compositor blurs fine patterns, so this hides the planks. test_vulkan.py has textures.
+    world.add_box((5.0, 4.0, 0.1), (0, 0, -0.049), motion="static", color=(0.7, 0.6, 0.5))
     chair = rw.WheelchairReplicant(world, (-0.5, 0.3, 0), 0.0, solid=True)
     offset = np.array([0.7, 0.25, -0.2])  # from between the eyes: ahead, to the left and below
     ball = chair.position + SEATED_EYES + offset

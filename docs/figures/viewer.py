@@ -66,7 +66,8 @@ def main() -> None:
         finally:
             finished.set()
             pilot.join()
-    picture.save(Path(__file__).parents[1] / "images" / "viewer.jpg", quality=90, subsampling=0)
+    path = Path(__file__).parents[1] / "images" / "viewer.jpg"
+    picture.resize((1475, 825), Image.LANCZOS).save(path, quality=80, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

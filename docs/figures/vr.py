@@ -1,4 +1,4 @@
-"""Draws docs/images/vr.png: Monado's screen, and the CPU cameras' view. Run it in the sandbox."""
+"""Draws docs/images/vr.jpg: Monado's screen, and the CPU cameras' view. Run it in the sandbox."""
 
 import sys
 import tempfile
@@ -23,13 +23,11 @@ def script(player: Player, chair: rw.WheelchairReplicant):
     remote.head = pose((0.17, 0, 1.28), -0.1, -0.3)
     remote.left = Controller(pose((0.6, 0.17, 1.0), -0.2, 0.2, 0.7))
     remote.right = Controller(pose((0.62, -0.2, 1.03), 0.1, 0.3, -0.5), squeeze=1)
-    for _ in range(20):
+    for _ in range(12):
         yield
     left_camera, _ = cpu_images(chair, player.status.frame.eyes)
     image = Image.fromarray(np.hstack([screenshot(), left_camera]))
-    path = Path(__file__).parents[1] / "images" / "vr.png"
-    # Dropping the lowest bits keeps the file small.
-    Image.eval(image, lambda level: level & ~3).save(path, optimize=True)
+    image.save(Path(__file__).parents[1] / "images" / "vr.jpg", quality=88, subsampling=0)
 
 
 if __name__ == "__main__":
