@@ -22,34 +22,16 @@ static PyObject *avatar_notes(PyObject *module, PyObject *capsule) {
                          (Py_ssize_t)size);
 }
 
-typedef PyObject *wearer_reader(rw_py_world *world, const rw_replicant *wearer);
-
-// None for a replicant that has no avatar.
-static PyObject *read_wearer(PyObject *module, PyObject *args, wearer_reader *read) {
-    PyObject *object = NULL, *result = NULL;
-    int id = 0;
-    rw_py_world *world = PyArg_ParseTuple(args, "Oi", &object, &id)
-                             ? rw_py_world_enter(PyModule_GetState(module), object)
-                             : NULL;
-    if (world == NULL) {
-        return NULL;
-    }
-    const rw_driver *driver = rw_read_driver(world, id);
-    if (driver != NULL) {
-        result = driver->replicant->physique.avatar != NULL ? read(world, driver->replicant)
-                                                            : Py_NewRef(Py_None);
-    }
-    rw_py_world_leave(world);
-    return result;
-}
-
-static PyObject *read_asset(rw_py_world *world, const rw_replicant *wearer) {
+// This and read_skins give None for a replicant that has no avatar.
+static PyObject *read_asset(const rw_py_world *world, rw_driver *driver, PyObject *given) {
     (void)world;
-    return rw_wrap_asset(wearer->physique.avatar->asset);
+    (void)given;
+    const rw_avatar *avatar = driver->replicant->physique.avatar;
+    return avatar != NULL ? rw_wrap_asset(avatar->asset) : Py_NewRef(Py_None);
 }
 
 static PyObject *avatar_of(PyObject *module, PyObject *args) {
-    return read_wearer(module, args, read_asset);
+    return rw_py_ask(module, args, read_asset);
 }
 
 static PyObject *posed_skin(const rw_draw_list *list, const rw_draw_item *item) {
@@ -68,7 +50,12 @@ static PyObject *posed_skin(const rw_draw_list *list, const rw_draw_item *item) 
     return pair;
 }
 
-static PyObject *read_skins(rw_py_world *world, const rw_replicant *wearer) {
+static PyObject *read_skins(const rw_py_world *world, rw_driver *driver, PyObject *given) {
+    (void)given;
+    const rw_replicant *wearer = driver->replicant;
+    if (wearer->physique.avatar == NULL) {
+        Py_RETURN_NONE;
+    }
     rw_draw_list list = {0};
     rw_error error;
     PyObject *skins = rw_outfit_draw(&wearer->physique.avatar->outfit, wearer, false, &list, &error)
@@ -82,7 +69,7 @@ static PyObject *read_skins(rw_py_world *world, const rw_replicant *wearer) {
 }
 
 static PyObject *avatar_skins(PyObject *module, PyObject *args) {
-    return read_wearer(module, args, read_skins);
+    return rw_py_ask(module, args, read_skins);
 }
 
 bool rw_py_add_avatars(PyObject *module) {

@@ -59,6 +59,11 @@ static inline void rw_py_world_leave(rw_py_world *world) {
     world->busy = false;
 }
 
+// For a function whose arguments are a world, a replicant's id, and one more that may be left out
+// and is then None. The question is asked with the world entered.
+typedef PyObject *rw_py_question(const rw_py_world *world, rw_driver *driver, PyObject *given);
+PyObject *rw_py_ask(PyObject *module, PyObject *args, rw_py_question *question);
+
 // Whatever steps a world stops after at most this many, and reports them. Reporting may wait for
 // the disk, or raise its error. A world that is not being recorded has no limit.
 int rw_py_steps_until_report(const rw_py_world *self);

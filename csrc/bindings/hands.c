@@ -266,23 +266,15 @@ static PyObject *hand_joint_names(PyObject *module, PyObject *nothing) {
     return names;
 }
 
-static PyObject *replicant_hand_joints(PyObject *module, PyObject *args) {
-    PyObject *object = NULL;
-    int id = 0, is_right = 0;
-    rw_py_world *world = PyArg_ParseTuple(args, "Oip", &object, &id, &is_right)
-                             ? rw_py_world_enter(PyModule_GetState(module), object)
-                             : NULL;
-    if (world == NULL) {
-        return NULL;
-    }
-    const rw_driver *driver = rw_read_driver(world, id);
+static PyObject *read_hand_joints(const rw_py_world *world, rw_driver *driver, PyObject *is_right) {
+    (void)world;
     rw_pose joints[RW_HAND_JOINT_COUNT];
-    if (driver != NULL) {
-        rw_replicant_hand_joints(driver->replicant, is_right ? RW_RIGHT : RW_LEFT, joints);
-    }
-    rw_py_world_leave(world);
-    return driver != NULL ? rw_make_floats(joints, RW_HAND_JOINT_COUNT, POSE_WIDTH, NPY_FLOAT64)
-                          : NULL;
+    rw_replicant_hand_joints(driver->replicant, Py_IsTrue(is_right) ? RW_RIGHT : RW_LEFT, joints);
+    return rw_make_floats(joints, RW_HAND_JOINT_COUNT, POSE_WIDTH, NPY_FLOAT64);
+}
+
+static PyObject *replicant_hand_joints(PyObject *module, PyObject *args) {
+    return rw_py_ask(module, args, read_hand_joints);
 }
 
 bool rw_py_add_hands(PyObject *module) {

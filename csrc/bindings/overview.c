@@ -132,23 +132,9 @@ static PyObject *draw_all(PyObject *module, PyObject *args) {
     return items;
 }
 
-static PyObject *ask_driver(PyObject *module, PyObject *args,
-                            PyObject *(*answer)(const rw_driver *)) {
-    PyObject *object = NULL;
-    int id = 0;
-    rw_py_world *world = PyArg_ParseTuple(args, "Oi", &object, &id)
-                             ? rw_py_world_enter(PyModule_GetState(module), object)
-                             : NULL;
-    if (world == NULL) {
-        return NULL;
-    }
-    const rw_driver *driver = rw_read_driver(world, id);
-    PyObject *result = driver != NULL ? answer(driver) : NULL;
-    rw_py_world_leave(world);
-    return result;
-}
-
-static PyObject *make_parts(const rw_driver *driver) {
+static PyObject *make_parts(const rw_py_world *world, rw_driver *driver, PyObject *given) {
+    (void)world;
+    (void)given;
     const rw_replicant *replicant = driver->replicant;
     shown_item items[RW_MAX_PART_SHAPES];
     int count = replicant->physique.shape_count;
@@ -158,18 +144,20 @@ static PyObject *make_parts(const rw_driver *driver) {
     return PyBytes_FromStringAndSize((const char *)items, count * (Py_ssize_t)sizeof *items);
 }
 
-static PyObject *make_route(const rw_driver *driver) {
+static PyObject *make_route(const rw_py_world *world, rw_driver *driver, PyObject *given) {
+    (void)world;
+    (void)given;
     rw_vec3 points[RW_MAX_ROUTE_POINTS];
     int count = rw_route_ahead(driver, points);
     return PyBytes_FromStringAndSize((const char *)points, count * (Py_ssize_t)sizeof *points);
 }
 
 static PyObject *draw_parts(PyObject *module, PyObject *args) {
-    return ask_driver(module, args, make_parts);
+    return rw_py_ask(module, args, make_parts);
 }
 
 static PyObject *route_ahead(PyObject *module, PyObject *args) {
-    return ask_driver(module, args, make_route);
+    return rw_py_ask(module, args, make_route);
 }
 
 bool rw_py_add_overview(PyObject *module) {

@@ -162,34 +162,16 @@ static PyObject *find_spots(const rw_py_world *world, rw_driver *driver, PyObjec
     return PyBytes_FromStringAndSize((const char *)spots, count * (Py_ssize_t)sizeof *spots);
 }
 
-typedef PyObject *question(const rw_py_world *world, rw_driver *driver, PyObject *given);
-
-static PyObject *ask(PyObject *module, PyObject *args, question *answer) {
-    PyObject *object = NULL, *given = NULL;
-    int id = 0;
-    if (!PyArg_ParseTuple(args, "OiO", &object, &id, &given)) {
-        return NULL;
-    }
-    rw_py_world *world = rw_py_world_enter(PyModule_GetState(module), object);
-    if (world == NULL) {
-        return NULL;
-    }
-    rw_driver *driver = rw_read_driver(world, id);
-    PyObject *result = driver != NULL ? answer(world, driver, given) : NULL;
-    rw_py_world_leave(world);
-    return result;
-}
-
 static PyObject *standing_places(PyObject *module, PyObject *args) {
-    return ask(module, args, find_places);
+    return rw_py_ask(module, args, find_places);
 }
 
 static PyObject *floor_distance(PyObject *module, PyObject *args) {
-    return ask(module, args, find_distance);
+    return rw_py_ask(module, args, find_distance);
 }
 
 static PyObject *free_spots(PyObject *module, PyObject *args) {
-    return ask(module, args, find_spots);
+    return rw_py_ask(module, args, find_spots);
 }
 
 bool rw_py_add_tasks(PyObject *module) {

@@ -141,6 +141,22 @@ rw_py_world *rw_py_world_enter(const rw_module *module, PyObject *object) {
     return world;
 }
 
+PyObject *rw_py_ask(PyObject *module, PyObject *args, rw_py_question *question) {
+    PyObject *object = NULL, *given = Py_None;
+    int id = 0;
+    if (!PyArg_ParseTuple(args, "Oi|O", &object, &id, &given)) {
+        return NULL;
+    }
+    rw_py_world *world = rw_py_world_enter(PyModule_GetState(module), object);
+    if (world == NULL) {
+        return NULL;
+    }
+    rw_driver *driver = rw_read_driver(world, id);
+    PyObject *result = driver != NULL ? question(world, driver, given) : NULL;
+    rw_py_world_leave(world);
+    return result;
+}
+
 static PyObject *guarded(PyObject *object, PyObject *args,
                          PyObject *(*method)(rw_py_world *, PyObject *)) {
     rw_py_world *self = rw_py_world_enter(((rw_py_world *)object)->module, object);
