@@ -1,7 +1,5 @@
 // navigate_to, patrol, open and close: plan, follow, look ahead, and plan again when the way is
 // blocked. While there is a chore, routes lead to where that can be done instead.
-#include <stdlib.h>
-
 #include "actions/chore.h"
 #include "actions/controllers.h"
 #include "actions/course.h"
@@ -9,6 +7,7 @@
 #include "actions/drive.h"
 #include "actions/haul.h"
 #include "actions/haul_plan.h"
+#include "actions/journey_plan.h"
 #include "actions/rules.h"
 #include "actions/target.h"
 #include "actions/traffic.h"
@@ -20,19 +19,10 @@
 // first.
 #define SHORT_WAIT 0.5f
 #define LONG_WAIT 1.1f
-// After this long, it no longer expects the other to move on or to make way.
-#define STALEMATE 4.0f
-
-// Until then, it goes round only if that adds less than this, in metres.
-#define SHORT_DETOUR 3.0f
 
 // A target may move this far before the route is planned again, and before it is in the end.
 #define TARGET_DRIFT 0.5f
 #define FINAL_DRIFT 0.1f
-
-// On the way to one goal. They make sure that navigate_to ends.
-#define MOST_PLANS 200
-#define MOST_STALLS 3
 
 static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *error) {
     const rw_body *body = rw_scene_find(driver->replicant->scene, def->target.id);
@@ -44,155 +34,14 @@ static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *e
            (!rw_works_joint(def->kind) || rw_check_chore(driver, def, error));
 }
 
-static rw_target target_of(const rw_action *action) {
-    return action->def.kind == RW_PATROL
-               ? (rw_target){.pose.position = action->def.points[action->journey.point]}
-               : action->def.target;
-}
-
-static rw_vec3 present_aim(const rw_driver *driver, const rw_action *action) {
-    rw_target target = target_of(action);
-    return target.has_id ? rw_collider_pose(rw_find_collider(driver, target.id)).position
-                         : target.pose.position;
-}
-
-static void enter(rw_journey *journey, rw_journey_stage stage) {
-    journey->stage = stage;
-    journey->time = journey->stalled = journey->next_look = 0.0f;
-}
-
-static float length_of(const rw_way *way) {
-    float length = 0.0f;
-    for (int i = 1; i < way->count; i++) {
-        length += fabsf(way->items[i].leg.distance);
-    }
-    return length;
-}
-
-// Takes the route as its course, if there is one of no more than `longest` metres.
-static bool try_route(const rw_driver *driver, rw_action *action, const rw_traveller *traveller,
-                      float longest, rw_barrier *barrier) {
-    rw_target target = target_of(action);
-    rw_way way = {0};
-    const rw_chore *chore = &action->journey.chore;
-    bool found =
-        (chore->body != 0
-             ? rw_plan_to_haul(driver, traveller, chore, rw_chore_sides(action), &way, barrier)
-             : rw_plan_to(driver, traveller, &action->def, &target, &way, barrier)) &&
-        length_of(&way) <= longest;
-    if (found) {
-        action->journey.is_partial = !rw_course_set(&action->journey.course, &way);
-        action->journey.aim = present_aim(driver, action);
-    }
-    free(way.items);
-    return found;
-}
-
-static bool try_going_aside(const rw_driver *driver, rw_action *action,
-                            const rw_traveller *traveller) {
-    rw_journey *journey = &action->journey;
-    const rw_action *theirs = rw_journey_of(driver, journey->blocker);
-    if (theirs == NULL || theirs->journey.stage != RW_JOURNEY_GOING ||
-        (theirs->def.yields && theirs->journey.blocker == 0) ||
-        (!rw_must_give_way(driver, action, journey->blocker) && journey->waited < STALEMATE)) {
-        return false;
-    }
-    rw_way way = {0};
-    const rw_replicant *other =
-        driver->crowd->items[rw_crowd_find(driver->crowd, journey->blocker)];
-    bool found = rw_plan_aside(traveller, other, &theirs->journey.course, &way) && way.count > 1;
-    if (found) {
-        rw_course_set(&journey->course, &way);
-        journey->favoured = journey->blocker;
-        enter(journey, RW_JOURNEY_GOING_ASIDE);
-    }
-    free(way.items);
-    return found;
-}
-
-static void head_for_next_point(rw_action *action) {
-    rw_journey *journey = &action->journey;
-    *journey =
-        (rw_journey){RW_JOURNEY_PAUSING, .point = (journey->point + 1) % action->def.point_count};
-}
-
-static bool has_next_point(const rw_action *action) {
-    const rw_action_def *def = &action->def;
-    return def->kind == RW_PATROL && (def->loops || action->journey.point + 1 < def->point_count);
-}
-
-static void refuse(const rw_driver *driver, rw_action *action, const rw_barrier *barrier) {
-    char reason[RW_REASON_SIZE];
-    rw_describe_barrier(driver->replicant, barrier, reason);
-    if (action->def.kind == RW_PATROL) {
-        rw_action_fail(action, RW_NO_PATH, "on the way to waypoint %d, %.200s",
-                       action->journey.point, reason);
-    } else {
-        rw_action_fail(action, RW_NO_PATH, "%s", reason);
-    }
-}
-
-// Other replicants may move, so a way that only they close is still worth setting out on.
-static void plan(const rw_driver *driver, rw_action *action, bool resets_arms) {
-    rw_journey *journey = &action->journey;
-    rw_review_chore(driver, action);
-    if (!rw_action_is_running(action)) {
-        return;
-    }
-    rw_traveller alone = rw_journey_traveller(driver, action, resets_arms), among = alone;
-    rw_heed_crowd(&among, driver);
-    bool is_hopeful = journey->blocker != 0 && journey->stage == RW_JOURNEY_GOING &&
-                      !journey->is_partial &&
-                      journey->waited < rw_min(STALEMATE, action->def.patience);
-    float longest = is_hopeful ? rw_course_length(&journey->course) + SHORT_DETOUR : INFINITY;
-    rw_barrier barrier;
-    journey->plan_count++;
-    enter(journey, RW_JOURNEY_GOING);
-    if (action->def.yields && driver->crowd->count > 1) {
-        if (try_route(driver, action, &among, longest, &barrier) ||
-            try_going_aside(driver, action, &among)) {
-            journey->blocker = 0;
-            return;
-        }
-        if (journey->blocker != 0 && journey->waited >= action->def.patience) {
-            has_next_point(action) ? head_for_next_point(action) : refuse(driver, action, &barrier);
-            return;
-        }
-    }
-    if (try_route(driver, action, &alone, INFINITY, &barrier)) {
-        return;
-    }
-    if (journey->chore.body == 0) {
-        refuse(driver, action, &barrier);
-        return;
-    }
-    rw_give_up_chore(driver, action, &barrier);
-    journey->course = (rw_course){.origin = rw_station_of(driver->replicant)};
-    enter(journey, RW_JOURNEY_HALTING);
-}
-
 static void start(const rw_driver *driver, rw_action *action, const rw_action *previous) {
     (void)previous; // a new plan is not the same motion
     action->channels = RW_CHANNEL_BASE;
-    plan(driver, action, action->def.reset_arms != 0);
+    rw_journey_plan(driver, action, action->def.reset_arms != 0);
     // A course begins from rest.
     if (!rw_is_standing(driver->replicant) && rw_has_wheels(driver->replicant)) {
         action->journey.course.count = 0;
-        enter(&action->journey, RW_JOURNEY_HALTING);
-    }
-}
-
-static void plan_again(const rw_driver *driver, rw_action *action) {
-    const rw_journey *journey = &action->journey;
-    if (journey->plan_count < MOST_PLANS && journey->stall_count < MOST_STALLS) {
-        plan(driver, action, false);
-    } else if (has_next_point(action)) {
-        head_for_next_point(action);
-    } else {
-        rw_vec3 left = rw_sub(present_aim(driver, action), driver->replicant->base.position);
-        rw_action_fail(action, RW_FAILED_TO_MOVE, "%s %.2f m from the destination",
-                       journey->stall_count < MOST_STALLS ? "gave up planning again," : "stalled",
-                       rw_length(rw_horizontal(left)));
+        rw_journey_enter(&action->journey, RW_JOURNEY_HALTING);
     }
 }
 
@@ -221,13 +70,13 @@ static void look(const rw_driver *driver, rw_action *action) {
     rw_id id = rw_look_ahead(driver, action);
     bool is_replicant = rw_crowd_find(driver->crowd, id) >= 0;
     bool has_drifted = journey->stage == RW_JOURNEY_GOING && journey->time > LONG_WAIT &&
-                       rw_distance(present_aim(driver, action), journey->aim) >
+                       rw_distance(rw_journey_aim(driver, action), journey->aim) >
                            TARGET_DRIFT + 0.3f * rw_course_length(&journey->course);
     journey->time = is_replicant && journey->blocker == 0 ? 0.0f : journey->time;
     journey->blocker = is_replicant ? id : 0;
     if ((id != 0 && !is_replicant) || has_drifted) {
         rw_take_on_door(driver, action, id);
-        enter(journey, RW_JOURNEY_HALTING);
+        rw_journey_enter(journey, RW_JOURNEY_HALTING);
     }
 }
 
@@ -238,7 +87,7 @@ static bool has_waited_enough(const rw_driver *driver, const rw_action *action) 
     bool gives_way = rw_journey_of(driver, journey->blocker) != NULL &&
                      rw_must_give_way(driver, action, journey->blocker);
     // It tries less and less often, since a plan that fails is slow.
-    return journey->time > 0.1f * journey->waited + (is_passing  ? STALEMATE
+    return journey->time > 0.1f * journey->waited + (is_passing  ? RW_STALEMATE
                                                      : gives_way ? LONG_WAIT
                                                                  : SHORT_WAIT);
 }
@@ -247,13 +96,13 @@ static bool should_plan(const rw_driver *driver, const rw_action *action) {
     const rw_journey *journey = &action->journey;
     // Whatever is pushing it about, it must not wait for ever.
     if (journey->course.rate > 0.0f ||
-        (!rw_is_standing(driver->replicant) && journey->time < STALEMATE)) {
+        (!rw_is_standing(driver->replicant) && journey->time < RW_STALEMATE)) {
         return false;
     }
     if (journey->stage == RW_JOURNEY_STANDING_ASIDE) {
         const rw_action *theirs = rw_journey_of(driver, journey->favoured);
         return theirs == NULL || !rw_is_yet_to_pass(driver->replicant, &theirs->journey.course) ||
-               journey->time > rw_min(action->def.patience, 3.0f * STALEMATE);
+               journey->time > rw_min(action->def.patience, 3.0f * RW_STALEMATE);
     }
     if (journey->stage == RW_JOURNEY_PAUSING) {
         return journey->time >= rw_max(action->def.amount, LOOK_INTERVAL);
@@ -282,7 +131,7 @@ static void before_step(rw_driver *driver, rw_action *action) {
     }
     bool is_ready = !is_waiting_for_arms(driver) && !waits_for_rival(driver, action);
     if (is_ready && should_plan(driver, action)) {
-        plan_again(driver, action);
+        rw_journey_plan_again(driver, action);
     }
     if (is_ready && is_under_way(journey) && rw_action_is_running(action)) {
         look(driver, action);
@@ -297,14 +146,14 @@ static void begin_haul(rw_driver *driver, rw_action *action) {
     rw_journey *journey = &action->journey;
     rw_id body = journey->chore.body;
     rw_review_chore(driver, action); // someone else may have done it meanwhile
-    enter(journey, RW_JOURNEY_HALTING);
+    rw_journey_enter(journey, RW_JOURNEY_HALTING);
     if (!rw_action_is_running(action) || journey->chore.body != body) {
         return;
     }
     rw_traveller traveller = rw_journey_traveller(driver, action, false);
     rw_heed_crowd(&traveller, driver);
     if (rw_plan_haul(driver, &traveller, &journey->chore, rw_chore_sides(action))) {
-        enter(journey, RW_JOURNEY_HAULING);
+        rw_journey_enter(journey, RW_JOURNEY_HAULING);
         rw_begin_haul(driver, action);
     } else {
         rw_note_haul(driver, &journey->chore);
@@ -318,28 +167,28 @@ static void end_haul(rw_driver *driver, rw_action *action) {
     rw_note_old_contacts(driver, action);
     action->channels = RW_CHANNEL_BASE;
     journey->course = (rw_course){.origin = rw_station_of(driver->replicant)};
-    enter(journey, RW_JOURNEY_HALTING);
+    rw_journey_enter(journey, RW_JOURNEY_HALTING);
 }
 
 static void end_course(rw_driver *driver, rw_action *action) {
     rw_journey *journey = &action->journey;
     const rw_action_def *def = &action->def;
-    rw_vec3 aim = present_aim(driver, action);
+    rw_vec3 aim = rw_journey_aim(driver, action);
     bool is_there = def->target.has_id ? rw_distance(aim, journey->aim) <= FINAL_DRIFT
                                        : rw_apart(rw_point_of(aim),
                                                   rw_point_of(driver->replicant->base.position)) <=
                                              def->arrived_at;
     if (journey->stage == RW_JOURNEY_GOING_ASIDE) {
-        enter(journey, RW_JOURNEY_STANDING_ASIDE);
+        rw_journey_enter(journey, RW_JOURNEY_STANDING_ASIDE);
     } else if (journey->is_partial || (journey->chore.body == 0 && !is_there)) {
-        enter(journey, RW_JOURNEY_HALTING);
+        rw_journey_enter(journey, RW_JOURNEY_HALTING);
     } else if (journey->chore.body != 0) {
-        if (rw_is_standing(driver->replicant) || journey->time > STALEMATE) {
+        if (rw_is_standing(driver->replicant) || journey->time > RW_STALEMATE) {
             begin_haul(driver, action);
         }
-    } else if (has_next_point(action)) {
-        head_for_next_point(action);
-    } else if (rw_is_standing(driver->replicant) || journey->time > STALEMATE) {
+    } else if (rw_has_next_point(action)) {
+        rw_head_for_next_point(action);
+    } else if (rw_is_standing(driver->replicant) || journey->time > RW_STALEMATE) {
         rw_action_succeed(action);
     }
 }
@@ -375,7 +224,7 @@ static void after_step(rw_driver *driver, rw_action *action) {
     if (!rw_course_advance(&journey->course, replicant) || is_stalled) {
         journey->stall_count += is_stalled;
         journey->course = (rw_course){.origin = rw_station_of(replicant)};
-        enter(journey, RW_JOURNEY_HALTING);
+        rw_journey_enter(journey, RW_JOURNEY_HALTING);
     } else if (is_under_way(journey) && rw_course_is_done(&journey->course)) {
         journey->time = was_done ? journey->time : 0.0f;
         end_course(driver, action);
