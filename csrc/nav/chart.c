@@ -4,15 +4,9 @@
 
 #include "base/digest.h"
 #include "nav/field.h"
+#include "nav/reading.h"
 
 #define MOST_CELLS 100000
-
-// A distance is read from the cells up to this many to each side, and a move goes no further. So a
-// border of closed cells this wide saves every check on an index.
-#define SPAN 2
-
-// As for a geodesic: the answer must not depend on how far the field had already spread.
-#define WINDOW 0.3f
 
 #define MOVES 16
 #define MOVES_AHEAD 3
@@ -61,7 +55,8 @@ static void fit(rw_chart *chart, const rw_map *map) {
          cell = rw_next_settled(map, cell)) {
         bounds = rw_bounds_with(bounds, rw_v3((float)cell->column, (float)cell->row, 0.0f));
     }
-    bounds = rw_bounds_grow(bounds, SPAN);
+    // No reading or move goes further, so this border of closed cells saves checks on an index.
+    bounds = rw_bounds_grow(bounds, RW_READING_SPAN);
     chart->first_column = (int)bounds.low.x;
     chart->first_row = (int)bounds.low.y;
     chart->columns = (int)(bounds.high.x - bounds.low.x) + 1;
@@ -220,8 +215,8 @@ static bool spread(rw_chart *chart, const moves *ways, float limit) {
 static float read_near(const rw_chart *chart, rw_point position, int *best) {
     int column = rw_cell_index(position.x), row = rw_cell_index(position.y);
     float least = INFINITY;
-    for (int y = row - SPAN; y <= row + SPAN; y++) {
-        for (int x = column - SPAN; x <= column + SPAN; x++) {
+    for (int y = row - RW_READING_SPAN; y <= row + RW_READING_SPAN; y++) {
+        for (int x = column - RW_READING_SPAN; x <= column + RW_READING_SPAN; x++) {
             int index = index_of(chart, x, y);
             float distance = index >= 0 ? chart->distances[index] : CLOSED;
             float whole = distance + rw_apart(position, (rw_point){(float)x * RW_CELL_SIZE,
@@ -263,16 +258,15 @@ bool rw_chart_bearing(rw_chart *chart, const rw_traveller *traveller, const rw_g
     rw_point here = rw_point_of(position);
     int cell = -1;
     float distance = read_near(chart, here, &cell);
-    while (has_memory && chart->queue.count > 0 && chart->queue.items[0].key <= distance + WINDOW) {
-        has_memory = spread(chart, &ways, chart->queue.items[0].key + WINDOW);
+    while (has_memory && chart->queue.count > 0 &&
+           chart->queue.items[0].key <= distance + RW_READING_WINDOW) {
+        has_memory = spread(chart, &ways, chart->queue.items[0].key + RW_READING_WINDOW);
         distance = read_near(chart, here, &cell);
     }
     chart->goal_key = has_memory ? goal_key : 0;
     rw_point aim = cell >= 0 ? aim_from(chart, &ways, goal, cell) : here;
-    // Close by, the cells are too coarse, and nothing is in between.
     float direct = rw_apart(here, goal->outline.centre);
-    bearing->distance =
-        distance < direct + RW_CELL_SIZE && direct < goal->radius ? direct : distance;
+    bearing->distance = rw_is_close_by(goal, direct, distance) ? direct : distance;
     bearing->way =
         rw_point_of(rw_normalize_or(rw_v3(aim.x - here.x, aim.y - here.y, 0.0f), (rw_vec3){0}));
     return has_memory || rw_fail_memory(error);

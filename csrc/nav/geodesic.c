@@ -5,15 +5,9 @@
 #include "base/digest.h"
 #include "nav/doors.h"
 #include "nav/field.h"
+#include "nav/reading.h"
 
-// The cells that a point's distance is read from lie this many to each side of it. An open cell
-// beyond a wall is further off than that.
-#define SPAN 2
-#define SIDE (2 * SPAN + 1)
-
-// Of those, only the ones within this of the least distance are used, so that the answer does not
-// depend on how far the field had already spread.
-#define WINDOW 0.3f
+#define SIDE (2 * RW_READING_SPAN + 1)
 
 #define CELLS_BETWEEN_LOOKS 128
 
@@ -82,8 +76,9 @@ static float find_cells(const rw_geodesic *self, rw_vec3 position,
                         const rw_cell *cells[SIDE * SIDE]) {
     float least = INFINITY;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        cells[i] = settled_cell(self, position, rw_cell_index(position.x) + i % SIDE - SPAN,
-                                rw_cell_index(position.y) + i / SIDE - SPAN);
+        cells[i] =
+            settled_cell(self, position, rw_cell_index(position.x) + i % SIDE - RW_READING_SPAN,
+                         rw_cell_index(position.y) + i / SIDE - RW_READING_SPAN);
         if (cells[i] != NULL) {
             least = rw_min(least, cells[i]->distance + rw_apart(rw_point_of(cells[i]->place),
                                                                 rw_point_of(position)));
@@ -96,13 +91,14 @@ static float measure(rw_geodesic *self, rw_vec3 position) {
     const rw_cell *cells[SIDE * SIDE];
     const rw_queue *queue = &self->field.queue;
     float least = find_cells(self, position, cells);
-    while (queue->count > 0 && queue->items[0].key <= least + WINDOW && !self->map.is_full) {
+    while (queue->count > 0 && queue->items[0].key <= least + RW_READING_WINDOW &&
+           !self->map.is_full) {
         for (int i = 0; i < CELLS_BETWEEN_LOOKS; i++) {
             rw_field_spread(&self->field);
         }
         least = find_cells(self, position, cells);
     }
-    float most = least + WINDOW;
+    float most = least + RW_READING_WINDOW;
     for (int i = 0; i < SIDE * SIDE; i++) {
         const rw_cell *pair[2] = {i % SIDE + 1 < SIDE ? cells[i + 1] : NULL,
                                   i / SIDE + 1 < SIDE ? cells[i + SIDE] : NULL};
@@ -119,7 +115,7 @@ static rw_point way_from(const rw_geodesic *self, const rw_goal *goal, rw_vec3 p
                          float distance) {
     const rw_cell *cells[SIDE * SIDE], *cell = NULL;
     find_cells(self, position, cells);
-    float least = distance + WINDOW;
+    float least = distance + RW_READING_WINDOW;
     for (int i = 0; i < SIDE * SIDE; i++) {
         if (cells[i] != NULL) {
             float cost = cells[i]->distance + rw_distance(cells[i]->place, position);
@@ -160,37 +156,47 @@ static bool prepare(rw_geodesic **cache, const rw_traveller *traveller, const rw
     return true;
 }
 
-bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
-                         rw_vec3 position, bool is_unchanged, rw_bearing *bearing,
-                         rw_error *error) {
+static bool read_field(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                       rw_vec3 position, bool is_unchanged, float *read, rw_error *error) {
     rw_traveller opener = *traveller;
     opener.doors = traveller->ignores_dynamic ? RW_DOORS_ALWAYS_OPEN : RW_DOORS_OPENED;
     if (!prepare(cache, &opener, goal, is_unchanged, error)) {
         return false;
     }
-    rw_geodesic *self = *cache;
-    float distance = measure(self, position);
-    if (self->map.is_full) {
-        rw_geodesic_destroy(self);
+    *read = measure(*cache, position);
+    if ((*cache)->map.is_full) {
+        rw_geodesic_destroy(*cache);
         *cache = NULL;
         return rw_scene_check_memory(traveller->replicant->scene, error) &&
                RW_FAIL(error, RW_ERROR_INVALID,
                        "the floor around the target is too large to measure");
     }
-    // Close by, the cells are too coarse, and nothing is in between.
-    float direct = rw_max(rw_outline_distance(&goal->outline, rw_point_of(position)), 0.0f);
-    bearing->way = way_from(self, goal, position, distance);
-    bearing->distance = distance < direct + RW_CELL_SIZE && direct < goal->radius
-                            ? direct
-                            : rw_max(distance, direct);
     return true;
 }
 
+static float distance_from(const rw_goal *goal, rw_vec3 position, float read) {
+    float direct = rw_max(rw_outline_distance(&goal->outline, rw_point_of(position)), 0.0f);
+    return rw_is_close_by(goal, direct, read) ? direct : rw_max(read, direct);
+}
+
 bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
-                          float *distance, rw_error *error) {
-    rw_bearing bearing = {0};
-    bool measured = rw_geodesic_bearing(cache, traveller, goal, traveller->replicant->base.position,
-                                        false, &bearing, error);
-    *distance = bearing.distance;
-    return measured;
+                          rw_vec3 position, float *distance, rw_error *error) {
+    float read = 0.0f;
+    if (!read_field(cache, traveller, goal, position, false, &read, error)) {
+        return false;
+    }
+    *distance = distance_from(goal, position, read);
+    return true;
+}
+
+bool rw_geodesic_bearing(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
+                         rw_vec3 position, bool is_unchanged, rw_bearing *bearing,
+                         rw_error *error) {
+    float read = 0.0f;
+    if (!read_field(cache, traveller, goal, position, is_unchanged, &read, error)) {
+        return false;
+    }
+    *bearing =
+        (rw_bearing){distance_from(goal, position, read), way_from(*cache, goal, position, read)};
+    return true;
 }

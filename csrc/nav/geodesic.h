@@ -10,11 +10,10 @@ typedef struct rw_geodesic rw_geodesic;
 
 void rw_geodesic_destroy(rw_geodesic *geodesic);
 
-// From where the traveller is to the goal's outline, or infinity. `*cache` may be NULL at first.
+// From a position to the goal's outline, or infinity. `*cache` may be NULL at first.
 bool rw_geodesic_distance(rw_geodesic **cache, const rw_traveller *traveller, const rw_goal *goal,
-                          float *distance, rw_error *error);
+                          rw_vec3 position, float *distance, rw_error *error);
 
-// A reading of the field at any place.
 typedef struct rw_bearing {
     float distance;
     rw_point way; // of unit length, along the shortest way from there; zeros if there is none

@@ -15,11 +15,7 @@ bool rw_floor_distance(rw_driver *driver, rw_vec3 from, rw_vec3 to, float *dista
     rw_traveller traveller = rw_traveller_of(driver->replicant);
     traveller.ignores_dynamic = true;
     rw_goal goal = rw_goal_around(to, false);
-    rw_bearing bearing = {0};
-    bool measured =
-        rw_geodesic_bearing(&driver->geodesic, &traveller, &goal, from, false, &bearing, error);
-    *distance = bearing.distance;
-    return measured;
+    return rw_geodesic_distance(&driver->geodesic, &traveller, &goal, from, distance, error);
 }
 
 bool rw_find_standing_places(const rw_replicant *replicant, float range, rw_buffer *places,
@@ -48,11 +44,6 @@ static bool cast(const rw_scene *scene, rw_vec3 from, rw_vec3 to, rw_hit *hit) {
     return rw_physics_raycast(scene->physics, ray, rw_filter_for(RW_LAYERS_BODIES, 0), hit);
 }
 
-static void note_contact(void *is_crowded, const rw_contact *contact) {
-    (void)contact;
-    *(bool *)is_crowded = true;
-}
-
 static bool try_spot(const rw_scene *scene, rw_spot_search search, rw_spot_try place,
                      rw_free_spot *spot) {
     float top = place.from.z + search.highest + HEADROOM;
@@ -74,11 +65,10 @@ static bool try_spot(const rw_scene *scene, rw_spot_search search, rw_spot_try p
             return false;
         }
     }
-    bool is_crowded = false;
     rw_shape room = rw_cylinder(rw_point_at(place.point, level + 0.01f),
                                 rw_point_at(place.point, level + HEADROOM), search.radius);
-    rw_physics_contacts(scene->physics, &room, 1, 0.0f, rw_filter_for(RW_LAYERS_BODIES, 0),
-                        note_contact, &is_crowded);
+    bool is_crowded =
+        rw_physics_is_near(scene->physics, &room, 0.0f, rw_filter_for(RW_LAYERS_BODIES, 0));
     // It may be just beyond a wall.
     float eye = level + 0.8f * HEADROOM;
     return !is_crowded && !cast(scene, rw_point_at(rw_point_of(place.from), eye),

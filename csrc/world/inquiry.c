@@ -80,7 +80,8 @@ static bool find_distance(rw_driver *driver, const rw_traveller *laden, const rw
     traveller.ignores_dynamic = laden->ignores_dynamic;
     rw_goal goal = rw_goal_at(driver, target);
     goal.radius = target->has_id ? RW_THING_RADIUS : RW_POINT_RADIUS;
-    return rw_geodesic_distance(&driver->geodesic, &traveller, &goal, &answer->value, error);
+    return rw_geodesic_distance(&driver->geodesic, &traveller, &goal,
+                                driver->replicant->base.position, &answer->value, error);
 }
 
 static bool find_clearance(const rw_traveller *traveller, const rw_action_def *def, float limit,
