@@ -1,8 +1,7 @@
 // Once a world has settled, stepping it, acting in it and drawing it take nothing from the heap.
 // Every allocation in the process is counted, Bullet's and the C++ library's too.
-#include "require.h"
 #include "world/easel.h"
-#include "world/edit.h"
+#include "worlds.h"
 
 enum {
     SIDE = 48,
@@ -59,33 +58,14 @@ static void start_counting(void) {}
 #endif
 // NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
 
-static rw_body *add(rw_world *world, rw_motion motion, rw_vec3 centre, rw_shape shape) {
-    rw_error error;
-    rw_body_def def = {motion, rw_pose_at(centre), 1.0f, {0.6f, 0.0f, 0.01f}, .asleep = 0};
-    rw_piece piece = {rw_shape_plain(shape), .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
-    rw_body *body = rw_scene_add(&world->scene, &def, &piece, 1, NULL, "", "", &error);
-    REQUIRE(body != NULL);
-    return body;
-}
-
-static void add_person(rw_world *world, bool has_wheels, rw_vec3 position) {
-    rw_error error;
-    rw_replicant_def def = {.physique = {.has_wheels = has_wheels,
-                                         .ability = {INFINITY, INFINITY, {1, 1}},
-                                         .height = 1.75f,
-                                         .max_speed = 2.0f,
-                                         .chair = {0.65f, 1.04f, 0.3f, 0.48f, 90.0f, 40.0f, 60.0f}},
-                            .position = position};
-    REQUIRE(rw_world_add_replicant(world, &def, "", &error));
-}
-
 // The solver keeps the room that its largest island has needed, and this is larger than any later.
 static void drop_a_pile(rw_world *world) {
     const rw_vec3 middle = {0};
     for (int i = 0; i < 12; i++) {
         rw_shape shape =
             i % 3 == 2 ? rw_sphere(middle, 0.1f) : rw_box(middle, rw_v3(0.2f, 0.2f, 0.1f));
-        add(world, RW_MOTION_DYNAMIC, rw_v3(-6, 0.005f * (float)i, 0.1f + 0.22f * (float)i), shape);
+        add_body(world, RW_MOTION_DYNAMIC, rw_v3(-6, 0.005f * (float)i, 0.1f + 0.22f * (float)i),
+                 shape);
     }
 }
 
@@ -105,7 +85,7 @@ static void take_a_lap(rw_world *world, rw_easel *easel) {
          .max_distance = 2},
         {.kind = RW_TURN_BY, .amount = 2, .turn_rate = 2, .aligned_at = 0.1f}};
     const rw_camera camera = {
-        0, -1, {{{0, 0, 9}, {1, 0, 0, 0}}, SIDE, SIDE, 1.5f, 0.1f, 20.0f}, INFINITY};
+        0, -1, {{{0, 0, 9}, {1, 0, 0, 0}}, SIDE, SIDE, 1.5f, 0.1f, 20.0f}, .cutaway = INFINITY};
     rw_control *control = world->crowd.items[0]->control;
     rw_driver *walker = &world->drivers[1];
     rw_error error;
@@ -155,17 +135,12 @@ static void follow_a_route(rw_world *world) {
 
 int main(void) {
     start_counting();
-    rw_error error;
-    rw_assets *assets = rw_assets_create(&error);
-    rw_world *world = rw_world_create(assets, 0.01f, &error);
-    REQUIRE(world != NULL);
-    rw_assets_release(assets);
-    const rw_vec3 middle = {0};
-    add(world, RW_MOTION_STATIC, rw_v3(0, 0, -0.1f), rw_box(middle, rw_v3(50, 50, 0.1f)));
+    rw_world *world = empty_world();
+    add_box(world, RW_MOTION_STATIC, rw_v3(0, 0, -0.1f), rw_v3(50, 50, 0.1f));
     add_person(world, true, rw_v3(0, -1.6f, 0));
     add_person(world, false, rw_v3(5, 0, 0));
-    const rw_body *crate = add(world, RW_MOTION_DYNAMIC, rw_v3(-1.6f, 0, 0.1f),
-                               rw_box(middle, rw_v3(0.1f, 0.1f, 0.1f)));
+    const rw_body *crate =
+        add_box(world, RW_MOTION_DYNAMIC, rw_v3(-1.6f, 0, 0.1f), rw_v3(0.1f, 0.1f, 0.1f));
     drop_a_pile(world);
     rw_easel easel = {0};
 

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "replicant/observe.h"
-#include "require.h"
-#include "world/edit.h"
+#include "worlds.h"
 
 enum {
     STEPS = 400,
@@ -46,12 +45,8 @@ static entry box(rw_motion motion, rw_vec3 centre, rw_vec3 half) {
 }
 
 static entry chair(void) {
-    rw_physique_def physique = {.has_wheels = 1,
-                                .ability = {INFINITY, INFINITY, {1, 1}},
-                                .height = 1.75f,
-                                .max_speed = 2.0f,
-                                .chair = {0.65f, 1.04f, 0.3f, 0.48f, 90.0f, 40.0f, 60.0f}};
-    return (entry){.edit = {RW_EDIT_ADD_REPLICANT, .byte_count = 2, .replicant = {physique}}};
+    return (entry){
+        .edit = {RW_EDIT_ADD_REPLICANT, .byte_count = 2, .replicant = {usual_physique(true)}}};
 }
 
 // An action drives the chair into a crate, which is then kicked from outside.
@@ -109,19 +104,16 @@ static void finish(rw_world *world, unsigned char bytes[sizeof(ending)]) {
     rw_replicant_observe(world->crowd.items[0], &end.chair);
     REQUIRE(end.crate.position.x > 1.5f && end.crate.position.y > 0.3f);
     memcpy(bytes, &end, sizeof end);
-    // The worlds hold the only references to the store by now, so ASan would see it freed early.
+    // The worlds hold the only references to the store, so ASan would see it freed early.
     REQUIRE(rw_assets_builtin(world->assets, RW_MESH_BOX)->triangle_count == 12);
     rw_world_destroy(world);
 }
 
 int main(void) {
     rw_error error;
-    rw_assets *assets = rw_assets_create(&error);
-    rw_world *first = rw_world_create(assets, 0.01f, &error);
-    rw_world *second = rw_world_create(assets, 0.01f, &error);
+    rw_world *first = empty_world(), *second = rw_world_create(first->assets, 0.01f, &error);
     journal *log = calloc(1, sizeof *log);
-    REQUIRE(first != NULL && second != NULL && log != NULL);
-    rw_assets_release(assets);
+    REQUIRE(second != NULL && log != NULL);
 
     unsigned char driven[sizeof(ending)], replayed[sizeof(ending)];
     run_with_driver(first, log);

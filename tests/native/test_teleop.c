@@ -1,10 +1,9 @@
 // Arm swing and operators work from C alone, and their state is a value that can be copied.
 #include <string.h>
 
-#include "require.h"
 #include "teleop/arm_swing.h"
 #include "teleop/operator.h"
-#include "world/edit.h"
+#include "worlds.h"
 
 enum {
     WALKER = 3,
@@ -13,26 +12,10 @@ enum {
 
 // A wall whose near face is at x = 2, a floor, and a walker.
 static rw_world *make_world(void) {
-    rw_error error;
-    rw_assets *assets = rw_assets_create(&error);
-    rw_world *world = rw_world_create(assets, 0.01f, &error);
-    rw_assets_release(assets);
-    const rw_shape boxes[] = {rw_box(rw_v3(2.1f, 0, 1), rw_v3(0.1f, 9, 1)),
-                              rw_box(rw_v3(0, 0, -0.1f), rw_v3(9, 9, 0.1f))};
-    for (int i = 0; i < 2; i++) {
-        struct {
-            rw_piece piece;
-            char text[4];
-        } payload = {.piece = {rw_shape_plain(boxes[i]), .flags = RW_PIECE_SOLID}};
-        rw_body_def def = {
-            RW_MOTION_STATIC, rw_pose_at((rw_vec3){0}), 1, {.friction = 0.6f}, .asleep = 0};
-        rw_edit edit = {RW_EDIT_ADD_BODY, .piece_count = 1, .byte_count = 2, .body = def};
-        REQUIRE(rw_world_apply(world, &edit, &payload, &error) != 0);
-    }
-    rw_physique_def physique = {
-        .ability = {INFINITY, INFINITY, {1, 1}}, .height = 1.75f, .max_speed = 2.0f};
-    rw_edit edit = {RW_EDIT_ADD_REPLICANT, .byte_count = 2, .replicant = {physique}};
-    REQUIRE(rw_world_apply(world, &edit, "\0", &error) == WALKER);
+    rw_world *world = empty_world();
+    add_box(world, RW_MOTION_STATIC, rw_v3(2.1f, 0, 1), rw_v3(0.1f, 9, 1));
+    add_box(world, RW_MOTION_STATIC, rw_v3(0, 0, -0.1f), rw_v3(9, 9, 0.1f));
+    add_person(world, false, (rw_vec3){0});
     return world;
 }
 

@@ -2,10 +2,9 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "require.h"
 #include "world/batch.h"
-#include "world/edit.h"
 #include "world/snapshot.h"
+#include "worlds.h"
 
 enum {
     WORLDS = 12,
@@ -27,29 +26,11 @@ typedef struct run {
     float depth[PIXELS];
 } run;
 
-static void add_box(rw_world *world, rw_motion motion, rw_vec3 centre, rw_vec3 half) {
-    rw_error error;
-    rw_body_def def = {motion, rw_pose_at(centre), 2.0f, {.friction = 0.6f}, .asleep = 0};
-    rw_piece piece = {rw_shape_plain(rw_box((rw_vec3){0}, half)),
-                      .flags = RW_PIECE_SOLID | RW_PIECE_SEEN_FROM_ABOVE};
-    REQUIRE(rw_scene_add(&world->scene, &def, &piece, 1, NULL, "", "", &error) != NULL);
-}
-
 static rw_world *make_original(void) {
-    rw_error error;
-    rw_assets *assets = rw_assets_create(&error);
-    rw_world *world = rw_world_create(assets, 0.01f, &error);
-    rw_assets_release(assets);
+    rw_world *world = empty_world();
     add_box(world, RW_MOTION_STATIC, rw_v3(0, 0, -0.1f), rw_v3(9, 9, 0.1f));
     for (int i = 0; i < WIDTH; i++) {
-        rw_replicant_def def = {
-            .physique = {.has_wheels = i == 0,
-                         .ability = {INFINITY, INFINITY, {1, 1}},
-                         .height = 1.75f,
-                         .max_speed = 2.0f,
-                         .chair = {0.65f, 1.04f, 0.3f, 0.48f, 90.0f, 40.0f, 60.0f}},
-            .position = {0, 2.0f * (float)i, 0}};
-        REQUIRE(rw_world_add_replicant(world, &def, "", &error));
+        add_person(world, i == 0, rw_v3(0, 2.0f * (float)i, 0));
         add_box(world, RW_MOTION_DYNAMIC, rw_v3(0.95f, 2.0f * (float)i, 0.3f),
                 rw_v3(0.15f, 0.2f, 0.2f));
     }
@@ -63,7 +44,7 @@ static void look(rw_batch *batch, run *out) {
         rw_pose down = {{1, 0, 4}, {1, 0, 0, 0}};
         cameras[i] = (rw_camera){0, -1, {down, SIDE, SIDE, 1.0f, 0.1f, 10.0f}, .cutaway = INFINITY};
     }
-    rw_shoot shoot = {cameras, WIDTH, SIDE, SIDE, {out->rgb, out->depth, out->ids}};
+    rw_shoot shoot = {cameras, WIDTH, SIDE, SIDE, {out->rgb, out->depth, .ids = out->ids}};
     REQUIRE(rw_batch_render(batch, 0, WORLDS, &shoot, &error));
     rw_batch_observe(
         batch, WIDTH,
