@@ -7,8 +7,6 @@
 #include "replicant/stance.h"
 #include "replicant/stops.h"
 
-#define EVERY_LAYER (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
-
 // No elbow folds so far that the wrist is nearer to the shoulder than this share of the arm.
 #define TIGHTEST_FOLD 0.3f
 
@@ -61,10 +59,6 @@ float rw_shortfall(const rw_replicant *replicant, int side, rw_vec3 wrist) {
     return rw_distance(wrist, rw_within_arms_reach(replicant, &trunk, side, allowed));
 }
 
-static void note_gap(void *least, const rw_contact *contact) {
-    *(float *)least = rw_min(*(float *)least, contact->gap.distance);
-}
-
 static rw_shape part_shape(const rw_replicant *replicant, const rw_posture *posture, int part) {
     // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it takes a side to be any integer
     return rw_shape_placed(posture->bones[rw_part_bone(part)], replicant->physique.shapes[part]);
@@ -79,7 +73,7 @@ static float clearance_of_parts(const rw_replicant *replicant, const rw_posture 
     }
     float least = RW_AMPLE_CLEARANCE;
     rw_physics_contacts(replicant->scene->physics, shapes, count, RW_AMPLE_CLEARANCE,
-                        rw_filter_for(EVERY_LAYER, replicant->id), note_gap, &least);
+                        rw_filter_for(RW_LAYERS_ALL, replicant->id), rw_note_least_gap, &least);
     return least;
 }
 
@@ -137,13 +131,12 @@ rw_clearance rw_clearance_at(const rw_replicant *replicant, int side, rw_waypoin
     if (grip->load != NULL) {
         rw_pose wrist = arm[RW_HAND];
         rw_load_contacts(replicant, side, rw_compose(replicant->base, wrist), RW_AMPLE_CLEARANCE,
-                         EVERY_LAYER, note_gap, &clearance.of[RW_LOAD_CLEARANCE]);
+                         RW_LAYERS_ALL, rw_note_least_gap, &clearance.of[RW_LOAD_CLEARANCE]);
         // Grown, since a route lets the hand itself brush the body, but not the load.
         rw_bounds bounds =
             rw_bounds_grow(rw_body_bounds(grip->load, rw_pose_at((rw_vec3){0})), 0.02f);
-        rw_vec3 centre = rw_bounds_centre(bounds);
-        rw_shape box = rw_shape_placed(rw_compose(wrist, grip->offset),
-                                       rw_box(centre, rw_sub(bounds.high, centre)));
+
+        rw_shape box = rw_shape_placed(rw_compose(wrist, grip->offset), rw_box_filling(bounds));
         clearance.of[RW_SELF_CLEARANCE] =
             rw_min(clearance.of[RW_SELF_CLEARANCE], clearance_from_self(replicant, &posture, &box));
     }

@@ -84,19 +84,12 @@ static float position_now(const rw_haul *haul) {
     return haul->from + haul->step * haul->done;
 }
 
-static void note_anyone(void *found, const rw_contact *contact) {
-    (void)contact;
-    *(bool *)found = true;
-}
-
 static bool would_hit_someone(const rw_replicant *replicant, const rw_body *body,
                               const rw_haul *haul) {
     float soon = haul->from + haul->step * rw_min(haul->done + 2.0f, last_knot(haul));
     rw_shape box = rw_shape_placed(rw_joint_pose_at(body->collider, soon), rw_solid_box(body));
-    bool found = false;
-    rw_physics_contacts(replicant->scene->physics, &box, 1, COURTESY,
-                        rw_filter_for(RW_LAYER_BASE, replicant->id), note_anyone, &found);
-    return found;
+    return rw_physics_is_near(replicant->scene->physics, &box, COURTESY,
+                              rw_filter_for(RW_LAYER_BASE, replicant->id));
 }
 
 static void advance(const rw_replicant *replicant, const rw_body *body, rw_haul *haul) {

@@ -135,11 +135,6 @@ static bool is_screened(const hauler *self, const knot *at, rw_vec3 shoulder, rw
            rw_physics_raycast(self->replicant->scene->physics, ray, filter, &hit);
 }
 
-static void note_any(void *found, const rw_contact *contact) {
-    (void)contact;
-    *(bool *)found = true;
-}
-
 // The head goes towards the palm by about as much as the arm alone falls short.
 static bool bumps_head(const hauler *self, const knot *at, rw_vec3 neck, rw_vec3 shoulder,
                        rw_vec3 palm) {
@@ -154,10 +149,9 @@ static bool bumps_head(const hauler *self, const knot *at, rw_vec3 neck, rw_vec3
     rw_shape ball = rw_sphere(head, HEAD_ROOM * scale);
     rw_shape box = rw_shape_placed(at->pose, rw_solid_box(self->body));
     rw_gap gap;
-    bool found = rw_shape_gap(&ball, &box, 0.0f, &gap);
-    rw_physics_contacts(self->replicant->scene->physics, &ball, 1, 0.0f,
-                        rw_filter_for(RW_LAYERS_FIXED, 0), note_any, &found);
-    return found;
+    return rw_shape_gap(&ball, &box, 0.0f, &gap) ||
+           rw_physics_is_near(self->replicant->scene->physics, &ball, 0.0f,
+                              rw_filter_for(RW_LAYERS_FIXED, 0));
 }
 
 static bool suits(hauler *self, const rw_haul *haul, const lane *way, int strides, int index) {

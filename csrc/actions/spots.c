@@ -67,11 +67,6 @@ static survey begin_survey(const rw_replicant *replicant, int side, rw_spots *sp
                     {0}};
 }
 
-static void note_crowding(void *crowded, const rw_contact *contact) {
-    (void)contact;
-    *(bool *)crowded = true;
-}
-
 // Keeps the cheapest, in order.
 static void offer(survey *found, rw_vec3 point, float cost) {
     rw_spots *spots = found->spots;
@@ -84,10 +79,8 @@ static void offer(survey *found, rw_vec3 point, float cost) {
     if (rw_collider_gap(found->replicant->hull, &load, EDGE_MARGIN, &gap)) {
         return;
     }
-    bool crowded = false;
-    rw_physics_contacts(found->replicant->scene->physics, &load, 1, 0.0f,
-                        rw_filter_for(RW_LAYERS_BODIES, found->replicant->id), note_crowding,
-                        &crowded);
+    bool crowded = rw_physics_is_near(found->replicant->scene->physics, &load, 0.0f,
+                                      rw_filter_for(RW_LAYERS_BODIES, found->replicant->id));
     cost += crowded ? CROWDED_COST : 0.0f;
     if (spots->count == RW_MAX_SPOTS && cost >= found->costs[RW_MAX_SPOTS - 1]) {
         return;

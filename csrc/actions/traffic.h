@@ -5,7 +5,7 @@
 #include "actions/driver.h"
 #include "nav/planner.h"
 
-// The running navigate_to or patrol of the replicant with this id, or NULL.
+// The running navigate_to, patrol, open or close of the replicant with this id, or NULL.
 const rw_action *rw_journey_of(const rw_driver *driver, rw_id id);
 
 // First come those that follow no route, then patrols that do not yield, navigate_to, and the other

@@ -158,14 +158,6 @@ static rw_mesh drawn_mesh_in(const rw_asset *asset) {
     return drawn;
 }
 
-static rw_bounds bounds_of_vertices(const rw_mesh *mesh) {
-    rw_bounds bounds = rw_bounds_empty();
-    for (int i = 0; i < mesh->vertex_count; i++) {
-        bounds = rw_bounds_with(bounds, mesh->vertices[i]);
-    }
-    return bounds;
-}
-
 static bool build_mesh(rw_asset *asset, rw_error *error) {
     bool has_solid = asset->counts[RW_SECTION_SOLID] > 0;
     bool has_coarse = asset->counts[RW_SECTION_COARSE] > 0;
@@ -188,7 +180,8 @@ static bool build_mesh(rw_asset *asset, rw_error *error) {
 
 static bool build_hull(rw_asset *asset, rw_error *error) {
     rw_mesh surface = mesh_in(asset, RW_SECTION_TRIANGLES);
-    asset->shape = rw_box((rw_vec3){0}, rw_bounds_reach(bounds_of_vertices(&surface)));
+    asset->shape = rw_box(
+        (rw_vec3){0}, rw_bounds_reach(rw_bounds_of_points(surface.vertices, surface.vertex_count)));
     asset->shape.kind = RW_SHAPE_HULL;
     asset->shape.hull = &asset->hull;
     return rw_hull_build(&surface, &asset->hull, error);
@@ -209,7 +202,7 @@ static bool build_skin(rw_asset *asset, rw_error *error) {
     *skin = drawn_mesh_in(asset);
     skin->influences = asset->sections[RW_SECTION_INFLUENCES];
     skin->parts = asset->sections[RW_SECTION_PARTS];
-    skin->bounds = bounds_of_vertices(skin);
+    skin->bounds = rw_bounds_of_points(skin->vertices, skin->vertex_count);
     bool is_sound = asset->counts[RW_SECTION_INFLUENCES] == skin->vertex_count &&
                     has_none_or(asset, RW_SECTION_PARTS, RW_SECTION_TRIANGLES);
     for (int i = 0; i < skin->vertex_count && is_sound; i++) {
@@ -361,8 +354,4 @@ const void *rw_asset_notes(const rw_asset *asset, size_t *size) {
 
 const rw_asset *rw_asset_member(const rw_asset *asset, int index) {
     return index >= 0 && index < asset->member_count ? asset->members[index] : NULL;
-}
-
-rw_asset *rw_asset_of_mesh(const rw_mesh *mesh) {
-    return (void *)((char *)mesh - offsetof(rw_asset, drawn));
 }

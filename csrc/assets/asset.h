@@ -69,7 +69,4 @@ const rw_mesh *rw_asset_skin(const rw_asset *asset);       // likewise
 const void *rw_asset_notes(const rw_asset *asset, size_t *size);
 const rw_asset *rw_asset_member(const rw_asset *asset, int index);
 
-// The asset that has a user's mesh.
-rw_asset *rw_asset_of_mesh(const rw_mesh *mesh);
-
 #endif

@@ -34,10 +34,7 @@ struct rw_assets {
 
 static rw_mesh make_mesh(const rw_vec3 *vertices, int vertex_count, const uint32_t *indices,
                          int triangle_count) {
-    rw_bounds bounds = rw_bounds_empty();
-    for (int i = 0; i < vertex_count; i++) {
-        bounds = rw_bounds_with(bounds, vertices[i]);
-    }
+    rw_bounds bounds = rw_bounds_of_points(vertices, vertex_count);
     return (rw_mesh){vertices, indices, vertex_count, triangle_count, .bounds = bounds};
 }
 

@@ -18,11 +18,6 @@ static frame blend(const frame *frames, rw_influence influence) {
     return sum;
 }
 
-static rw_vec3 turned(const rw_axes *axes, rw_vec3 vector) {
-    return rw_add_scaled(rw_add_scaled(rw_scale(axes->x, vector.x), axes->y, vector.y), axes->z,
-                         vector.z);
-}
-
 rw_bounds rw_skin_pose(const rw_mesh *mesh, float scale, const rw_pose *bones, rw_vec3 *vertices,
                        rw_vec3 *normals) {
     frame frames[RW_MAX_SKIN_BONES];
@@ -32,10 +27,11 @@ rw_bounds rw_skin_pose(const rw_mesh *mesh, float scale, const rw_pose *bones, r
     rw_bounds bounds = rw_bounds_empty();
     for (int i = 0; i < mesh->vertex_count; i++) {
         frame mixed = blend(frames, mesh->influences[i]);
-        vertices[i] = rw_add(mixed.origin, turned(&mixed.axes, rw_scale(mesh->vertices[i], scale)));
+        vertices[i] =
+            rw_add(mixed.origin, rw_along_axes(&mixed.axes, rw_scale(mesh->vertices[i], scale)));
         bounds = rw_bounds_with(bounds, vertices[i]);
         if (mesh->normals != NULL) {
-            rw_vec3 normal = turned(&mixed.axes, mesh->normals[i]);
+            rw_vec3 normal = rw_along_axes(&mixed.axes, mesh->normals[i]);
             normals[i] = rw_scale(normal, 1.0f / rw_max(rw_length(normal), 1e-12f));
         }
     }

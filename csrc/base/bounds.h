@@ -30,12 +30,6 @@ static inline rw_bounds rw_bounds_grow(rw_bounds bounds, float margin) {
     return grown;
 }
 
-// All that the box covers while it moves by `shift`.
-static inline rw_bounds rw_bounds_sweep(rw_bounds bounds, rw_vec3 shift) {
-    rw_bounds moved = {rw_add(bounds.low, shift), rw_add(bounds.high, shift)};
-    return rw_bounds_union(bounds, moved);
-}
-
 static inline rw_vec3 rw_bounds_centre(rw_bounds bounds) {
     return rw_lerp(bounds.low, bounds.high, 0.5f);
 }
@@ -49,6 +43,14 @@ static inline bool rw_bounds_overlap(const rw_bounds *a, const rw_bounds *b) {
 static inline rw_bounds rw_bounds_with(rw_bounds bounds, rw_vec3 point) {
     rw_bounds wider = {rw_min_each(bounds.low, point), rw_max_each(bounds.high, point)};
     return wider;
+}
+
+static inline rw_bounds rw_bounds_of_points(const rw_vec3 *points, int count) {
+    rw_bounds bounds = rw_bounds_empty();
+    for (int i = 0; i < count; i++) {
+        bounds = rw_bounds_with(bounds, points[i]);
+    }
+    return bounds;
 }
 
 // Half extents of the least box about the origin that holds them.

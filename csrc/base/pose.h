@@ -82,6 +82,12 @@ static inline rw_axes rw_quat_axes(rw_quat q) {
     return axes;
 }
 
+// The vector that has these parts along the axes.
+static inline rw_vec3 rw_along_axes(const rw_axes *axes, rw_vec3 parts) {
+    return rw_add_scaled(rw_add_scaled(rw_scale(axes->x, parts.x), axes->y, parts.y), axes->z,
+                         parts.z);
+}
+
 // Where the rotated +X axis points, seen from above.
 static inline float rw_quat_heading(rw_quat q) {
     rw_vec3 forward = rw_quat_axes(q).x;

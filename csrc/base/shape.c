@@ -4,6 +4,11 @@ rw_shape rw_box(rw_vec3 centre, rw_vec3 half) {
     return rw_primitive(RW_SHAPE_BOX, half, rw_pose_at(centre));
 }
 
+rw_shape rw_box_filling(rw_bounds bounds) {
+    rw_vec3 centre = rw_bounds_centre(bounds);
+    return rw_box(centre, rw_sub(bounds.high, centre));
+}
+
 rw_shape rw_sphere(rw_vec3 centre, float radius) {
     return rw_primitive(RW_SHAPE_SPHERE, rw_v3(radius, radius, radius), rw_pose_at(centre));
 }

@@ -94,6 +94,7 @@ extern "C" {
 #endif
 
 rw_shape rw_box(rw_vec3 centre, rw_vec3 half);
+rw_shape rw_box_filling(rw_bounds bounds);
 rw_shape rw_sphere(rw_vec3 centre, float radius);
 
 // `from` and `to` are the centres of a capsule's caps, and of a cylinder's faces.

@@ -13,13 +13,14 @@
 #include <xmmintrin.h>
 #endif
 
+#include "base/prefetch.h"
+
 // Waking a thread takes as long as several steps, so one looks this many times before it sleeps.
 #define SPINS 4000
-#define CACHE_LINE 64
 
 // Each thread begins with the same items in every run, which are then in its cache.
 typedef struct worker {
-    _Alignas(CACHE_LINE) atomic_int next;
+    _Alignas(RW_CACHE_LINE) atomic_int next;
     int end;
     int index;
     rw_pool *pool;
@@ -113,7 +114,7 @@ rw_pool *rw_pool_create(int thread_count, rw_error *error) {
         return NULL;
     }
     rw_pool *pool = calloc(1, sizeof *pool);
-    worker *workers = aligned_alloc(CACHE_LINE, (size_t)thread_count * sizeof *workers);
+    worker *workers = aligned_alloc(RW_CACHE_LINE, (size_t)thread_count * sizeof *workers);
     if (pool == NULL || workers == NULL) {
         free(pool);
         free(workers);

@@ -66,9 +66,6 @@ typedef struct rw_hand_rig {
 // A hand in proportion to the skeleton's arm. This is a replicant's.
 rw_hand_rig rw_hand_rig_of(const rw_skeleton *skeleton, int side);
 
-// The same hand at any scale.
-rw_hand_rig rw_hand_rig_default(int side, float scale);
-
 // From where each joint that is `given` rests, measured from the wrist. The hand may point any way
 // and its fingers may be bent. Refuses bones of no length, a palm of no width, and a finger that
 // lacks its knuckle. With none given, it is rw_hand_rig_of.

@@ -45,7 +45,7 @@ const char *rw_hand_joint_name(int joint) {
     return names[joint];
 }
 
-rw_hand_rig rw_hand_rig_default(int side, float scale) {
+static rw_hand_rig usual_rig(int side, float scale) {
     rw_hand_rig rig = {.side = side, .scale = scale};
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         rw_finger_rig *scaled = &rig.fingers[finger];
@@ -61,7 +61,7 @@ rw_hand_rig rw_hand_rig_default(int side, float scale) {
 
 rw_hand_rig rw_hand_rig_of(const rw_skeleton *skeleton, int side) {
     float arm = rw_limb_length(skeleton, rw_bone_of(side, RW_UPPER_ARM));
-    return rw_hand_rig_default(side, arm / REFERENCE_ARM);
+    return usual_rig(side, arm / REFERENCE_ARM);
 }
 
 // A rig's joints as a left hand's.
@@ -188,7 +188,7 @@ bool rw_hand_rig_from_joints(rw_hand_rig *rig, const rw_skeleton *skeleton, int 
     if (!level_palm(&hand, error)) {
         return false;
     }
-    *rig = rw_hand_rig_default(side, scale);
+    *rig = usual_rig(side, scale);
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         if (has_finger(&hand, finger)) {
             measure_finger(&hand, finger, &rig->fingers[finger]);

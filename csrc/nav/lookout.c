@@ -14,7 +14,7 @@ typedef struct lookout {
     const rw_station *stations;
     rw_outline outlines[RW_MAX_LOOKS][RW_MAX_FOOTPRINT_PARTS];
     float room;
-    rw_sighting sighting;
+    rw_obstruction obstruction;
     rw_precedence *right_of_way;
     const void *context;
 } lookout;
@@ -43,9 +43,9 @@ float rw_room_at(const rw_traveller *traveller, rw_station station, float limit)
 }
 
 static void note_blocking(lookout *look, const rw_feature *feature, float allowed) {
-    for (int i = 1; i < look->sighting.index; i++) {
+    for (int i = 1; i < look->obstruction.index; i++) {
         if (gap_at(look, feature, i, BLOCKED) < allowed) {
-            look->sighting = (rw_sighting){i, feature->id};
+            look->obstruction = (rw_obstruction){i, feature->id};
         }
     }
 }
@@ -76,9 +76,9 @@ static void note_feature(void *context, const rw_feature *feature) {
     }
 }
 
-rw_sighting rw_look_along(const rw_traveller *traveller, rw_station *stations, int count,
-                          rw_precedence *right_of_way, const void *context) {
-    lookout look = {traveller, stations, .sighting = {count, 0}, right_of_way, context};
+rw_obstruction rw_look_along(const rw_traveller *traveller, rw_station *stations, int count,
+                             rw_precedence *right_of_way, const void *context) {
+    lookout look = {traveller, stations, .obstruction = {count, 0}, right_of_way, context};
     rw_traveller alone = *traveller;
     alone.crowd = NULL;
     look.room = rw_room_at(&alone, stations[0], 0.0f);
@@ -97,5 +97,5 @@ rw_sighting rw_look_along(const rw_traveller *traveller, rw_station *stations, i
     }
     rw_visit_features(traveller, middle, radius + traveller->reach + BLOCKED, highest, note_feature,
                       &look);
-    return look.sighting;
+    return look.obstruction;
 }

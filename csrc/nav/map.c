@@ -131,7 +131,7 @@ static const rw_patch *district_of(rw_map *map, const rw_patch_key *tile) {
     bool is_new = district == NULL;
     district = is_new ? add_patch(map, &key) : district;
     if (is_new && district != NULL) {
-        const int cells = DISTRICT_SIDE * RW_TILE_SIDE;
+        const int cells = DISTRICT_SIDE * RW_MAP_TILE_SIDE;
         float radius = 0.5f * (float)cells * CELL_DIAGONAL + map->traveller.reach + MOST_ROOM;
         rw_visit_features(&map->traveller, centre_of(&key, cells), radius,
                           ((float)key.band + 0.5f) * BAND_HEIGHT, keep_feature,
@@ -202,8 +202,9 @@ static rw_patch *add_tile(rw_map *map, const rw_patch_key *key) {
         rw_map_lack_memory(map);
         return NULL;
     }
-    const float half = 0.5f * RW_TILE_SIDE * RW_CELL_SIZE;
-    const rw_outline square = {centre_of(key, RW_TILE_SIDE), {1.0f, 0.0f}, .half = {half, half}};
+    const float half = 0.5f * RW_MAP_TILE_SIDE * RW_CELL_SIZE;
+    const rw_outline square = {
+        centre_of(key, RW_MAP_TILE_SIDE), {1.0f, 0.0f}, .half = {half, half}};
     tile->neighbours = all;
     tile->level = tile->lowest = INFINITY;
     tile->highest = -INFINITY;
@@ -215,8 +216,8 @@ static rw_patch *add_tile(rw_map *map, const rw_patch_key *key) {
 }
 
 static rw_patch_key key_of(int column, int row, float level) {
-    return (rw_patch_key){divided_down(column, RW_TILE_SIDE), divided_down(row, RW_TILE_SIDE),
-                          .band = band_of(level)};
+    return (rw_patch_key){divided_down(column, RW_MAP_TILE_SIDE),
+                          divided_down(row, RW_MAP_TILE_SIDE), .band = band_of(level)};
 }
 
 static rw_patch *tile_of(rw_map *map, int column, int row, float level) {
@@ -283,8 +284,8 @@ static void nudge(const rw_patch *tile, const rw_feature *nearest, rw_cell *cell
 }
 
 static int place_in_tile(const rw_patch *tile, int column, int row) {
-    return (row - tile->key.row * RW_TILE_SIDE) * RW_TILE_SIDE + column -
-           tile->key.column * RW_TILE_SIDE;
+    return (row - tile->key.row * RW_MAP_TILE_SIDE) * RW_MAP_TILE_SIDE + column -
+           tile->key.column * RW_MAP_TILE_SIDE;
 }
 
 rw_cell *rw_map_cell(rw_map *map, int column, int row, float level) {

@@ -8,8 +8,8 @@
 #define RW_CELL_SIZE 0.1f
 
 // A tile has this many cells along a side.
-#define RW_TILE_SIDE 8
-#define RW_TILE_CELLS (RW_TILE_SIDE * RW_TILE_SIDE)
+#define RW_MAP_TILE_SIDE 8
+#define RW_TILE_CELLS (RW_MAP_TILE_SIDE * RW_MAP_TILE_SIDE)
 
 typedef struct rw_cell {
     int number;      // the map's for it, from 1; 0 until it is first asked for

@@ -30,17 +30,10 @@ bool rw_find_level(const rw_traveller *traveller, rw_vec3 point, float depth, un
     return true;
 }
 
-static void note_any(void *found, const rw_contact *contact) {
-    (void)contact;
-    *(bool *)found = true;
-}
-
 static bool is_buried(const rw_traveller *traveller, rw_vec3 point, unsigned layers) {
     rw_shape probe = rw_sphere(point, 0.0f);
-    bool found = false;
-    rw_physics_contacts(traveller->replicant->scene->physics, &probe, 1, 0.0f,
-                        rw_filter_for(layers, 0), note_any, &found);
-    return found;
+    return rw_physics_is_near(traveller->replicant->scene->physics, &probe, 0.0f,
+                              rw_filter_for(layers, 0));
 }
 
 bool rw_find_level_under(const rw_traveller *traveller, rw_vec3 point, float *level) {

@@ -70,9 +70,9 @@ void rebuild(btDbvt &tree) {
 } // namespace
 
 void Broadphase::reserve(size_t count, rw_layer newest) {
-    if (stack.size() <= count) {
+    if (queue.size() < 2 * count) {
         found.reserve(2 * count);
-        stack.resize(2 * count);
+        queue.resize(4 * count);
     }
     if (newest == RW_LAYER_BASE && vicinities.size() == vicinities.capacity()) {
         vicinities.reserve(2 * vicinities.size() + 1);

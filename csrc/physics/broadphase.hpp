@@ -10,6 +10,7 @@
 
 #include <array>
 
+#include "base/prefetch.h"
 #include "physics/collider.hpp"
 
 namespace rw {
@@ -93,24 +94,31 @@ private:
         std::array<rw_collider *, capacity> colliders; // all whose leaves overlap the region
     };
 
+    // Level by level, so that many nodes and colliders can be on their way from memory at once.
     template <typename Test, typename Visit>
     void descend(const Tree &tree, const Test &test, const Visit &visit) {
-        const btDbvtNode **const bottom = stack.data(), **top = bottom;
+        const btDbvtNode **const first = queue.data(), **end = first, **leaves_end = first;
         if (tree.nodes.m_root != nullptr) {
-            *top++ = tree.nodes.m_root;
+            *end++ = tree.nodes.m_root;
         }
-        while (top != bottom) {
-            const btDbvtNode *node = *--top;
+        for (const btDbvtNode **next = first; next != end; next++) {
+            const btDbvtNode *node = *next;
             if (!test({to_quad(node->volume.Mins()), to_quad(node->volume.Maxs())})) {
                 continue;
             }
             if (node->isinternal()) {
-                *top++ = node->childs[0];
-                *top++ = node->childs[1];
+                for (const btDbvtNode *child : node->childs) {
+                    rw_prefetch(child, sizeof *child);
+                    *end++ = child;
+                }
             } else {
-                visit(static_cast<rw_collider *>(node->data));
+                rw_prefetch(node->data, RW_CACHE_LINE);
+                *leaves_end++ = node;
             }
         }
+        std::for_each(first, leaves_end, [&](const btDbvtNode *leaf) {
+            visit(static_cast<rw_collider *>(leaf->data));
+        });
     }
 
     template <typename Test>
@@ -142,7 +150,7 @@ private:
     std::vector<Vicinity> vicinities;
     size_t latest = 0; // the vicinity to try first, as replicants take their turns in order
     std::vector<rw_collider *> found;
-    std::vector<const btDbvtNode *> stack;
+    std::vector<const btDbvtNode *> queue; // with room for every node of a tree
     std::array<Tree, 3> trees{{{RW_LAYERS_FIXED, {}},
                                {RW_LAYER_DYNAMIC | RW_LAYER_LIMB, {}},
                                {RW_LAYER_BASE | RW_LAYER_LIMB, {}}}};

@@ -23,6 +23,13 @@ struct Contact {
     bool struck;
 };
 
+// Slower meetings than this are not impacts and do not bounce, so that things come to rest.
+constexpr float slowest_impact = 0.25f;
+
+inline bool is_impact(const Contact &contact, size_t point) {
+    return contact.impulses[point] > 0 && contact.closing[point] > slowest_impact;
+}
+
 } // namespace rw
 
 #endif

@@ -53,7 +53,8 @@ auto rank(const rw_collider &collider, size_t shape) {
                            !collider.is_dynamic(), rw_dot(it.half, it.half), collider.key);
 }
 
-rw_vec3 relative_velocity(const rw_collider *first, const rw_collider *second, rw_vec3 point) {
+[[gnu::always_inline]] inline rw_vec3 relative_velocity(const rw_collider *first,
+                                                        const rw_collider *second, rw_vec3 point) {
     return rw_sub(first->velocity_at(point), second->velocity_at(point));
 }
 
@@ -158,7 +159,7 @@ void search_around(rw_collider &collider) {
         return;
     }
     const unsigned layers =
-        collider.layer == RW_LAYER_LIMB ? unsigned{RW_LAYER_DYNAMIC} : all_layers;
+        collider.layer == RW_LAYER_LIMB ? unsigned{RW_LAYER_DYNAMIC} : unsigned{RW_LAYERS_ALL};
     const Bounds region = collider.bounds.grown(touch_distance);
     for (rw_collider *other : collider.physics->broadphase.within(region, layers, collider.owner)) {
         if (other->searched || !meet(collider, *other) || !add_contacts(collider, *other)) {

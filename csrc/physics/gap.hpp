@@ -47,6 +47,11 @@ inline rw_gap placed(const rw_pose &frame, rw_gap gap) {
     return {gap.distance, rw_rotate(frame.rotation, gap.normal), rw_transform(frame, gap.point)};
 }
 
+// How much GJK rounds corners. Bullet's default of 4 cm changes what touches what.
+inline float rounding_of(rw_vec3 half) {
+    return rw_min(0.001f, 0.25f * rw_min(half.x, rw_min(half.y, half.z)));
+}
+
 // By GJK and EPA, for any two convex shapes in one frame.
 bool gap_by_search(const rw_shape &first, const rw_shape &second, rw_gap &gap);
 

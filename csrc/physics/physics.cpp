@@ -89,7 +89,7 @@ void rw_physics_destroy(rw_physics *physics) {
     }
     const std::unique_ptr<rw_physics> owned(physics);
     const auto everywhere = [](const rw::Bounds & /*bounds*/) { return true; };
-    for (rw_collider *collider : physics->broadphase.search(everywhere, rw::all_layers)) {
+    for (rw_collider *collider : physics->broadphase.search(everywhere, RW_LAYERS_ALL)) {
         const std::unique_ptr<rw_collider> leftover(collider);
     }
 }

@@ -29,6 +29,7 @@ typedef enum rw_layer {
 
 #define RW_LAYERS_FIXED (RW_LAYER_STATIC | RW_LAYER_KINEMATIC)
 #define RW_LAYERS_BODIES (RW_LAYERS_FIXED | RW_LAYER_DYNAMIC)
+#define RW_LAYERS_ALL (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
 
 typedef struct rw_material {
     float friction;           // a pair uses the geometric mean
@@ -122,6 +123,13 @@ void rw_physics_prefetch(const rw_physics *physics);
 // later step does.
 void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count, float margin,
                          rw_filter filter, rw_contact_visitor *visit, void *context);
+
+// Whether that would visit any.
+bool rw_physics_is_near(rw_physics *physics, const rw_shape *shape, float margin, rw_filter filter);
+
+// A visitor that keeps the least of their distances in a float.
+void rw_note_least_gap(void *least, const rw_contact *contact);
+
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit);
 
 // Visits each shape whose box overlaps the region, likewise.

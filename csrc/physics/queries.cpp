@@ -61,26 +61,6 @@ struct Batch {
     }
 };
 
-bool cast(rw_physics &physics, const rw_ray &ray, const rw_filter &filter, rw_hit &hit) {
-    const OnRay on_ray(ray);
-    bool found = false;
-    for (const rw_collider *collider :
-         physics.broadphase.search(on_ray.region, on_ray, filter.layers, filter.owner)) {
-        for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
-            const Bounds &bounds = collider->shape_bounds[shape];
-            float distance = 0;
-            rw_vec3 normal{};
-            if (on_ray(bounds) && passes(filter, *collider, bounds) &&
-                rw_shape_raycast(&collider->shapes[shape], ray, &distance, &normal) &&
-                (!found || distance < hit.distance)) {
-                hit = {distance, normal, surface_of(*collider, shape)};
-                found = true;
-            }
-        }
-    }
-    return found;
-}
-
 } // namespace
 } // namespace rw
 
@@ -115,15 +95,52 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
     }
 }
 
+bool rw_physics_is_near(rw_physics *physics, const rw_shape *shape, float margin,
+                        rw_filter filter) {
+    bool is_near = false;
+    const auto note = [](void *found, const rw_contact *) { *static_cast<bool *>(found) = true; };
+    rw_physics_contacts(physics, shape, 1, margin, filter, note, &is_near);
+    return is_near;
+}
+
+void rw_note_least_gap(void *least, const rw_contact *contact) {
+    float &distance = *static_cast<float *>(least);
+    distance = rw_min(distance, contact->gap.distance);
+}
+
 bool rw_physics_raycast(rw_physics *physics, rw_ray ray, rw_filter filter, rw_hit *hit) {
-    return rw::cast(*physics, ray, filter, *hit);
+    const rw::OnRay on_ray(ray);
+    bool found = false;
+    for (const rw_collider *collider :
+         physics->broadphase.search(on_ray.region, on_ray, filter.layers, filter.owner)) {
+        for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
+            const rw::Bounds &bounds = collider->shape_bounds[shape];
+            float distance = 0;
+            rw_vec3 normal{};
+            if (on_ray(bounds) && rw::passes(filter, *collider, bounds) &&
+                rw_shape_raycast(&collider->shapes[shape], ray, &distance, &normal) &&
+                (!found || distance < hit->distance)) {
+                *hit = {distance, normal, rw::surface_of(*collider, shape)};
+                found = true;
+            }
+        }
+    }
+    return found;
 }
 
 void rw_physics_shapes_within(rw_physics *physics, rw_bounds region, rw_filter filter,
                               rw_surface_visitor *visit, void *context) {
     const rw::Bounds whole{rw::to_quad(region.low), rw::to_quad(region.high)};
-    for (const rw_collider *collider :
-         physics->broadphase.within(whole, filter.layers, filter.owner)) {
+    const auto &colliders = physics->broadphase.within(whole, filter.layers, filter.owner);
+    // Such a region holds much that no step reads, and that has therefore left the cache.
+    for (const rw_collider *collider : colliders) {
+        rw_prefetch(&collider->shapes, sizeof collider->shapes + sizeof collider->shape_bounds);
+    }
+    for (const rw_collider *collider : colliders) {
+        rw_prefetch(collider->shape_bounds.data(), collider->shapes.size() * sizeof(rw::Bounds));
+        rw_prefetch(collider->shapes.data(), collider->shapes.size() * sizeof(rw_shape));
+    }
+    for (const rw_collider *collider : colliders) {
         for (size_t shape = 0; shape < collider->shapes.size(); shape++) {
             const rw::Bounds &bounds = collider->shape_bounds[shape];
             if (whole.overlaps(bounds) && rw::passes(filter, *collider, bounds)) {

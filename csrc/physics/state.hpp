@@ -7,8 +7,6 @@
 
 namespace rw {
 
-constexpr unsigned all_layers = RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB;
-
 // Shapes this close are touching.
 constexpr float touch_distance = 0.004f;
 

@@ -142,7 +142,7 @@ void shorten_moves(rw_physics &physics) {
     scratch.fractions.assign(scratch.fast.size(), 1.0f);
     for (size_t i = 0; i < scratch.fast.size(); i++) {
         const rw_collider &collider = *scratch.fast[i];
-        for (const rw_collider *other : physics.broadphase.within(collider.bounds, all_layers)) {
+        for (const rw_collider *other : physics.broadphase.within(collider.bounds, RW_LAYERS_ALL)) {
             if (other != &collider && meet(collider, *other)) {
                 scratch.fractions[i] =
                     rw_min(scratch.fractions[i], free_fraction_past(collider, *other));

@@ -86,11 +86,6 @@ static void find_on_shape(const rw_canvas *canvas, const rw_draw_item *item, int
     }
 }
 
-static rw_vec3 turned(const rw_axes *axes, rw_vec3 vector) {
-    return rw_add_scaled(rw_add_scaled(rw_scale(axes->x, vector.x), axes->y, vector.y), axes->z,
-                         vector.z);
-}
-
 static gradient dot_with_rays(const rw_canvas *canvas, rw_vec3 vector) {
     float pixel_size = (float)canvas->pixel_size;
     return (gradient){vector.x * pixel_size, vector.y * pixel_size, vector.z};
@@ -108,9 +103,9 @@ typedef struct seen_triangle {
 static seen_triangle see_triangle(const rw_canvas *canvas, const rw_mesh *mesh, int index,
                                   const camera_transform *transform) {
     rw_triangle own = rw_mesh_triangle(mesh, index);
-    rw_vec3 first = rw_add(turned(&transform->axes, own.corners[0]), transform->centre);
-    rw_vec3 to_second = turned(&transform->axes, rw_sub(own.corners[1], own.corners[0]));
-    rw_vec3 to_third = turned(&transform->axes, rw_sub(own.corners[2], own.corners[0]));
+    rw_vec3 first = rw_add(rw_along_axes(&transform->axes, own.corners[0]), transform->centre);
+    rw_vec3 to_second = rw_along_axes(&transform->axes, rw_sub(own.corners[1], own.corners[0]));
+    rw_vec3 to_third = rw_along_axes(&transform->axes, rw_sub(own.corners[2], own.corners[0]));
     rw_vec3 normal = rw_cross(to_second, to_third);
     rw_vec3 inverse = rw_scale(normal, 1.0f / rw_dot(normal, normal));
     rw_vec3 second = rw_cross(to_third, inverse), third = rw_cross(inverse, to_second);
@@ -134,9 +129,9 @@ static void find_mesh_normal(const rw_draw_item *item, const rw_mesh *mesh,
     rw_axes axes = normal_axes_of(item);
     rw_vec3 corners[3], flat = rw_scale(seen->cross, 1.0f / rw_length(seen->cross));
     for (int i = 0; i < 3; i++) {
-        corners[i] =
-            turned(&axes, rw_scale(mesh->normals != NULL ? mesh->normals[seen->indices[i]] : flat,
-                                   seen->side));
+        corners[i] = rw_along_axes(
+            &axes,
+            rw_scale(mesh->normals != NULL ? mesh->normals[seen->indices[i]] : flat, seen->side));
         corners[i] = rw_normalize_or(corners[i], rw_unit_axis(2));
     }
     facet->normal[0] = between(seen, corners[0].x, corners[1].x, corners[2].x);

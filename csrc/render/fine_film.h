@@ -16,7 +16,7 @@
 #define RW_BLOCK_WIDTH (4 * RW_PATTERN_SIDE)
 #define RW_BLOCK_HEIGHT (2 * RW_PATTERN_SIDE)
 
-typedef enum rw_layer {
+typedef enum rw_film_layer {
     // The surface at each pixel's centre.
     RW_LAYER_DEPTH,
     RW_LAYER_NORMAL,
@@ -32,7 +32,7 @@ typedef enum rw_layer {
     RW_LAYER_COUNT = RW_LAYER_SPECULAR + 3,
     // The sum of its samples, once what the rays found is no longer needed.
     RW_LAYER_SUM = RW_LAYER_AMBIENT
-} rw_layer;
+} rw_film_layer;
 
 #define RW_FINDINGS (RW_LAYER_DIFFUSE - RW_LAYER_AMBIENT)
 

@@ -4,10 +4,9 @@
 
 #include "assets/skin.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "render/fine_film.h"
 #include "render/lamps.h"
-
-#define CACHE_LINE 64
 
 // Sharper mipmaps than this begin to shimmer when the camera moves.
 #define FAST_BLUR 0.8f
@@ -74,7 +73,7 @@ static bool reserve_tiles(rw_renderer *renderer, int count, rw_error *error) {
     }
     rw_canvas *canvas = &renderer->canvas;
     free_tiles(canvas);
-    canvas->tiles = aligned_alloc(CACHE_LINE, (size_t)count * sizeof *canvas->tiles);
+    canvas->tiles = aligned_alloc(RW_CACHE_LINE, (size_t)count * sizeof *canvas->tiles);
     canvas->backdrops = calloc((size_t)count + RW_LANES, sizeof *canvas->backdrops);
     canvas->places = malloc((size_t)count * sizeof *canvas->places);
     bool allocated = canvas->tiles != NULL && canvas->backdrops != NULL && canvas->places != NULL;

@@ -2,6 +2,8 @@
 #ifndef RW_REPLICANT_REPLICANT_H
 #define RW_REPLICANT_REPLICANT_H
 
+#include <string.h>
+
 #include "replicant/control.h"
 #include "replicant/gait_state.h"
 #include "replicant/physique.h"
@@ -119,7 +121,10 @@ static inline rw_pose rw_wrist(const rw_replicant *replicant, int side) {
 
 static inline bool rw_replicant_check_control(const rw_replicant *replicant,
                                               const rw_control *control, rw_error *error) {
-    return rw_control_check(control, rw_has_wheels(replicant), replicant->scene->clip_count, error);
+    // Most records are the one that the latest step obeyed, which is valid.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bytes only lead to the check
+    return memcmp(control, &replicant->command, sizeof *control) == 0 ||
+           rw_control_check(control, rw_has_wheels(replicant), replicant->scene->clip_count, error);
 }
 
 // Checks its input, and refuses a place inside something that blocks it. The library has its

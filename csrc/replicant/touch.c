@@ -3,8 +3,6 @@
 #include "replicant/ground.h"
 #include "replicant/stops.h"
 
-#define ALL_LAYERS (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
-
 #define EASED_OUT 0.0012f
 
 typedef struct feeler {
@@ -118,7 +116,7 @@ static void feel_load(feeler *feel, int side) {
     const rw_body *load = replicant->grips[side].load;
     feel->part = rw_part_of(side, RW_HAND);
     rw_load_contacts(replicant, side, rw_replicant_part_pose(replicant, feel->part),
-                     RW_TOUCH_DISTANCE, ALL_LAYERS, feel_with_load, feel);
+                     RW_TOUCH_DISTANCE, RW_LAYERS_ALL, feel_with_load, feel);
     rw_vec3 centre = rw_collider_pose(load->collider).position;
     for (int i = 0; i < replicant->physique.shape_count; i++) {
         const rw_shape *shape = &replicant->shapes[i];
@@ -137,7 +135,7 @@ static void feel_load(feeler *feel, int side) {
 static void find_touches(rw_replicant *replicant) {
     feeler feel = {replicant, told_velocity(replicant), 0};
     replicant->touches.count = 0;
-    rw_filter filter = rw_filter_for(ALL_LAYERS, replicant->id);
+    rw_filter filter = rw_filter_for(RW_LAYERS_ALL, replicant->id);
     filter.ground_height = replicant->base.position.z + replicant->physique.step_height;
     rw_physics_contacts(replicant->scene->physics, replicant->shapes,
                         replicant->physique.shape_count, RW_TOUCH_DISTANCE, filter, feel_with_part,

@@ -86,18 +86,19 @@ static bool find_shape(rw_body *body, const rw_piece *piece, const rw_library *l
     return rw_check_pose(shape->pose, error) && rw_library_add(&body->assets, asset, error);
 }
 
-static bool find_texture(rw_body *body, const rw_piece *piece, const rw_library *library,
-                         rw_error *error) {
+static bool check_look(const rw_piece *piece, rw_error *error) {
     if (piece->form < 0 || piece->form >= RW_FORM_COUNT) {
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no form %d", piece->form);
     }
     if (piece->finish < 0 || piece->finish >= RW_FINISH_COUNT) {
         return RW_FAIL(error, RW_ERROR_INVALID, "there is no finish %d", piece->finish);
     }
-    if (piece->texture_size != 0.0f &&
-        !rw_check_range(piece->texture_size, 1e-3f, 1e3f, "texture_size", "m", error)) {
-        return false;
-    }
+    return piece->texture_size == 0.0f ||
+           rw_check_range(piece->texture_size, 1e-3f, 1e3f, "texture_size", "m", error);
+}
+
+static bool find_texture(rw_body *body, const rw_piece *piece, const rw_library *library,
+                         rw_error *error) {
     uint64_t digest = rw_digest_in(piece->texture);
     if (digest == 0) {
         return true;
@@ -115,6 +116,7 @@ static bool find_shapes(rw_body *body, const rw_library *library, rw_error *erro
         rw_shape *shape = &body->shapes[i];
         bool is_solid = (body->pieces[i].flags & RW_PIECE_SOLID) != 0;
         if (!find_shape(body, &body->pieces[i], library, shape, error) ||
+            !check_look(&body->pieces[i], error) ||
             !find_texture(body, &body->pieces[i], library, error)) {
             return false;
         }

@@ -149,8 +149,7 @@ rw_shape rw_solid_box(const rw_body *body) {
             bounds = rw_bounds_union(bounds, rw_shape_bounds(&body->shapes[i]));
         }
     }
-    rw_vec3 centre = rw_bounds_centre(bounds);
-    return rw_box(centre, rw_sub(bounds.high, centre));
+    return rw_box_filling(bounds);
 }
 
 float rw_leverage_of(const rw_body *body) {

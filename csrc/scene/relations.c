@@ -56,7 +56,7 @@ rw_id rw_find_support(const rw_scene *scene, const rw_body *body) {
     rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
     bool is_fixed = body->motion == RW_MOTION_KINEMATIC;
     search best = {scene, rw_bounds_centre(bounds), is_fixed, 0, INFINITY, INFINITY};
-    rw_shape whole = rw_box(best.middle, rw_sub(bounds.high, best.middle));
+    rw_shape whole = rw_box_filling(bounds);
     int count = 0;
     const rw_shape *shapes = rw_collider_shapes(body->collider, &count);
     bool is_still = is_fixed || rw_collider_asleep(body->collider);

@@ -26,7 +26,7 @@ typedef struct rw_coach {
     int side;
     rw_route route;
     float along, waited;          // the share of it that is done, and seconds held up there
-    rw_vec3 spot;                 // for the load's underside, in the world
+    rw_vec3 spot;                 // for the load's underside, from the target's position
     bool has_home[RW_SIDE_COUNT]; // a place to carry a load, instead of the ready one
     rw_vec3 homes[RW_SIDE_COUNT];
 } rw_coach;

@@ -98,8 +98,7 @@ static void meet_shape(void *context, const rw_surface *surface) {
         meet(sweep, &outline);
         return;
     }
-    rw_vec3 centre = rw_bounds_centre(sweep->region);
-    rw_shape region = rw_box(centre, rw_sub(sweep->region.high, centre));
+    rw_shape region = rw_box_filling(sweep->region);
     region.pose = rw_relative(shape->pose, region.pose);
     sweep->mesh_pose = shape->pose;
     rw_mesh_visit(shape->mesh->coarse, rw_shape_bounds(&region), meet_triangle, sweep);

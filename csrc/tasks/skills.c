@@ -11,6 +11,8 @@
 // Seconds to wait for other replicants, before the policy is asked again.
 #define PATIENCE 5.0f
 
+// These match the defaults of the Python methods, but are the tasks' own: a task must play the same
+// way if those change.
 rw_action_def rw_usual_action(const rw_replicant *replicant, int kind) {
     bool rolls = rw_has_wheels(replicant), turns = kind == RW_TURN_BY;
     bool moves = kind == RW_MOVE_BY || turns || kind == RW_NAVIGATE_TO;

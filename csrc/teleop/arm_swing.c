@@ -54,17 +54,17 @@ void rw_arm_swing_rewind(rw_arm_swing *rig) {
     rw_start_fade(rig, RW_REASON_MANUAL);
 }
 
-static void place(rw_arm_swing *rig, const rw_site *site) {
-    rw_guard_reset(&rig->guard, site, rw_add(rig->position, rig->offset));
+static void place(rw_arm_swing *rig, const rw_surroundings *around) {
+    rw_guard_reset(&rig->guard, around, rw_add(rig->position, rig->offset));
     float floor = rig->guard.knows_ground ? rig->guard.ground : rig->position.z;
     rw_vec3 here = rw_v3(rig->guard.head.x, rig->guard.head.y, floor);
-    rw_stand_at(rig, site, here);
+    rw_stand_at(rig, around, here);
     rig->trail.count = 0;
     rw_trail_add(&rig->trail, &rig->settings, here);
     rig->is_placed = true;
 }
 
-static void follow_ground(rw_arm_swing *rig, const rw_site *site, float dt) {
+static void follow_ground(rw_arm_swing *rig, const rw_surroundings *around, float dt) {
     if (!rig->guard.is_over_ground) {
         return;
     }
@@ -72,27 +72,27 @@ static void follow_ground(rw_arm_swing *rig, const rw_site *site, float dt) {
     float height = rw_window_mean(&rig->heights, 0.0f);
     rw_vec3 head = rw_v3(rig->guard.head.x, rig->guard.head.y, height + rig->offset.z);
     // Going over a drop, it stays up until the head will clear the edge.
-    bool grazes = height < rig->position.z && rw_meets_wall(&rig->guard, site, head);
+    bool grazes = height < rig->position.z && rw_meets_wall(&rig->guard, around, head);
     if (rw_follows_ground(rig) && !grazes) {
         rig->position.z = height;
     }
 }
 
 // Whether swinging has just resumed a step away from the height that the rig was left at.
-static bool needs_resync(const rw_arm_swing *rig, const rw_site *site, bool swinging) {
+static bool needs_resync(const rw_arm_swing *rig, const rw_surroundings *around, bool swinging) {
     return swinging && !rig->was_swinging && rig->settings.height_only_while_swinging &&
            rw_follows_ground(rig) && rig->guard.knows_ground &&
-           rw_step_fault(site, rig->guard.ground - rig->position.z) != RW_REASON_NONE;
+           rw_step_fault(around, rig->guard.ground - rig->position.z) != RW_REASON_NONE;
 }
 
 // How far swinging moves the rig in this tick.
-static rw_vec3 swing_move(rw_arm_swing *rig, const rw_site *site, float dt) {
+static rw_vec3 swing_move(rw_arm_swing *rig, const rw_surroundings *around, float dt) {
     if (rig->fade.phase != RW_FADE_NONE) {
         return (rw_vec3){0};
     }
-    float distance = rw_swing_travel(&rig->swing, &rig->settings, site->scale, dt);
+    float distance = rw_swing_travel(&rig->swing, &rig->settings, around->scale, dt);
     bool swinging = rw_is_swinging(&rig->swing, &rig->settings);
-    if (needs_resync(rig, site, swinging)) {
+    if (needs_resync(rig, around, swinging)) {
         rw_start_fade(rig, RW_REASON_HEIGHT_RESYNC);
         distance = 0.0f;
     }
@@ -100,22 +100,22 @@ static rw_vec3 swing_move(rw_arm_swing *rig, const rw_site *site, float dt) {
     return rw_scale(rw_rotate(rw_quat_from_heading(rig->heading), rig->swing.direction), distance);
 }
 
-static void tick(rw_arm_swing *rig, const rw_site *site, float dt) {
+static void tick(rw_arm_swing *rig, const rw_surroundings *around, float dt) {
     const rw_swing_settings *settings = &rig->settings;
     if (rw_fade_update(&rig->fade, settings, dt)) {
-        rw_jump_in_the_dark(rig, site);
+        rw_jump_in_the_dark(rig, around);
     }
-    rw_vec3 move = swing_move(rig, site, dt);
+    rw_vec3 move = swing_move(rig, around, dt);
     if (rig->fade.phase == RW_FADE_OUT) {
         return;
     }
     rig->tokens = rw_min(rig->tokens + settings->bucket_refill * dt, settings->bucket_capacity);
-    if (rw_move_or_correct(rig, site, move, dt)) {
-        follow_ground(rig, site, dt);
+    if (rw_move_or_correct(rig, around, move, dt)) {
+        follow_ground(rig, around, dt);
     }
 }
 
-static void run_ticks(rw_arm_swing *rig, const rw_site *site, rw_vec3 offset, float dt) {
+static void run_ticks(rw_arm_swing *rig, const rw_surroundings *around, rw_vec3 offset, float dt) {
     if (rig->fade.phase == RW_FADE_NONE) {
         rig->reason = RW_REASON_NONE;
         rig->response = RW_RESPONSE_NONE;
@@ -124,7 +124,7 @@ static void run_ticks(rw_arm_swing *rig, const rw_site *site, rw_vec3 offset, fl
     int count = rw_tick_count(dt);
     for (int i = 1; i <= count; i++) {
         rig->offset = i < count ? rw_lerp(before, offset, (float)i / (float)count) : offset;
-        tick(rig, site, dt / (float)count);
+        tick(rig, around, dt / (float)count);
     }
     if (rig->guard.is_trapped && rig->reason == RW_REASON_NONE) {
         rig->reason = RW_REASON_HEAD;
@@ -147,18 +147,19 @@ bool rw_arm_swing_update(rw_arm_swing *rig, rw_physics *physics, rw_id ignored,
     if (!rig->head.known) {
         return true;
     }
-    rw_site site = {physics, settings, ignored, settings->scale_with_rig ? rig->scale : 1.0f};
+    rw_surroundings around = {physics, settings, ignored,
+                              settings->scale_with_rig ? rig->scale : 1.0f};
     rw_vec3 offset =
         rw_scale(rw_rotate(rw_quat_from_heading(rig->heading), rig->head.position), rig->scale);
     if (!rig->is_placed) {
         rig->offset = offset;
-        place(rig, &site);
+        place(rig, &around);
     }
     if (!tracked->head_tracked || dt > RW_LONGEST_FRAME) {
         rw_swing_drop(&rig->swing);
     }
     if (dt > 0.0f) {
-        run_ticks(rig, &site, offset, rw_min(dt, RW_LONGEST_FRAME));
+        run_ticks(rig, &around, offset, rw_min(dt, RW_LONGEST_FRAME));
     }
     return true;
 }

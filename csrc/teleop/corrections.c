@@ -28,8 +28,8 @@ static rw_vec3 place_of_guard(const rw_arm_swing *rig) {
                  guard->knows_ground ? guard->ground : rig->position.z);
 }
 
-static bool is_safe(const rw_arm_swing *rig, const rw_site *site, rw_vec3 place) {
-    return rw_is_safe_place(site, head_over(rig, place), place.z);
+static bool is_safe(const rw_arm_swing *rig, const rw_surroundings *around, rw_vec3 place) {
+    return rw_is_safe_place(around, head_over(rig, place), place.z);
 }
 
 // Slides the rig so that the head is where the guard let it get to.
@@ -38,9 +38,9 @@ static void hold_head(rw_arm_swing *rig) {
     rig->position.y = rig->guard.head.y - rig->offset.y;
 }
 
-void rw_stand_at(rw_arm_swing *rig, const rw_site *site, rw_vec3 place) {
+void rw_stand_at(rw_arm_swing *rig, const rw_surroundings *around, rw_vec3 place) {
     rw_vec3 head = head_over(rig, place);
-    rw_guard_reset(&rig->guard, site, head);
+    rw_guard_reset(&rig->guard, around, head);
     hold_head(rig);
     rig->position.z = rw_follows_ground(rig) ? place.z : rig->position.z;
     rig->heights.count = 0;
@@ -62,7 +62,7 @@ static void leave_footprint(rw_arm_swing *rig, float duration) {
 }
 
 // Where the head was `age` ago, or the nearest safe place before that.
-static bool find_footprint(const rw_arm_swing *rig, const rw_site *site, float age,
+static bool find_footprint(const rw_arm_swing *rig, const rw_surroundings *around, float age,
                            rw_vec3 *place) {
     const rw_footprint *prints = rig->footprints;
     int older = 0;
@@ -75,7 +75,7 @@ static bool find_footprint(const rw_arm_swing *rig, const rw_site *site, float a
         *place =
             rw_lerp(newer->place, *place, (age - newer->age) / (prints[older].age - newer->age));
     }
-    while (!is_safe(rig, site, *place)) {
+    while (!is_safe(rig, around, *place)) {
         if (older == rig->footprint_count) {
             return false;
         }
@@ -86,12 +86,12 @@ static bool find_footprint(const rw_arm_swing *rig, const rw_site *site, float a
 
 // The checkpoint that a rewind aims at if that is still safe, or else an older one, or else a newer
 // one; -1 if none is.
-static int find_checkpoint(const rw_arm_swing *rig, const rw_site *site) {
+static int find_checkpoint(const rw_arm_swing *rig, const rw_surroundings *around) {
     const rw_trail *trail = &rig->trail;
     int target = rw_trail_target(trail, &rig->settings);
     for (int tried = target; tried < target + trail->count; tried++) {
         int checkpoint = tried < trail->count ? tried : target - 1 - (tried - trail->count);
-        if (is_safe(rig, site, trail->checkpoints[checkpoint])) {
+        if (is_safe(rig, around, trail->checkpoints[checkpoint])) {
             return checkpoint;
         }
     }
@@ -105,13 +105,13 @@ void rw_start_fade(rw_arm_swing *rig, rw_reason reason) {
     rig->response = RW_RESPONSE_REWIND;
 }
 
-void rw_jump_in_the_dark(rw_arm_swing *rig, const rw_site *site) {
+void rw_jump_in_the_dark(rw_arm_swing *rig, const rw_surroundings *around) {
     bool resyncs = rig->reason == RW_REASON_HEIGHT_RESYNC;
-    int checkpoint = resyncs ? -1 : find_checkpoint(rig, site);
+    int checkpoint = resyncs ? -1 : find_checkpoint(rig, around);
     rw_vec3 place =
         checkpoint >= 0 ? rw_trail_go_back(&rig->trail, checkpoint) : place_of_guard(rig);
     rig->position.z = resyncs ? place.z : rig->position.z;
-    rw_stand_at(rig, site, place);
+    rw_stand_at(rig, around, place);
 }
 
 static rw_response response_to(const rw_swing_settings *settings, rw_reason reason) {
@@ -135,14 +135,14 @@ static bool pay(rw_arm_swing *rig, float dt) {
     return can_pay;
 }
 
-static bool push_back(rw_arm_swing *rig, const rw_site *site, float dt) {
+static bool push_back(rw_arm_swing *rig, const rw_surroundings *around, float dt) {
     rw_vec3 place, contact = rig->guard.head;
-    if (!find_footprint(rig, site, rig->was_swinging ? UNDONE : dt, &place) || !pay(rig, dt)) {
+    if (!find_footprint(rig, around, rig->was_swinging ? UNDONE : dt, &place) || !pay(rig, dt)) {
         return false;
     }
-    float gap = rw_length(rw_horizontal(rw_sub(contact, place))) + 2.0f * rw_guard_stride(site);
+    float gap = rw_length(rw_horizontal(rw_sub(contact, place))) + 2.0f * rw_guard_stride(around);
     gap = rw_max(gap, rig->held_gap);
-    rw_stand_at(rig, site, place);
+    rw_stand_at(rig, around, place);
     rw_swing_halt(&rig->swing);
     rig->held_at = place;
     rig->held_gap = gap;
@@ -150,49 +150,51 @@ static bool push_back(rw_arm_swing *rig, const rw_site *site, float dt) {
     return true;
 }
 
-static void correct(rw_arm_swing *rig, const rw_site *site, rw_reason reason, float dt) {
+static void correct(rw_arm_swing *rig, const rw_surroundings *around, rw_reason reason, float dt) {
     hold_head(rig);
     if (rig->fade.phase == RW_FADE_IN || (rig->guard.is_trapped && reason == RW_REASON_HEAD)) {
         return; // holding the head back is enough
     }
     rig->reason = reason;
-    if (response_to(&rig->settings, reason) == RW_RESPONSE_PUSH_BACK && push_back(rig, site, dt)) {
+    if (response_to(&rig->settings, reason) == RW_RESPONSE_PUSH_BACK &&
+        push_back(rig, around, dt)) {
         return;
     }
-    if (find_checkpoint(rig, site) >= 0 || is_safe(rig, site, place_of_guard(rig))) {
+    if (find_checkpoint(rig, around) >= 0 || is_safe(rig, around, place_of_guard(rig))) {
         rw_start_fade(rig, reason);
     } else {
         // No rewind would help, so this place is accepted and the person can walk out of it.
-        rw_stand_at(rig, site, place_of_guard(rig));
+        rw_stand_at(rig, around, place_of_guard(rig));
     }
 }
 
 // Whether the move heads for what the rig was just pushed back from.
-static rw_reason fault_ahead(rw_arm_swing *rig, const rw_site *site, rw_vec3 move, float dt) {
+static rw_reason fault_ahead(rw_arm_swing *rig, const rw_surroundings *around, rw_vec3 move,
+                             float dt) {
     rw_guard trial = rig->guard;
     float drift = rw_length(rw_horizontal(rw_sub(trial.head, rig->held_at)));
-    if (!rig->was_swinging || drift > 2.0f * rw_guard_stride(site)) {
+    if (!rig->was_swinging || drift > 2.0f * rw_guard_stride(around)) {
         rig->held_gap = 0.0f;
     }
-    if (rig->held_gap == 0.0f || rw_length(move) < PRESSING_SPEED * site->scale * dt) {
+    if (rig->held_gap == 0.0f || rw_length(move) < PRESSING_SPEED * around->scale * dt) {
         return RW_REASON_NONE;
     }
     rw_vec3 ahead = rw_add_scaled(trial.head, rw_normalize_or(move, move), rig->held_gap);
-    return rw_guard_advance(&trial, site, ahead, NULL);
+    return rw_guard_advance(&trial, around, ahead, NULL);
 }
 
-bool rw_move_or_correct(rw_arm_swing *rig, const rw_site *site, rw_vec3 move, float dt) {
+bool rw_move_or_correct(rw_arm_swing *rig, const rw_surroundings *around, rw_vec3 move, float dt) {
     rw_vec3 from = rig->guard.head, to = rw_add(rw_add(rig->position, move), rig->offset);
-    rw_reason fault = fault_ahead(rig, site, move, dt);
+    rw_reason fault = fault_ahead(rig, around, move, dt);
     if (fault == RW_REASON_NONE) {
-        fault = rw_guard_advance(&rig->guard, site, to, &rig->trail);
+        fault = rw_guard_advance(&rig->guard, around, to, &rig->trail);
     }
     float gone = rw_length(rw_horizontal(rw_sub(rig->guard.head, from)));
     if (gone > 1e-6f) {
         leave_footprint(rig, dt * gone / rw_max(rw_length(rw_horizontal(rw_sub(to, from))), gone));
     }
     if (fault != RW_REASON_NONE) {
-        correct(rig, site, fault, dt);
+        correct(rig, around, fault, dt);
         return false;
     }
     rig->position = rw_add(rig->position, move);

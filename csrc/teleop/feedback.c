@@ -42,11 +42,6 @@ void rw_feel(rw_operator_frame *frame, int side, bool held_rim) {
     hand->held = held;
 }
 
-static void note_nearest(void *context, const rw_contact *contact) {
-    float *nearest = context;
-    *nearest = rw_min(*nearest, contact->gap.distance);
-}
-
 static float wall_fade(const rw_replicant *replicant, rw_vec3 eyes) {
     // The replicant's own head is always on this side of a wall.
     rw_vec3 head = replicant->posture.bones[RW_BONE_HEAD].position;
@@ -56,8 +51,8 @@ static float wall_fade(const rw_replicant *replicant, rw_vec3 eyes) {
     rw_shape point = rw_sphere(eyes, 0.0f);
     float nearest = INFINITY, scale = replicant->physique.scale;
     rw_physics_contacts(replicant->scene->physics, &point, 1, FADE_STARTS * scale,
-                        rw_filter_for(rw_limb_layers(replicant) & RW_LAYERS_FIXED, 0), note_nearest,
-                        &nearest);
+                        rw_filter_for(rw_limb_layers(replicant) & RW_LAYERS_FIXED, 0),
+                        rw_note_least_gap, &nearest);
     return 1.0f - rw_ease(nearest, FADE_ENDS * scale, FADE_STARTS * scale);
 }
 

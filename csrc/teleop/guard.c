@@ -18,15 +18,15 @@ typedef struct ground_hit {
     rw_vec3 normal;
 } ground_hit;
 
-static rw_filter filter_of(const rw_site *site, int32_t layers) {
-    return rw_filter_for((unsigned)layers, site->ignored);
+static rw_filter filter_of(const rw_surroundings *around, int32_t layers) {
+    return rw_filter_for((unsigned)layers, around->ignored);
 }
 
-static ground_hit look_down(const rw_site *site, rw_vec3 head) {
-    rw_ray ray = {head, {0, 0, -1}, site->settings->ray_length * site->scale};
+static ground_hit look_down(const rw_surroundings *around, rw_vec3 head) {
+    rw_ray ray = {head, {0, 0, -1}, around->settings->ray_length * around->scale};
     rw_hit hit;
-    if (!rw_physics_raycast(site->physics, ray, filter_of(site, site->settings->ground_layers),
-                            &hit)) {
+    if (!rw_physics_raycast(around->physics, ray,
+                            filter_of(around, around->settings->ground_layers), &hit)) {
         return (ground_hit){.found = false};
     }
     return (ground_hit){true, head.z - hit.distance, hit.normal};
@@ -45,12 +45,12 @@ static void note_wall(void *context, const rw_contact *contact) {
 }
 
 // How deep the head goes into any wall on its way between two points.
-static float wall_depth(const rw_site *site, rw_vec3 from, rw_vec3 to) {
-    const rw_swing_settings *settings = site->settings;
+static float wall_depth(const rw_surroundings *around, rw_vec3 from, rw_vec3 to) {
+    const rw_swing_settings *settings = around->settings;
     rw_shape swept = rw_distance(from, to) > 1e-4f ? rw_capsule(from, to, settings->head_radius)
                                                    : rw_sphere(to, settings->head_radius);
     wall_search search = {rw_cos(settings->wall_angle) + 1e-6f, 0.0f};
-    rw_physics_contacts(site->physics, &swept, 1, 0.0f, filter_of(site, settings->wall_layers),
+    rw_physics_contacts(around->physics, &swept, 1, 0.0f, filter_of(around, settings->wall_layers),
                         note_wall, &search);
     return search.depth;
 }
@@ -64,24 +64,24 @@ static bool checks_angles(const rw_swing_settings *settings) {
     return !settings->preventions_paused && !settings->angle_preventions_paused;
 }
 
-static bool is_in_wall(const rw_site *site, rw_vec3 head) {
-    return wall_depth(site, head, head) > 0.0f;
+static bool is_in_wall(const rw_surroundings *around, rw_vec3 head) {
+    return wall_depth(around, head, head) > 0.0f;
 }
 
-void rw_guard_reset(rw_guard *guard, const rw_site *site, rw_vec3 head) {
-    ground_hit ground = look_down(site, head);
+void rw_guard_reset(rw_guard *guard, const rw_surroundings *around, rw_vec3 head) {
+    ground_hit ground = look_down(around, head);
     *guard = (rw_guard){.head = head,
                         .knows_ground = ground.found,
                         .is_over_ground = ground.found,
                         .ground = ground.height,
-                        .is_trapped = checks_walls(site->settings) && is_in_wall(site, head),
+                        .is_trapped = checks_walls(around->settings) && is_in_wall(around, head),
                         .mark = {head.x, head.y, ground.height},
                         .mark_is_ground = ground.found};
 }
 
-rw_reason rw_step_fault(const rw_site *site, float rise) {
-    const rw_swing_settings *settings = site->settings;
-    if (!checks_angles(settings) || fabsf(rise) < settings->max_step * site->scale - STEP_GRACE) {
+rw_reason rw_step_fault(const rw_surroundings *around, float rise) {
+    const rw_swing_settings *settings = around->settings;
+    if (!checks_angles(settings) || fabsf(rise) < settings->max_step * around->scale - STEP_GRACE) {
         return RW_REASON_NONE;
     }
     if (rise > 0.0f) {
@@ -90,21 +90,21 @@ rw_reason rw_step_fault(const rw_site *site, float rise) {
     return settings->prevent_falling ? RW_REASON_STEP_DOWN : RW_REASON_NONE;
 }
 
-bool rw_is_safe_place(const rw_site *site, rw_vec3 head, float floor) {
-    ground_hit ground = look_down(site, head);
-    return !(checks_walls(site->settings) && is_in_wall(site, head)) &&
-           !(ground.found && rw_step_fault(site, ground.height - floor) != RW_REASON_NONE);
+bool rw_is_safe_place(const rw_surroundings *around, rw_vec3 head, float floor) {
+    ground_hit ground = look_down(around, head);
+    return !(checks_walls(around->settings) && is_in_wall(around, head)) &&
+           !(ground.found && rw_step_fault(around, ground.height - floor) != RW_REASON_NONE);
 }
 
-bool rw_meets_wall(const rw_guard *guard, const rw_site *site, rw_vec3 to) {
-    if (!checks_walls(site->settings)) {
+bool rw_meets_wall(const rw_guard *guard, const rw_surroundings *around, rw_vec3 to) {
+    if (!checks_walls(around->settings)) {
         return false;
     }
     if (!guard->is_trapped) {
-        return wall_depth(site, guard->head, to) > 0.0f;
+        return wall_depth(around, guard->head, to) > 0.0f;
     }
     rw_vec3 from = rw_v3(guard->head.x, guard->head.y, to.z);
-    return wall_depth(site, to, to) > wall_depth(site, from, from) + 1e-5f;
+    return wall_depth(around, to, to) > wall_depth(around, from, from) + 1e-5f;
 }
 
 // The ground between two checks, in radians.
@@ -172,41 +172,43 @@ static bool is_unsafe_slope(const rw_swing_settings *settings, slopes ground, fl
            (settings->skip_wall_walk_checkpoints && is_on_wall);
 }
 
-static void save_checkpoint(const rw_guard *guard, const rw_site *site, slopes ground,
+static void save_checkpoint(const rw_guard *guard, const rw_surroundings *around, slopes ground,
                             rw_trail *trail) {
     float latest = trail->checkpoints[0].z, floor = guard->knows_ground ? guard->ground : latest;
-    if (!is_unsafe_slope(site->settings, ground, floor - latest) &&
-        !is_in_wall(site, guard->head)) {
-        rw_trail_add(trail, site->settings, rw_v3(guard->head.x, guard->head.y, floor));
+    if (!is_unsafe_slope(around->settings, ground, floor - latest) &&
+        !is_in_wall(around, guard->head)) {
+        rw_trail_add(trail, around->settings, rw_v3(guard->head.x, guard->head.y, floor));
     }
 }
 
-static float spacing_of(const rw_site *site) {
-    return site->settings->checkpoint_spacing * site->scale;
+static float spacing_of(const rw_surroundings *around) {
+    return around->settings->checkpoint_spacing * around->scale;
 }
 
 static float distance_from_mark(const rw_guard *guard, rw_vec3 head) {
     return rw_length(rw_horizontal(rw_sub(head, guard->mark)));
 }
 
-static rw_reason take_piece(rw_guard *guard, const rw_site *site, rw_vec3 to, rw_trail *trail) {
-    if (rw_meets_wall(guard, site, to)) {
+static rw_reason take_piece(rw_guard *guard, const rw_surroundings *around, rw_vec3 to,
+                            rw_trail *trail) {
+    if (rw_meets_wall(guard, around, to)) {
         return RW_REASON_HEAD;
     }
-    ground_hit ground = look_down(site, to);
+    ground_hit ground = look_down(around, to);
     rw_reason fault = ground.found && guard->knows_ground
-                          ? rw_step_fault(site, ground.height - guard->ground)
+                          ? rw_step_fault(around, ground.height - guard->ground)
                           : RW_REASON_NONE;
-    bool is_due = distance_from_mark(guard, to) >= 0.99f * spacing_of(site);
+    bool is_due = distance_from_mark(guard, to) >= 0.99f * spacing_of(around);
     slopes slope = is_due ? slopes_to(guard, to, ground) : (slopes){0};
     if (fault == RW_REASON_NONE && is_due) {
-        fault = slope_fault(guard, site->settings, slope);
+        fault = slope_fault(guard, around->settings, slope);
     }
     if (fault != RW_REASON_NONE) {
         return fault;
     }
     guard->head = to;
-    guard->is_trapped = guard->is_trapped && checks_walls(site->settings) && is_in_wall(site, to);
+    guard->is_trapped =
+        guard->is_trapped && checks_walls(around->settings) && is_in_wall(around, to);
     guard->is_over_ground = ground.found;
     guard->knows_ground |= ground.found;
     guard->ground = ground.found ? ground.height : guard->ground;
@@ -215,26 +217,27 @@ static rw_reason take_piece(rw_guard *guard, const rw_site *site, rw_vec3 to, rw
         guard->mark_is_ground = ground.found;
     }
     if (is_due && trail != NULL) {
-        save_checkpoint(guard, site, slope, trail);
+        save_checkpoint(guard, around, slope, trail);
     }
     return RW_REASON_NONE;
 }
 
-float rw_guard_stride(const rw_site *site) {
-    return STRIDE * site->scale;
+float rw_guard_stride(const rw_surroundings *around) {
+    return STRIDE * around->scale;
 }
 
-rw_reason rw_guard_advance(rw_guard *guard, const rw_site *site, rw_vec3 to, rw_trail *trail) {
+rw_reason rw_guard_advance(rw_guard *guard, const rw_surroundings *around, rw_vec3 to,
+                           rw_trail *trail) {
     rw_vec3 from = guard->head;
-    float length = rw_length(rw_horizontal(rw_sub(to, from))), spacing = spacing_of(site);
+    float length = rw_length(rw_horizontal(rw_sub(to, from))), spacing = spacing_of(around);
     float shortest = rw_max(0.02f * spacing, length / MOST_PIECES), gone = 0.0f;
     rw_reason fault = RW_REASON_NONE;
     do {
         // A piece ends where a check is due, so the checks fall in the same places at any rate.
         float until_check = spacing - distance_from_mark(guard, guard->head);
-        gone += rw_max(rw_min(rw_guard_stride(site), until_check), shortest);
+        gone += rw_max(rw_min(rw_guard_stride(around), until_check), shortest);
         fault =
-            take_piece(guard, site, gone < length ? rw_lerp(from, to, gone / length) : to, trail);
+            take_piece(guard, around, gone < length ? rw_lerp(from, to, gone / length) : to, trail);
     } while (fault == RW_REASON_NONE && gone < length);
     return fault;
 }

@@ -18,12 +18,12 @@ typedef enum rw_reason {
 } rw_reason;
 
 // What the checks are made against.
-typedef struct rw_site {
+typedef struct rw_surroundings {
     rw_physics *physics;
     const rw_swing_settings *settings;
     rw_id ignored; // a body, or a replicant with what it holds; or 0
     float scale;   // of the settings that go with the rig's size
-} rw_site;
+} rw_surroundings;
 
 typedef struct rw_guard {
     rw_vec3 head; // the latest place that passed
@@ -39,23 +39,24 @@ typedef struct rw_guard {
 } rw_guard;
 
 // Starts afresh at `head`, with no checks.
-void rw_guard_reset(rw_guard *guard, const rw_site *site, rw_vec3 head);
+void rw_guard_reset(rw_guard *guard, const rw_surroundings *around, rw_vec3 head);
 
 // Moves the guard's head towards `to`, saving checkpoints on `trail` unless that is NULL. It stops
 // short of the first thing that is prevented, and says what that was.
-rw_reason rw_guard_advance(rw_guard *guard, const rw_site *site, rw_vec3 to, rw_trail *trail);
+rw_reason rw_guard_advance(rw_guard *guard, const rw_surroundings *around, rw_vec3 to,
+                           rw_trail *trail);
 
 // Whether a wall that counts is in the way of the guard's head.
-bool rw_meets_wall(const rw_guard *guard, const rw_site *site, rw_vec3 to);
+bool rw_meets_wall(const rw_guard *guard, const rw_surroundings *around, rw_vec3 to);
 
 // Whether a change in the ground's height is a step that is prevented, and which.
-rw_reason rw_step_fault(const rw_site *site, float rise);
+rw_reason rw_step_fault(const rw_surroundings *around, float rise);
 
 // Whether a head could be put here without being corrected at once, over ground that is still
 // near the height `floor`.
-bool rw_is_safe_place(const rw_site *site, rw_vec3 head, float floor);
+bool rw_is_safe_place(const rw_surroundings *around, rw_vec3 head, float floor);
 
 // The longest piece that a move is cut into, in metres.
-float rw_guard_stride(const rw_site *site);
+float rw_guard_stride(const rw_surroundings *around);
 
 #endif

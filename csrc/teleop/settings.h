@@ -40,7 +40,6 @@ typedef enum rw_turning {
 // ArmSwinger counted in ticks of this many seconds. Longer frames are cut into them.
 #define RW_TICK (1.0f / 90.0f)
 #define RW_DEGREE (RW_PI / 180.0f)
-#define RW_LAYERS_ALL (RW_LAYERS_BODIES | RW_LAYER_BASE | RW_LAYER_LIMB)
 #define RW_MAX_CHECKPOINTS 128
 #define RW_MAX_CURVE_POINTS 33
 

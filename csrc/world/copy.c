@@ -23,7 +23,7 @@ static bool add_body(rw_world *world, const rw_body_record *record, rw_body_mode
 static bool add_replicant(rw_world *world, rw_id id, const rw_physique_def *physique,
                           const char *name, const rw_library *library, rw_error *error) {
     world->scene.next_id = id;
-    return rw_world_add_replicant_with(
+    return rw_world_add_replicant(
         world, &(rw_replicant_def){.physique = *physique, .anywhere = true}, name, library, error);
 }
 

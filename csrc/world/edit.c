@@ -40,8 +40,8 @@ static bool make_room_for_replicant(rw_world *world, rw_error *error) {
     return drivers != NULL;
 }
 
-bool rw_world_add_replicant_with(rw_world *world, const rw_replicant_def *def, const char *name,
-                                 const rw_library *library, rw_error *error) {
+bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
+                            const rw_library *library, rw_error *error) {
     if (!make_room_for_replicant(world, error)) {
         return false;
     }
@@ -64,7 +64,7 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload,
         return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, library, name,
                             category, error) != NULL;
     }
-    return rw_world_add_replicant_with(world, &edit->replicant, name, library, error);
+    return rw_world_add_replicant(world, &edit->replicant, name, library, error);
 }
 
 static void remove_replicant(rw_world *world, int place) {

@@ -91,12 +91,7 @@ rw_id rw_world_apply_with(rw_world *world, const rw_edit *edit, const void *payl
 bool rw_edit_joint(rw_scene *scene, rw_body *body, const rw_edit *edit, rw_error *error);
 
 // What the edit that adds a replicant does, for a world that is being copied.
-bool rw_world_add_replicant_with(rw_world *world, const rw_replicant_def *def, const char *name,
-                                 const rw_library *library, rw_error *error);
-
-static inline bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def,
-                                          const char *name, rw_error *error) {
-    return rw_world_add_replicant_with(world, def, name, NULL, error);
-}
+bool rw_world_add_replicant(rw_world *world, const rw_replicant_def *def, const char *name,
+                            const rw_library *library, rw_error *error);
 
 #endif
