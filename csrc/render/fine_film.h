@@ -18,18 +18,18 @@
 
 typedef enum rw_film_layer {
     // The surface at each pixel's centre.
-    RW_LAYER_DEPTH,
-    RW_LAYER_NORMAL,
-    RW_LAYER_SHEEN = RW_LAYER_NORMAL + 3,
+    RW_LAYER_DEPTH = 0,
+    RW_LAYER_NORMAL = 1,
+    RW_LAYER_SHEEN = 4,
     // What its own rays found: the shares of each light that reach it, and what it reflects.
-    RW_LAYER_AMBIENT,
-    RW_LAYER_LAMPS = RW_LAYER_AMBIENT + 3,
-    RW_LAYER_REFLECTION = RW_LAYER_LAMPS + 3,
-    RW_LAYER_SUN = RW_LAYER_REFLECTION + 3,
+    RW_LAYER_AMBIENT = 5,
+    RW_LAYER_LAMPS = 8,
+    RW_LAYER_REFLECTION = 11,
+    RW_LAYER_SUN = 14,
     // The light that its colour is multiplied by, and the light that is added to that.
-    RW_LAYER_DIFFUSE,
-    RW_LAYER_SPECULAR = RW_LAYER_DIFFUSE + 3,
-    RW_LAYER_COUNT = RW_LAYER_SPECULAR + 3,
+    RW_LAYER_DIFFUSE = 15,
+    RW_LAYER_SPECULAR = 18,
+    RW_LAYER_COUNT = 21,
     // The sum of its samples, once what the rays found is no longer needed.
     RW_LAYER_SUM = RW_LAYER_AMBIENT
 } rw_film_layer;
