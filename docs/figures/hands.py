@@ -1,4 +1,4 @@
-"""Draws docs/images/hands.png, and given recorded poses, hands_retargeted.png."""
+"""Draws docs/images/hands.jpg, and given recorded poses, hands_retargeted.jpg."""
 
 import argparse
 import json
@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from mannequin import rod
 from PIL import Image, ImageDraw, ImageFont
+from replicants import floor, save
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from rollwalk.actions.fingers import Fingers
 
-IMAGES = Path(__file__).parents[1] / "images"
-SIDE, OVERSAMPLING = 180, 3
+SIDE = 200
 RED, WOOD, BLUE = (0.85, 0.2, 0.15), (0.75, 0.58, 0.4), (0.35, 0.5, 0.75)
 RECORDED = ("pinch", "asl 8", "asl 6", "asl o", "love", "asl a")
 CHAINS = [[1, 2, 3, 4, 5], *([1, *range(first, first + 5)] for first in (6, 11, 16, 21))]
@@ -24,9 +24,8 @@ Strip = list[Image.Image]
 
 
 def photograph(camera: rw.Camera, caption: str) -> Image.Image:
-    # The camera does not smooth edges, so it draws large and the picture is shrunk.
-    camera.size = (OVERSAMPLING * SIDE, OVERSAMPLING * SIDE)
-    picture = Image.fromarray(camera.render().rgb).resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+    camera.size, camera.quality = (SIDE, SIDE), "high"
+    picture = Image.fromarray(camera.render().rgb)
     ImageDraw.Draw(picture).text((5, 3), caption, "black", ImageFont.load_default(13))
     return picture
 
@@ -40,8 +39,7 @@ def close_up(world: rw.World, wrist: np.ndarray, eye: Sequence[float], caption: 
 def holding_out(
     wrist: Sequence[float], fingers: Sequence[float], palm: Sequence[float], height: float = 1.75
 ) -> rw.Replicant:
-    world = rw.World()
-    world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(1, 1, 1))
+    world = floor()
     walker = rw.Replicant(world, height=height)
     turn = Rotation.align_vectors([fingers, palm], [(0, -1, 0), (0, 0, -1)], (np.inf, 1))[0]
     walker.set_targets(right_hand=(*np.multiply(wrist, height / 1.75), *turn.as_quat()))
@@ -99,17 +97,12 @@ def retargeted(poses: dict[str, np.ndarray]) -> list[Strip]:
     return strips
 
 
-def save(name: str, strips: list[Strip]) -> None:
-    sheet = Image.fromarray(np.vstack([np.hstack(strip) for strip in strips]))
-    sheet.quantize(250, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("poses", nargs="?", type=Path, help="Handy.js's right hand, as JSON")
     path = parser.parse_args().poses
-    save("hands.png", shapes())
+    save("hands.jpg", shapes())
     if path:
         entries = json.loads(path.read_text())
         recorded = {entry["name"]: np.array(entry["joints_mm"]) / 1000 for entry in entries}
-        save("hands_retargeted.png", retargeted(recorded))
+        save("hands_retargeted.jpg", retargeted(recorded))

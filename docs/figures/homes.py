@@ -1,6 +1,5 @@
 """Draws docs/images/homes.jpg: generated homes from above, and at eye level."""
 
-import math
 from pathlib import Path
 
 import numpy as np
@@ -12,27 +11,25 @@ import rollwalk as rw
 IMAGES = Path(__file__).parents[1] / "images"
 # Seed, rooms and whether it is accessible.
 HOMES = [(1, 3, True), (5, 6, True), (12, 8, True), (2, 2, False), (9, 5, False), (7, 8, False)]
-WIDTH = 800
+WIDTH = 450
 
 
 def from_above(world: rw.World) -> NDArray[np.uint8]:
     rw.WheelchairReplicant(world, *world.start)
-    corners = np.concatenate([room.polygon for room in world.rooms])
-    x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    fov = 2 * math.atan((np.ptp(corners, axis=0).max() + 2.2) / 2 / 30)
-    camera = rw.Camera(world, (x, y - 9, 29), (x, y, 0.5), (WIDTH, WIDTH), fov, near=5, cutaway=1.9)
-    return camera.render().rgb
+    return rw.Camera.overhead(world, (WIDTH, WIDTH * 4 // 5), quality="high").render().rgb
 
 
 def at_eye_level(world: rw.World, room: rw.Room) -> NDArray[np.uint8]:
     """From the corner that shows the most things."""
     middle = room.polygon.mean(axis=0)
     places = [corner + 0.3 * np.sign(middle - corner) for corner in room.polygon]
-    frames = [
-        rw.Camera(world, (*place, 1.6), (*middle, 0.9), (WIDTH, WIDTH * 2 // 3), 1.1).render()
+    cameras = [
+        rw.Camera(world, (*place, 1.6), (*middle, 0.9), (WIDTH, WIDTH * 2 // 3), 1.1)
         for place in places
     ]
-    return max(frames, key=lambda frame: len(np.unique(frame.segmentation))).rgb
+    best = max(cameras, key=lambda camera: len(np.unique(camera.render().segmentation)))
+    best.quality = "high"
+    return best.render().rgb
 
 
 if __name__ == "__main__":
@@ -43,4 +40,4 @@ if __name__ == "__main__":
         for home, room in ((0, 0), (4, 0), (4, 3))
     ]
     sheet = Image.fromarray(np.vstack([np.hstack(row) for row in (plans[:3], plans[3:], views)]))
-    sheet.reduce(2).save(IMAGES / "homes.jpg", quality=80, optimize=True)
+    sheet.save(IMAGES / "homes.jpg", quality=86, optimize=True)

@@ -1,16 +1,12 @@
-"""Draws docs/images/joints.png: a rider pulls a door open and pushes one, and a walker a drawer."""
+"""Draws docs/images/joints.jpg: a rider pulls a door open and pushes one, and a walker a drawer."""
 
-from pathlib import Path
-
-import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image
+from replicants import save
 
 import rollwalk as rw
 
-IMAGES = Path(__file__).parents[1] / "images"
-SIZE = (800, 760)
+SIZE = (400, 380)
 
 
 def two_rooms() -> rw.World:
@@ -23,7 +19,8 @@ def moments(
     person: rw.BaseReplicant, joint: rw.Joint, eye: tuple, aim: tuple, shares: tuple
 ) -> list[NDArray]:
     """As the joint passes each share of its way."""
-    action, camera = person.open(joint.body), rw.Camera(person.world, eye, aim, SIZE, 0.8)
+    action = person.open(joint.body)
+    camera = rw.Camera(person.world, eye, aim, SIZE, 0.8, quality="high")
     frames = []
     for share in shares:
         while joint.openness < share and not action.done:
@@ -46,5 +43,4 @@ if __name__ == "__main__":
     world.add_object("apple", inside=top)
     walker = rw.Replicant(world, (2, 2, 0))
     sliding = moments(walker, top.joint, (2.6, 0.4, 2.4), (0.7, 2.0, 0.85), shares[2:])
-    sheet = Image.fromarray(np.hstack([*pulling, *pushing, *sliding])).reduce(2)
-    sheet.quantize(255, dither=Image.Dither.NONE).save(IMAGES / "joints.png", optimize=True)
+    save("joints.jpg", [[*pulling, *pushing, *sliding]])

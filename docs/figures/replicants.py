@@ -1,4 +1,4 @@
-"""Draws docs/images/moving.png and reaching.png: film strips of both replicants."""
+"""Draws docs/images/moving.jpg and reaching.jpg: film strips of both replicants."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +9,7 @@ from PIL import Image
 import rollwalk as rw
 
 IMAGES = Path(__file__).parents[1] / "images"
-SIZE, FRAMES = (150, 200), 7
+SIZE, FRAMES = (180, 240), 7
 RED, WOOD = (0.85, 0.2, 0.15), (0.75, 0.58, 0.4)
 
 Strip = list[Image.Image]
@@ -17,16 +17,14 @@ Strip = list[Image.Image]
 
 def floor() -> rw.World:
     world = rw.World()
-    world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(1, 1, 1))
+    world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(0.93, 0.93, 0.93))
     return world
 
 
 def shot(replicant: rw.BaseReplicant, eye: tuple, look_at: tuple) -> Image.Image:
     here = replicant.position
-    # The camera does not smooth edges, so it draws large and the picture is shrunk.
-    size = (3 * SIZE[0], 3 * SIZE[1])
-    frame = rw.Camera(replicant.world, here + eye, here + look_at, size=size, fov=0.6).render()
-    return Image.fromarray(frame.rgb).resize(SIZE, Image.Resampling.LANCZOS)
+    camera = rw.Camera(replicant.world, here + eye, here + look_at, SIZE, 0.6, quality="high")
+    return Image.fromarray(camera.render().rgb)
 
 
 def under_way(replicant: rw.BaseReplicant, speed: float, steps: int, eye: tuple) -> Strip:
@@ -40,13 +38,17 @@ def under_way(replicant: rw.BaseReplicant, speed: float, steps: int, eye: tuple)
 
 
 def during(replicant: rw.BaseReplicant, start: Callable[[], rw.Action], view: tuple) -> Strip:
-    action, strip = start(), [shot(replicant, *view)]
+    action, states = start(), [replicant.world.snapshot()]
     while not action.done:
         action.wait(timeout=0.05)
-        strip.append(shot(replicant, *view))
+        states.append(replicant.world.snapshot())
     if action.status != rw.ActionStatus.success:
         raise SystemExit(repr(action))
-    return [strip[index] for index in np.linspace(0, len(strip) - 1, FRAMES).round().astype(int)]
+    strip = []
+    for index in np.linspace(0, len(states) - 1, FRAMES).round().astype(int):
+        replicant.world.restore(states[index])
+        strip.append(shot(replicant, *view))
+    return strip
 
 
 def stairs() -> Strip:
@@ -54,7 +56,7 @@ def stairs() -> Strip:
     for index in range(12):
         height = 0.17 * (index + 1)
         centre = (1.2 + 0.28 * index, 0, height / 2)
-        world.add_box((0.28, 0.8, height), centre, motion="static", color=WOOD)
+        world.add_box((0.28, 0.8, height), centre, motion="static", color=WOOD, texture="wood")
     return under_way(rw.Replicant(world), 0.6, 13, (0.2, -3.4, 1.1))
 
 
@@ -67,7 +69,7 @@ def from_the_floor() -> Strip:
 def across_a_table() -> Strip:
     chair = rw.WheelchairReplicant(floor())
     world = chair.world
-    world.add_box((0.8, 0.9, 0.04), (0.72, 0, 0.73), motion="static", color=WOOD)
+    world.add_box((0.8, 0.9, 0.04), (0.72, 0, 0.73), motion="static", color=WOOD, texture="wood")
     mug = world.add_cylinder(0.04, 0.1, (1.02, -0.1, 0.8), color=RED)
     return during(chair, lambda: chair.pick_up(mug), ((0.7, -3.2, 1.4), (0.4, 0, 0.7)))
 
@@ -82,11 +84,11 @@ def handing_over() -> Strip:
 
 def save(name: str, strips: list[Strip]) -> None:
     sheet = Image.fromarray(np.vstack([np.hstack(strip) for strip in strips]))
-    sheet.quantize(200, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+    sheet.save(IMAGES / name, quality=86, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":
     walking = under_way(rw.Replicant(floor()), 1.1, 16, (0.5, -3.3, 1.2))
     wheeling = under_way(rw.WheelchairReplicant(floor()), 0.8, 12, (0.8, -2.7, 1.1))
-    save("moving.png", [walking, stairs(), wheeling])
-    save("reaching.png", [from_the_floor(), across_a_table(), handing_over()])
+    save("moving.jpg", [walking, stairs(), wheeling])
+    save("reaching.jpg", [from_the_floor(), across_a_table(), handing_over()])

@@ -1,4 +1,4 @@
-"""Draws docs/images/teleoperation.png: the tests' scripted operator fetching a mug."""
+"""Draws docs/images/teleoperation.jpg: the tests' scripted operator fetching a mug."""
 
 import sys
 from pathlib import Path
@@ -23,4 +23,4 @@ if __name__ == "__main__":
             ahead = rw.rotations.rotate(chair.rotation, (0.3, 0, 0))
             side = 1 if abs(chair.heading) > 2.5 else -1  # that of the hand with the mug
             shots.append(shot(chair, ahead + (0.3, 2.3 * side, 2.1), ahead + (0, 0, 0.65)))
-    save("teleoperation.png", [shots[:7], shots[7:]])
+    save("teleoperation.jpg", [shots[:7], shots[7:]])
