@@ -46,7 +46,7 @@ static void mix_dyes(const rw_physique_def *def, rw_color *dyes) {
     dyes[RW_DYE_LIPS] = mixed(mixed(skin, black, 10), (rw_color){170, 64, 72},
                               look->figure == RW_FIGURE_FEMININE ? 38 : 20);
     dyes[RW_DYE_CREASE] = mixed(skin, (rw_color){50, 16, 16}, 62);
-    dyes[RW_DYE_EYE_WHITE] = (rw_color){242, 238, 232};
+    dyes[RW_DYE_EYE_WHITE] = mixed((rw_color){242, 238, 232}, skin, 22);
     dyes[RW_DYE_IRIS] = (rw_color){84, 56, 38};
     dyes[RW_DYE_PUPIL] = (rw_color){28, 22, 22};
     dyes[RW_DYE_FRAME] = chosen(look->frame, (rw_color){196, 44, 44});

@@ -50,23 +50,26 @@ static void add_sleeve(rw_clay *clay, rw_loop armhole, int side, const rw_appear
         rw_dye dye;
     } band;
     static const band short_sleeve[] = {
-        {0.215f, 0.055f, RW_DYE_SHIRT}, {0.27f, 0.054f, RW_DYE_SHIRT},
-        {0.345f, 0.051f, RW_DYE_SHIRT}, {0.372f, 0.05f, RW_DYE_SHIRT},
-        {0.376f, 0.049f, RW_DYE_SHIRT}, {0.374f, 0.036f, RW_DYE_TRIM}};
+        {0.192f, 0.053f, RW_DYE_SHIRT}, {0.232f, 0.056f, RW_DYE_SHIRT},
+        {0.29f, 0.054f, RW_DYE_SHIRT},  {0.345f, 0.051f, RW_DYE_SHIRT},
+        {0.372f, 0.05f, RW_DYE_SHIRT},  {0.376f, 0.049f, RW_DYE_SHIRT},
+        {0.374f, 0.036f, RW_DYE_TRIM}};
     static const band long_sleeve[] = {
-        {0.215f, 0.055f, RW_DYE_SHIRT}, {0.27f, 0.053f, RW_DYE_SHIRT},
-        {0.36f, 0.049f, RW_DYE_SHIRT},  {0.445f, 0.044f, RW_DYE_SHIRT},
-        {0.49f, 0.044f, RW_DYE_SHIRT},  {0.54f, 0.044f, RW_DYE_SHIRT},
-        {0.62f, 0.04f, RW_DYE_SHIRT},   {0.69f, 0.037f, RW_DYE_SHIRT},
-        {0.702f, 0.031f, RW_DYE_SHIRT}, {0.732f, 0.031f, RW_DYE_TRIM},
-        {0.735f, 0.03f, RW_DYE_TRIM},   {0.733f, 0.018f, RW_DYE_TRIM}};
+        {0.192f, 0.053f, RW_DYE_SHIRT}, {0.232f, 0.056f, RW_DYE_SHIRT},
+        {0.29f, 0.053f, RW_DYE_SHIRT},  {0.36f, 0.049f, RW_DYE_SHIRT},
+        {0.445f, 0.044f, RW_DYE_SHIRT}, {0.49f, 0.044f, RW_DYE_SHIRT},
+        {0.54f, 0.044f, RW_DYE_SHIRT},  {0.62f, 0.04f, RW_DYE_SHIRT},
+        {0.69f, 0.037f, RW_DYE_SHIRT},  {0.702f, 0.031f, RW_DYE_SHIRT},
+        {0.732f, 0.031f, RW_DYE_TRIM},  {0.735f, 0.03f, RW_DYE_TRIM},
+        {0.733f, 0.018f, RW_DYE_TRIM}};
     bool is_long = appearance->sleeves == RW_SLEEVES_LONG;
     const band *bands = is_long ? long_sleeve : short_sleeve;
     float sign = rw_side_sign(side), girth = rw_girths_of(appearance).arms;
     rw_loop last = armhole;
     for (int i = 0; i < (is_long ? RW_COUNT_OF(long_sleeve) : RW_COUNT_OF(short_sleeve)); i++) {
         float radius = bands[i].radius * rw_arm_girth(girth, bands[i].out);
-        float drop = 0.014f * rw_ramp(0.36f, 0.2f, bands[i].out);
+        float drop =
+            (0.014f + 0.05f * rw_max(1.0f - girth, 0.0f)) * rw_ramp(0.36f, 0.2f, bands[i].out);
         rw_outline outline = {rw_v3(0, sign * bands[i].out, 1.42f - drop),
                               rw_v3(0, sign, 0),
                               rw_unit_axis(0),
@@ -89,7 +92,7 @@ static void add_shirt(rw_clay *clay, const rw_appearance *appearance) {
                                    {1.27f, 0.12f, 0.107f, 0.161f, RW_DYE_SHIRT},
                                    {1.33f, 0.119f, 0.112f, 0.165f, RW_DYE_SHIRT},
                                    {1.392f, 0.099f, 0.106f, 0.166f, RW_DYE_SHIRT},
-                                   {1.452f, 0.066f, 0.082f, 0.148f, RW_DYE_SHIRT},
+                                   {1.455f, 0.067f, 0.082f, 0.142f, RW_DYE_SHIRT},
                                    {1.491f, 0.061f, 0.067f, 0.075f, RW_DYE_SHIRT},
                                    {1.497f, 0.062f, 0.066f, 0.07f, RW_DYE_SHIRT},
                                    {1.508f, 0.058f, 0.062f, 0.062f, RW_DYE_TRIM},

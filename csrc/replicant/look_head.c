@@ -120,14 +120,14 @@ static void add_patch(rw_clay *clay, patch it, float strength) {
 }
 
 static void add_eye(rw_clay *clay, float strength) {
-    float lashes = 0.0088f - 0.001f * strength, brow = 0.0075f + 0.0017f * strength;
+    float lashes = 0.0084f - 0.0009f * strength, brow = 0.0075f + 0.0017f * strength;
     const patch patches[] = {
         {RW_DYE_EYE_WHITE, EYE_Y, EYE_Z - 0.001f, 0.0128f, 0.0f, -0.0042f, 0.0064f, 0.35f, 0.0006f},
         {RW_DYE_IRIS, EYE_Y - 0.0004f, EYE_Z + 0.0005f, 0.0064f, 0, -0.0057f, 0.0057f, 1, 0.0009f},
         {RW_DYE_PUPIL, EYE_Y - 0.0004f, EYE_Z + 0.0006f, 0.003f, 0, -0.003f, 0.003f, 1, 0.0012f},
         {RW_DYE_EYE_WHITE, EYE_Y + 0.0018f, EYE_Z + 0.0024f, 0.001f, 0, -0.001f, 0.001f, 1,
          0.0015f},
-        {RW_DYE_PUPIL, EYE_Y + 0.0005f, EYE_Z - 0.001f, 0.0141f, 0.0f, 0.0058f, lashes, 0.35f,
+        {RW_DYE_PUPIL, EYE_Y + 0.0005f, EYE_Z - 0.001f, 0.0141f, 0.0f, 0.0052f, lashes, 0.35f,
          0.0015f},
         {RW_DYE_BROW, EYE_Y + 0.002f, EYE_Z + 0.018f, 0.019f, -0.0016f, 0.003f - 0.0015f * strength,
          brow - 0.0015f * strength, 0.6f, 0.001f}};

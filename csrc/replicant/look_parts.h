@@ -48,9 +48,9 @@ rw_girths rw_girths_of(const rw_appearance *appearance);
 rw_color rw_nail_color(rw_color skin);
 
 static inline rw_sheen rw_dye_sheen(rw_dye dye) {
-    bool is_cloth = dye == RW_DYE_SHIRT || dye == RW_DYE_TRIM || dye == RW_DYE_TROUSERS ||
-                    dye == RW_DYE_CUSHION;
-    return is_cloth ? RW_SHEEN_MATT : RW_SHEEN_SATIN;
+    bool is_matt = dye == RW_DYE_HAIR || dye == RW_DYE_SHIRT || dye == RW_DYE_TRIM ||
+                   dye == RW_DYE_TROUSERS || dye == RW_DYE_CUSHION;
+    return is_matt ? RW_SHEEN_MATT : RW_SHEEN_SATIN;
 }
 
 // The list must have room.

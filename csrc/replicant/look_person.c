@@ -75,10 +75,12 @@ static void sculpt_body(rw_clay *clay, const rw_appearance *appearance) {
     rw_clay_bend(clay, moves, RW_SKIN_BONE_COUNT);
 }
 
+// A head of true size looks small on a figure as plain as this, so it grows about the eyes.
 static void set_on_neck(rw_clay *clay) {
+    const rw_vec3 fixed = {0.03f, 0, 0.085f};
     rw_vec3 joint = rw_skeleton_default(RW_REFERENCE_HEIGHT).joints[RW_BONE_HEAD];
     for (int i = 0; i < clay->point_count; i++) {
-        clay->points[i].at = rw_add(clay->points[i].at, joint);
+        clay->points[i].at = rw_add(rw_lerp(fixed, clay->points[i].at, 1.07f), joint);
         rw_clay_pull(&clay->points[i], RW_BONE_HEAD, 1.0f);
     }
 }

@@ -5,7 +5,7 @@ static void bind_to_arm(rw_clay_point *point, int side) {
     float in_sleeve = point->at.z > 1.3f ? rw_ramp(0.17f, 0.24f, out) : 0.0f;
     rw_clay_pull(point, rw_bone_of(side, RW_SHOULDER), high * rw_ramp(0.06f, 0.16f, out));
     rw_clay_pull(point, rw_bone_of(side, RW_UPPER_ARM),
-                 rw_max(high, in_sleeve) * rw_ramp(0.125f, 0.235f, out));
+                 rw_max(high, in_sleeve) * rw_ramp(0.1f, 0.225f, out));
     rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_ELBOW), rw_ramp(0.45f, 0.53f, out));
     rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_MIDDLE), rw_ramp(0.53f, 0.63f, out));
     rw_clay_pull(point, rw_bone_of(side, RW_LOWER_ARM), rw_ramp(0.63f, 0.73f, out));

@@ -1,4 +1,4 @@
-"""Draws docs/images/assets.png from files that come with pybullet."""
+"""Draws docs/images/assets.jpg from files that come with pybullet."""
 
 import math
 import warnings
@@ -61,9 +61,9 @@ def main() -> None:
         (1008, 492, (0.8, -0.12, 1.2), (0.62, -0.3, 0.8), 0.75),
     ]
     for left, width, eye, target, fov in views:
-        frame = rw.Camera(world, eye, target, (3 * width, 3 * 640), fov).render()
-        sheet.paste(Image.fromarray(frame.rgb).reduce(3), (left, 0))
-    sheet.save(IMAGES / "assets.png", optimize=True)
+        frame = rw.Camera(world, eye, target, (width, 640), fov, quality="high").render()
+        sheet.paste(Image.fromarray(frame.rgb), (left, 0))
+    sheet.save(IMAGES / "assets.jpg", quality=86, optimize=True)
 
 
 if __name__ == "__main__":

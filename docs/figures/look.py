@@ -113,7 +113,7 @@ def people() -> list[list[Image.Image]]:
         details.append(photograph(world, face + (1.1, 0.15, 0.06), face, side, 0.38))
     chair = cast[4]
     for eye, aim, fov in (
-        ((0.9, 1.3, 0.9), (0.02, 0.28, 0.4), 0.55),
+        ((1.0, 1.2, 0.9), (0.08, 0.26, 0.38), 0.55),
         ((1.4, 0.9, 0.5), (0.5, 0.1, 0.22), 0.42),
     ):
         place = chair.position + rw.rotations.rotate(chair.rotation, [eye, aim])
@@ -126,7 +126,7 @@ def furnishings() -> list[list[Image.Image]]:
     views = [
         ((4.2, 1.1, 1.4), (0.9, 2.6, 0.85)),
         ((6.0, 2.6, 1.55), (9.2, 2.2, 0.8)),
-        ((3.0, 5.3, 1.5), (1.7, 7.6, 0.8)),
+        ((3.5, 5.6, 1.45), (0.9, 6.9, 0.8)),
         ((6.1, 5.6, 1.55), (8.8, 6.9, 0.7)),
     ]
     pictures = [photograph(world, *view, (640, 380), 0.9) for view in views]

@@ -32,7 +32,7 @@ def _colors(codes: str) -> tuple[Vector, ...]:
     return tuple(tuple(byte / 255 for byte in bytes.fromhex(code)) for code in codes.split())
 
 
-SKIN_TONES = _colors("f4d4be ebc2a4 deb08a d0a074 b9855c 9c6a46 7e5236 62402c")
+SKIN_TONES = _colors("eec4a8 e4b494 daa982 cc9a70 b9855c 9c6a46 7e5236 62402c")
 """Eight colours for `Appearance.skin`, from light to dark."""
 
 _DARK_HAIR = _colors("1e1a1a 2a201c 3e2a1e 3e2a1e a8a6a2")
