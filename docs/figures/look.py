@@ -7,6 +7,7 @@ import rollwalk as rw
 from rollwalk.appearance import SKIN_TONES
 
 WIDTH = 1500
+STUDIO = rw.Lighting(sun=rw.Sun(heading=-0.6, elevation=0.75, intensity=0.62, radius=0.12))
 DARK, GREY, AUBURN = (0.13, 0.11, 0.1), (0.68, 0.67, 0.66), (0.56, 0.28, 0.14)
 # Each has a height, whether they use a wheelchair, and an appearance.
 CAST = [
@@ -91,7 +92,9 @@ CAST = [
 
 
 def photograph(world: rw.World, eye: tuple, aim: tuple, size: tuple, fov: float) -> Image.Image:
-    return Image.fromarray(rw.Camera(world, eye, aim, size, fov, quality="high").render().rgb)
+    lighting = None if world.rooms else STUDIO
+    camera = rw.Camera(world, eye, aim, size, fov, quality="high", lighting=lighting)
+    return Image.fromarray(camera.render().rgb)
 
 
 def people() -> list[list[Image.Image]]:
