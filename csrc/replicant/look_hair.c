@@ -69,7 +69,7 @@ static void add_bun(rw_clay *clay) {
     const rw_vec3 along = {-0.8f, 0, 0.6f};
     rw_loop last = {0};
     for (int i = 0; i < 5; i++) {
-        rw_outline outline = {rw_add_scaled(RW_SKULL_CENTRE, along, 0.08f + 0.016f * (float)i),
+        rw_outline outline = {rw_add_scaled(RW_SKULL_CENTRE, along, 0.076f + 0.0145f * (float)i),
                               along,
                               rw_unit_axis(1),
                               radii[i],
