@@ -1,9 +1,13 @@
 """Writes avatars: one mannequin, in any proportions, pose, axes and naming."""
 
+import functools
 import io
+import itertools
 import json
 import struct
+import tempfile
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -55,7 +59,7 @@ def mixamo_name(bone, prefix="mixamorig:"):
 
 @dataclass
 class Mannequin:
-    """In rollwalk's axes. `weights` has a column for each of `joints`, which lists parents first."""
+    """In rollwalk's axes. `weights` has a column for each of `joints`, parents first."""
 
     joints: dict
     parents: dict
@@ -121,7 +125,7 @@ def mannequin(arms=1.0, legs=1.0, girth=1.0, head=1.0, sides=6, shirt=(0.1, 0.3,
         flat = rw.ik.HandPose.from_angles(skeleton, side, rw.ik.hand_shape("flat")).positions
         for finger in FINGERS:
             chain = [f"{side}_hand", *finger_joints(side, finger)]
-            for above, bone in zip(chain, chain[1:], strict=False):
+            for above, bone in itertools.pairwise(chain):
                 place = flat[rw.ik.HAND_JOINTS.index(stem(bone)), :3] - flat[1, :3]
                 joints[bone], parents[bone] = joints[chain[0]] + place, above
     figure = Mannequin(joints, parents)
@@ -136,7 +140,10 @@ def _add_tube(figure, bone, girth, sides, shirt):
     child = next((it for it, above in figure.parents.items() if above == bone), bone)
     end, radii = figure.joints[child], np.array(_GIRTHS.get(name, (0.0095, 0.009)))
     if name == "head":
-        start, end = start + np.array([0.01, 0, 0.07]) * girth, start + np.array([0.01, 0, 0.09]) * girth
+        start, end = (
+            start + np.array([0.01, 0, 0.07]) * girth,
+            start + np.array([0.01, 0, 0.09]) * girth,
+        )
     elif name == "hand":
         end = figure.joints[f"{bone[:-4]}middle_proximal"]
     elif name == "foot":
@@ -151,7 +158,9 @@ def _add_tube(figure, bone, girth, sides, shirt):
     above = np.clip(0.5 - 2 * along, 0, 0.5) * is_blended
     color = shirt if name in ("spine", "chest", "upper_chest", "shoulder", "upper_arm") else None
     if color is None:
-        color = (0.05, 0.06, 0.09) if name in ("hips", "upper_leg", "lower_leg") else (0.8, 0.8, 0.78)
+        color = (
+            (0.05, 0.06, 0.09) if name in ("hips", "upper_leg", "lower_leg") else (0.8, 0.8, 0.78)
+        )
     weights = {bone: 1 - above} | ({parent: above} if parent != bone else {})
     figure.add(vertices, faces, weights, color)
 
@@ -190,7 +199,10 @@ def a_pose(degrees=45, elbows=0, legs=0):
     for side, sign in SIDES.items():
         pose[f"{side}_upper_arm"] = turn("x", -sign * degrees)
         pose[f"{side}_lower_arm"] = turn("z", -sign * elbows)
-        pose[f"{side}_upper_leg"], pose[f"{side}_foot"] = turn("x", sign * legs), turn("x", -sign * legs)
+        pose[f"{side}_upper_leg"], pose[f"{side}_foot"] = (
+            turn("x", sign * legs),
+            turn("x", -sign * legs),
+        )
     return pose
 
 
@@ -278,7 +290,9 @@ def to_gltf(figure, name=mixamo_name, roll=None, armature=None, unit=1.0, node_p
             scale=scale.tolist(),
         )
     inverses = file.array([np.linalg.inv(bound[bone]).T for bone in bones])
-    skin = file.add("skins", {"joints": [nodes[it] for it in bones], "inverseBindMatrices": inverses})
+    skin = file.add(
+        "skins", {"joints": [nodes[it] for it in bones], "inverseBindMatrices": inverses}
+    )
     strongest = np.argsort(-figure.weights, axis=1, kind="stable")[:, :4]
     attributes = {
         "POSITION": file.array(figure.vertices @ axes[:3, :3].T),
@@ -304,6 +318,18 @@ def _add_roles(file, nodes, version):
     listed = [{"bone": role} | entry for role, entry in roles.items()]
     humanoid = {"humanoid": {"humanBones": roles if version else listed}}
     file.tree["extensions"] = {"VRMC_vrm" if version else "VRM": humanoid}
+
+
+def load(file, **options):
+    """Through a file that is gone again."""
+    with tempfile.TemporaryDirectory() as folder:
+        return rw.Avatar.load(file.save(Path(folder) / "avatar.glb"), **options)
+
+
+@functools.cache
+def stout():
+    """Short in its limbs, broad, and with a large head; in few triangles."""
+    return load(to_gltf(mannequin(0.85, 0.75, 1.3, 1.5, sides=3).posed(a_pose())))
 
 
 def hubs(figure):

@@ -1,4 +1,4 @@
-"""The avatars and hands in ../shared/data, and a reader of glTF skins that shares nothing with ours."""
+"""The avatars and hands in ../shared/data, and an independent reader of glTF skins."""
 
 import json
 import struct
@@ -48,7 +48,9 @@ class Skin:
         dtype = {5121: "u1", 5123: "u2", 5125: "u4", 5126: "f4"}[accessor["componentType"]]
         width = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}[accessor["type"]]
         start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
-        return np.frombuffer(self._binary, dtype, width * accessor["count"], start).reshape(-1, width)
+        return np.frombuffer(self._binary, dtype, width * accessor["count"], start).reshape(
+            -1, width
+        )
 
     def _line(self, node):
         return [node, *(self._line(self._parents[node]) if node in self._parents else ())]
@@ -76,7 +78,9 @@ def with_webxr_hands():
         skin = skins[side] = Skin(DATA / "hands" / f"generic-hand-{side}.glb")
         names = [f"{side}_{joint_name(name)}" for name in skin.names]
         # WebXR's wrist has -Z along the fingers, and +Y out of the back of the hand.
-        wrist = matrix(np.array([[sign, 0, 0], [0, 0, -sign], [0, 1, 0]]), figure.joints[f"{side}_hand"])
+        wrist = matrix(
+            np.array([[sign, 0, 0], [0, 0, -sign], [0, 1, 0]]), figure.joints[f"{side}_hand"]
+        )
         placing = wrist @ np.linalg.inv(skin.frames[names.index(f"{side}_wrist")])
         fingers = {joint for finger in FINGERS for joint in finger_joints(side, finger)}
         weights = {}

@@ -49,6 +49,13 @@ class Avatar:
         avatar._set(asset, bones)
         return avatar
 
+    @classmethod
+    def _from_bytes(cls, block: bytes) -> Avatar:
+        return cls._around(_core.make_asset(block), {})
+
+    def _to_bytes(self) -> bytes:
+        return _core.asset_block(self._asset)
+
     def _set(self, asset: object, bones: dict[str, str]) -> None:
         self._asset, self._bones = asset, bones
         self._digest, notes = _core.avatar_notes(asset)
@@ -70,7 +77,7 @@ class Avatar:
         return dict(self._bones)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"block": _core.asset_block(self._asset), "bones": self._bones}
+        return {"block": self._to_bytes(), "bones": self._bones}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._set(_core.make_asset(state["block"]), state["bones"])

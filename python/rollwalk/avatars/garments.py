@@ -11,15 +11,14 @@ from numpy.typing import NDArray
 from rollwalk import _sections
 from rollwalk.assets.colors import srgb_from_linear
 from rollwalk.assets.surface import unit_vectors
-from rollwalk.avatars import cutouts
-from rollwalk.avatars.bones import COLUMN, PART_OF, SKIN_BONES, TWISTS
+from rollwalk.avatars import cutouts, weights
+from rollwalk.avatars.bones import PART_OF, SKIN_BONES
 from rollwalk.avatars.figure import Figure
 from rollwalk.avatars.materials import Picture
 from rollwalk.avatars.patches import Patch
 from rollwalk.clips.bones import SIDES
 from rollwalk.enums import BodyPart
 
-_INFLUENCES, _FULL_WEIGHT = 4, 255
 _PARTS = np.array([PART_OF[bone] for bone in SKIN_BONES])
 
 
@@ -44,10 +43,13 @@ def make_garments(
         groups.setdefault((image, tuple(map(int, mean))), []).append(patch)
     clear = {patch.material.image for patch in patches if patch.material.cutoff > 0}
     textures = {image: _texture(picture, image in clear) for image, picture in pictures.items()}
+    mittens = [side for side in SIDES if weights.is_mitten(patches, figure, side)]
     garments = []
     for (image, tint), group in groups.items():
         whole = _joined(group)
-        _spread_twist(whole, figure)
+        weights.spread_twist(whole, figure)
+        for side in mittens:
+            weights.mend_mitten(whole, figure, side)
         parts = _parts_of(whole)
         for is_head in (False, True):
             if (chosen := (parts == BodyPart.head) == is_head).any():
@@ -87,31 +89,10 @@ def _joined(patches: list[Patch]) -> Patch:
     return Patch(patches[0].material, faces, **arrays)
 
 
-def _spread_twist(patch: Patch, figure: Figure) -> None:
-    """Shares each lower arm's weight with its twist bones, by how far along it a vertex is."""
-    for side in SIDES:
-        elbow, wrist = figure.places[f"{side}_lower_arm"], figure.places[f"{side}_hand"]
-        along = (patch.vertices - elbow) @ (wrist - elbow) / max(np.sum((wrist - elbow) ** 2), 1e-9)
-        columns = [COLUMN[f"{side}_{bone}"] for bone in (*TWISTS, "lower_arm")]
-        shares = [np.interp(along, (0.1, 0.5, 0.9), peak) for peak in np.eye(3)]
-        patch.weights[:, columns] = patch.weights[:, columns[-1:]] * np.stack(shares, axis=1)
-
-
 def _parts_of(patch: Patch) -> NDArray[np.int64]:
     """Each triangle's BodyPart."""
     by_part = patch.weights @ np.eye(BodyPart.frame, dtype=np.float32)[_PARTS]
     return np.asarray(by_part[patch.faces].sum(axis=1).argmax(axis=1))
-
-
-def _influences(weights: NDArray[np.float32]) -> NDArray[np.uint8]:
-    """The strongest four, in whole numbers that add up exactly."""
-    bones = np.argsort(-weights, axis=1, kind="stable")[:, :_INFLUENCES]
-    shares = np.take_along_axis(weights, bones, axis=1).astype(np.float64)
-    shares *= _FULL_WEIGHT / shares.sum(axis=1, keepdims=True)
-    whole = np.floor(shares)
-    ranks = np.argsort(np.argsort(whole - shares, axis=1, kind="stable"), axis=1)
-    whole += ranks < _FULL_WEIGHT - whole.sum(axis=1, keepdims=True)
-    return np.hstack([bones * (whole > 0), whole]).astype(np.uint8)
 
 
 def _skin(patch: Patch, parts: NDArray[np.int64], picture: Picture | None) -> bytes:
@@ -127,6 +108,6 @@ def _skin(patch: Patch, parts: NDArray[np.int64], picture: Picture | None) -> by
         colors=colors,
         normals=unit_vectors(patch.normals),
         uvs=None if picture is None else patch.uvs,
-        influences=_influences(patch.weights),
+        influences=weights.influences(patch.weights),
         parts=parts + 1,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import re
 from collections.abc import Mapping
 from typing import NoReturn
@@ -138,12 +139,21 @@ def _find_finger(nodes: Nodes, found: dict[str, Joint], side: str, finger: str) 
         joint = found.get(name) or (joint if joint not in found.values() else None)
         if joint is not None:
             found[name] = joint
-            joint = next(filter(nodes.is_bone, joint.children), None)
+            joint = _next_in_chain(nodes, joint)
 
 
 def _knuckle(nodes: Nodes, found: dict[str, Joint], side: str, finger: str) -> Joint | None:
     first = naming.finger(found[f"{side}_hand"], *_FINGER_WORDS.get(finger, (finger,)))
     if first is None or not nodes.is_bone(first):
         return None
-    in_palm = re.search("carpal|palm|base", first.name.lower()) or len(first.descendants()) > 4
-    return first.children[0] if in_palm and finger != "thumb" and first.children else first
+    second = _next_in_chain(nodes, first)
+    if finger == "thumb" or second is None or len(second.descendants()) < 2:
+        return first
+    # A bone in the palm, which some rigs have, starts nearer to the wrist than to its own end.
+    wrist, start, end = map(nodes.position, (found[f"{side}_hand"], first, second))
+    return second if math.dist(wrist, start) < math.dist(start, end) else first
+
+
+def _next_in_chain(nodes: Nodes, joint: Joint) -> Joint | None:
+    bones = filter(nodes.is_bone, joint.children)
+    return max(bones, key=lambda child: len(child.descendants()), default=None)

@@ -8,7 +8,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
+from rollwalk.avatars.avatar import Avatar, loaded
 from rollwalk.cli import errands
+from rollwalk.cli.avatar_option import add_avatar_option
 from rollwalk.cli.cast import Actor, ahead_of
 from rollwalk.cli.pictures import Album, add_quality_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene
@@ -32,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--scene", type=Path, metavar="FILE", help="a house or a mesh (default: the built-in flat)"
     )
     add_scene_options(parser)
+    add_avatar_option(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -50,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     console, album = Console(), Album(world, arguments.out, arguments.quality)
     title = str(arguments.scene or "The built-in flat")
     contents = f": {len(world.bodies)} bodies in {', '.join(room.name for room in world.rooms)}"
-    chair, walker = _cast(world, console)
+    chair, walker = _cast(world, console, loaded(arguments.avatar))
     arguments.out.mkdir(parents=True, exist_ok=True)
     write(console, (title, "bold"), (contents, ""))
 
@@ -71,13 +74,13 @@ def run(arguments: argparse.Namespace) -> None:
     write(console, (f"Saved in {arguments.out}: ", "bold"), (", ".join(album.saved), ""))
 
 
-def _cast(world: World, console: Console) -> tuple[Actor, Actor]:
+def _cast(world: World, console: Console, avatar: Avatar | None) -> tuple[Actor, Actor]:
     position, heading = world.start
     if world.overlap(column((position[0], position[1]), CHAIR.behind)):
         raise Error("this house has no free floor for a wheelchair to start on")
-    chair = WheelchairReplicant(world, position=position, heading=heading, name="wheelchair")
+    chair = WheelchairReplicant(world, position, heading, name="wheelchair", avatar=avatar)
     place = _beside(world, (position[0], position[1]), heading)
-    walker = Replicant(world, position=(*place, 0), heading=heading, name="walker", solid=True)
+    walker = Replicant(world, (*place, 0), heading, name="walker", solid=True, avatar=avatar)
     on_foot = Actor(world, walker, WALKER, [(0.42, 0.15), (0.5, 0.15)], console, "magenta")
     seated = Actor(world, chair, CHAIR, [(0.15, 0.58), (0.15, 0.66)], console, "cyan", on_foot)
     return seated, on_foot

@@ -12,6 +12,7 @@ from rich.console import Console
 
 from rollwalk.cli import teleop_task
 from rollwalk.cli.address import add_address
+from rollwalk.cli.avatar_option import add_avatar_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     add = parser.add_argument
     add("--body", choices=list(_BODIES), help="(default: a saved world's first, or wheelchair)")
+    add_avatar_option(parser)
     add(
         "--locomotion",
         choices=["pushrim", "armswing", "stick"],
@@ -73,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
     _check(arguments)
     if arguments.task is None:
-        replicant = _cast(open_scene(arguments.scene, arguments), arguments.body)
+        replicant = _cast(open_scene(arguments.scene, arguments), arguments.body, arguments.avatar)
         play = None
     else:
         scene = arguments.scene and open_scene(arguments.scene, arguments)
@@ -150,10 +152,12 @@ def _check(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--record must be a folder, but {arguments.record} is a file")
 
 
-def _cast(world: World, body: str | None) -> BaseReplicant:
+def _cast(world: World, body: str | None, avatar: Path | None = None) -> BaseReplicant:
     """The first replicant of that kind that the world has, or else a new one at its start."""
     for replicant in world.replicants:
         if body is None or isinstance(replicant, _BODIES[body]):
+            if avatar is not None:
+                raise ValueError("--avatar is for a new replicant, but this world has its own")
             return replicant
     position, heading = world.start
     for other in world.replicants:
@@ -162,4 +166,6 @@ def _cast(world: World, body: str | None) -> BaseReplicant:
                 f"this world has no {body}, and another replicant is at its start; leave --body out"
             )
     kind = body or "wheelchair"
-    return _BODIES[kind](world, position=position, heading=heading, name=kind, solid=True)
+    return _BODIES[kind](
+        world, position=position, heading=heading, name=kind, solid=True, avatar=avatar
+    )

@@ -46,7 +46,7 @@ def open_task(
 ) -> Env:
     """The environment that the options ask for."""
     long_jobs.find_modules_here()
-    flags = {"body": arguments.body, "scene": scene}
+    flags = {"body": arguments.body, "scene": scene, "avatar": arguments.avatar}
     options = options_for(locomotion)
     options |= {name: value for name, value in flags.items() if value is not None}
     options |= dict(map(long_jobs.parse_option, arguments.option or []))

@@ -9,6 +9,7 @@ from rich.console import Console
 from rollwalk import viewer
 from rollwalk.cli import teleop, teleop_task
 from rollwalk.cli.address import add_address
+from rollwalk.cli.avatar_option import add_avatar_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.terminal import write
 from rollwalk.demos import Recording
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["wheelchair", "walker"],
         help="(default: a saved world's first, or wheelchair)",
     )
+    add_avatar_option(parser)
     add_scene_options(parser)
     add("--record", type=Path, metavar="FOLDER", help="let the page record episodes here")
     add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
@@ -54,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _play(arguments: argparse.Namespace, console: Console) -> None:
     refuse_scene_options(arguments, f"but {arguments.file} is a recording")
-    for option in ("body", "record", "instruction", "task"):
+    for option in ("body", "avatar", "record", "instruction", "task"):
         if getattr(arguments, option):
             raise ValueError(f"--{option} is for a scene, but {arguments.file} is a recording")
     recording = Recording.open(arguments.file)
@@ -67,7 +69,8 @@ def _drive(arguments: argparse.Namespace, console: Console) -> None:
     if not arguments.file:
         refuse_scene_options(arguments, "so it needs a scene too")
     if arguments.task is None:
-        replicant = teleop._cast(open_scene(arguments.file, arguments), arguments.body)
+        world = open_scene(arguments.file, arguments)
+        replicant = teleop._cast(world, arguments.body, arguments.avatar)
         play = functools.partial(viewer.teleoperate, replicant, instruction=arguments.instruction)
     else:
         scene = arguments.file and open_scene(arguments.file, arguments)

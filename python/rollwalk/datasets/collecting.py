@@ -21,6 +21,7 @@ import numpy as np
 from rollwalk import _checks, _files
 from rollwalk._checks import count
 from rollwalk._files import FilePath
+from rollwalk.avatars.avatar import Avatar
 from rollwalk.datasets.claiming import POLICY_DIGEST, claimed
 from rollwalk.datasets.own_tasks import OwnTasks
 from rollwalk.demos.mcap_reader import _MAGIC
@@ -181,6 +182,8 @@ def _described(value: Any) -> object:
         return os.fspath(value)
     if isinstance(value, World):
         return f"a world, {hashlib.sha256(value.snapshot()).hexdigest()[:16]}"
+    if isinstance(value, Avatar):
+        return repr(value)
     named = value if hasattr(value, "__qualname__") else type(value)
     return f"{named.__module__}:{named.__qualname__}"
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwalk.avatars.avatar import Avatar
 from rollwalk.demos import messages
 from rollwalk.demos.mcap_reader import TASK_RECORD, EpisodeFile
 from rollwalk.errors import Error, StateError
@@ -18,9 +21,16 @@ if TYPE_CHECKING:
     from rollwalk.tasks import Env, Task
 
 
-def attachment_for(option: str) -> str:
-    """The name of the one that holds an option whose value is a world."""
-    return f"options/{option}.rw"
+WORLD, AVATAR = "rw", "avatar"
+_READERS: dict[str, Callable[[bytes], object]] = {
+    WORLD: functools.partial(worlds.from_bytes, World),
+    AVATAR: Avatar._from_bytes,
+}
+
+
+def attachment_for(option: str, kind: str = WORLD) -> str:
+    """The name of the one that holds an option whose value is a world or an avatar."""
+    return f"options/{option}.{kind}"
 
 
 class TaskEpisode:
@@ -105,8 +115,8 @@ class TaskEpisode:
     def make_env(self, task: Task | None = None, **options: Any) -> Env:
         """An environment like the one that was recorded. It imports nothing that the file names.
 
-        A scene that was a file, a world or a function comes from the recording. A partner that was
-        a function repeats what it did.
+        An avatar, and a scene that was a file, a world or a function, come from the recording. A
+        partner that was a function repeats what it did.
 
         Args:
             task: The task itself, if it had no name.
@@ -116,7 +126,7 @@ class TaskEpisode:
         from rollwalk.tasks import Env
         from rollwalk.tasks.options import NAMES
 
-        stored: dict[str, Any] = self.options | self._worlds()
+        stored: dict[str, Any] = self.options | self._attached()
         if task is not None:
             stored = {name: value for name, value in stored.items() if name in NAMES}
         repeaters = {
@@ -130,11 +140,12 @@ class TaskEpisode:
             repeater.env = env
         return env
 
-    def _worlds(self) -> dict[str, World]:
+    def _attached(self) -> dict[str, object]:
         return {
-            name: worlds.from_bytes(World, self._attachments[attachment_for(name)])
+            name: read(self._attachments[attachment_for(name, kind)])
             for name in self._left_out
-            if attachment_for(name) in self._attachments
+            for kind, read in _READERS.items()
+            if attachment_for(name, kind) in self._attachments
         }
 
     def _registered(self, given: dict[str, Any]) -> str:
@@ -152,7 +163,8 @@ class TaskEpisode:
                 f"from the module {self._module!r}; if you trust that, import it first"
             )
         for name in self._left_out:
-            if name not in given and attachment_for(name) not in self._attachments:
+            is_attached = any(attachment_for(name, kind) in self._attachments for kind in _READERS)
+            if name not in given and not is_attached:
                 raise Error(f"the option {name!r} could not be stored; pass it to make_env")
         return self.task
 

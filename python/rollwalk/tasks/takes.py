@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from rollwalk._files import FilePath
+from rollwalk.avatars.avatar import Avatar
 from rollwalk.demos import messages
-from rollwalk.demos.episode import attachment_for
+from rollwalk.demos.episode import AVATAR, attachment_for
 from rollwalk.demos.mcap_reader import TASK_RECORD
 from rollwalk.demos.recorder import Preface, Recorder, as_stored
 from rollwalk.storage import worlds
@@ -103,6 +104,11 @@ def preface_of(env: Env) -> Preface:
         for name, value in given.items()
         if isinstance(value, World)
     }
+    attachments |= {
+        attachment_for(name, AVATAR): value._to_bytes()
+        for name, value in given.items()
+        if isinstance(value, Avatar)
+    }
     return Preface({TASK_RECORD: about}, attachments)
 
 
@@ -114,6 +120,8 @@ def _keywords(env: Env) -> dict[str, Any]:
     setting, scene = getattr(env.task, "_setting", None), given.get("scene", "home")
     if isinstance(setting, Setting) and scene not in NAMED_SCENES:
         given["scene"] = setting.build(game.arena._scenes[0].seed)
+    if isinstance(setting, Setting) and setting.avatar is not None:
+        given["avatar"] = setting.avatar
     return given
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from rollwalk import _checks
 from rollwalk._checks import count
+from rollwalk.avatars.avatar import AvatarSource
 from rollwalk.body import Body
 from rollwalk.tasks.arena import Arena
 from rollwalk.tasks.built_in import props
@@ -81,7 +82,7 @@ class _Deliver(Mission):
         if self._has_basket:
             props.add_basket(world, np.add(in_the_wings(props.MOST_ITEMS), (0, 2, 0)))
         props.add_mat(world, self._MAT_RADIUS)
-        add_agent(world, self._body, self.agents[0])
+        add_agent(world, self._body, self.agents[0], avatar=self._setting.avatar)
         return world
 
     def survey(self, world: World, seed: int) -> _Survey:
@@ -208,7 +209,7 @@ class Fetch(_Deliver):
 
     Args:
         body: "wheelchair" or "walker".
-        scene: As for `Navigate`, as are `rooms`, `accessible` and `collision_cost`.
+        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost` and `avatar`.
         object: Its category, such as "bottle". By default each scene has its own.
         place: The name or category of what the mat lies on. By default, any furniture.
     """
@@ -225,8 +226,9 @@ class Fetch(_Deliver):
         object: str | None = None,
         place: str | None = None,
         collision_cost: float = 0.5,
+        avatar: AvatarSource | None = None,
     ) -> None:
-        setting = Setting(scene, rooms, accessible)
+        setting = Setting(scene, rooms, accessible, avatar)
         super().__init__(body, setting, ["object"], False, object, place, collision_cost)
         self.defaults = {"hands": "right", "max_seconds": 120.0}
 
@@ -236,7 +238,7 @@ class Transport(_Deliver):
 
     Args:
         body: "wheelchair" or "walker".
-        scene: As for `Navigate`, as are `rooms`, `accessible` and `collision_cost`.
+        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost` and `avatar`.
         objects: How many, from 1 to 6.
         place: As for `Fetch`.
     """
@@ -253,11 +255,18 @@ class Transport(_Deliver):
         objects: int = 3,
         place: str | None = None,
         collision_cost: float = 0.5,
+        avatar: AvatarSource | None = None,
     ) -> None:
         items = [
             f"object_{number}" for number in range(count(objects, "objects", 1, props.MOST_ITEMS))
         ]
         super().__init__(
-            body, Setting(scene, rooms, accessible), items, True, None, place, collision_cost
+            body,
+            Setting(scene, rooms, accessible, avatar),
+            items,
+            True,
+            None,
+            place,
+            collision_cost,
         )
         self.defaults = {"actions": "discrete", "max_seconds": 120.0 + 60.0 * objects}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rollwalk import _checks
 from rollwalk._checks import count
+from rollwalk.avatars.avatar import AvatarSource
 from rollwalk.replicant import BaseReplicant, Replicant
 from rollwalk.shapes import Cylinder, Sphere
 from rollwalk.tasks.arena import Arena
@@ -55,6 +56,7 @@ class Navigate(Mission):
         radius: How near to the marker the base must come, in metres along the floor.
         in_sight: Whether the marker is always in the camera's view at the start.
         collision_cost: What a second of touching something takes from the reward.
+        avatar: The agent's: a file, or an `Avatar`.
     """
 
     _KIND = Kind.arrive
@@ -70,10 +72,11 @@ class Navigate(Mission):
         radius: float = 0.5,
         in_sight: bool = False,
         collision_cost: float = 0.5,
+        avatar: AvatarSource | None = None,
     ) -> None:
         super().__init__(collision_cost)
         _checks.choice(body, "body", BODIES)
-        self._body, self._setting = body, Setting(scene, rooms, accessible)
+        self._body, self._setting = body, Setting(scene, rooms, accessible, avatar)
         self._pedestrians = count(pedestrians, "pedestrians", 0, 100_000)
         self._radius = _checks.positive(radius, "radius", 100)
         self._in_sight = _checks.flag(in_sight, "in_sight")
@@ -90,7 +93,7 @@ class Navigate(Mission):
             category="marker",
             color=_PINK,
         )
-        add_agent(world, self._body, self.agents[0])
+        add_agent(world, self._body, self.agents[0], avatar=self._setting.avatar)
         colors = np.random.default_rng(seed).uniform(0.15, 0.85, (self._pedestrians, 3))
         for place, color in enumerate(colors, 1):
             Replicant(

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from rollwalk import _checks, scenes
 from rollwalk._types import Vector
+from rollwalk.avatars.avatar import AvatarSource, loaded
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
@@ -24,10 +25,18 @@ class Setting:
     """Makes a scene from a seed.
 
     Attributes:
+        avatar: The agent's, or None.
         varies: Whether different seeds give different scenes.
     """
 
-    def __init__(self, scene: SceneChoice, rooms: int | None, accessible: bool) -> None:
+    def __init__(
+        self,
+        scene: SceneChoice,
+        rooms: int | None,
+        accessible: bool,
+        avatar: AvatarSource | None = None,
+    ) -> None:
+        self.avatar = loaded(avatar)
         self._rooms, self._accessible = rooms, _checks.flag(accessible, "accessible")
         self._scene = _opened(scene)
         self.varies = not isinstance(self._scene, World)
