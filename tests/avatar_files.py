@@ -332,6 +332,12 @@ def stout():
     return load(to_gltf(mannequin(0.85, 0.75, 1.3, 1.5, sides=3).posed(a_pose())))
 
 
+@functools.cache
+def tiny():
+    """With as few bones and triangles as will do."""
+    return load(to_gltf(mannequin(sides=3).without(*FINGERS[2:], "tip", "toes", skin=False)))
+
+
 def hubs(figure):
     """With no arms or legs, and its hands in front of it."""
     pose = {f"{side}_upper_arm": turn("z", -80 * sign) for side, sign in SIDES.items()}

@@ -6,6 +6,7 @@ A feature that adds state adds a way to change it to `act`.
 import numpy as np
 
 import rollwalk as rw
+from avatar_files import tiny
 from meshes import cup, revolved
 from scenery import add_basket, add_table
 
@@ -33,7 +34,9 @@ def crowded_room():
     world.add_cylinder(0.05, 0.3, (0.2, 0, 0.3), (0.6, 0, 0, 0.8))
     for x in (-0.7, 0.7):
         rw.Replicant(world, (x, 0.8, 0), np.pi * (x > 0), max_lift=3 if x > 0 else None)
-        rw.WheelchairReplicant(world, (1.6 * x, -0.8, 0), np.pi * (x > 0))
+        rw.WheelchairReplicant(
+            world, (1.6 * x, -0.8, 0), np.pi * (x > 0), avatar=tiny() if x > 0 else None
+        )
     return world
 
 

@@ -46,6 +46,7 @@ def test_every_container_gives_the_same_avatar(tmp_path):
     files = {
         "beside.gltf": beside.replace("\n", "\r\n").encode("utf-8-sig"),
         "inline.gltf": inline.encode("utf-16"),
+        "points.gltf": json.dumps(json.loads(inline, parse_int=float)).encode(),
         "A.VRM": file.bytes(),
         "packed.glb.gz": gzip.compress(file.bytes()),
     }

@@ -15,7 +15,8 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 # An example that reads one of the user's own files cannot run here.
 USERS_FILE = re.compile(
-    r'^[^#\n]*(load(_scene)?|add_mesh|add_urdf)\("[^"]+\.(json|bvh|glb|obj|stl|urdf)"', re.MULTILINE
+    r'^[^#\n]*(load(_scene)?|add_mesh|add_urdf)\("[^"]+\.(json|bvh|glb|vrm|obj|stl|urdf)"',
+    re.MULTILINE,
 )
 
 # Ray may start only where it can reach nothing, so tests/test_ray.py runs such an example.

@@ -205,6 +205,7 @@ def test_the_sample_of_each_format_version_opens_whole(version):
     for world in (played, recording.world_at(450)):
         walker, ball = world.replicants[0], world.bodies[-1]
         assert walker.position[0] == pytest.approx(-1, abs=0.02) and walker.dynamic.held_objects
+        assert (world.replicants[1].avatar is None) == (version == 1)
         assert ball.name == "ball" and ball.position[2] == pytest.approx(0.125, abs=0.01)
 
 

@@ -175,6 +175,7 @@ def test_the_sample_of_each_format_version_opens_whole(version):
     assert [room.name for room in loaded.rooms] == ["room"] and loaded.start[1] == 0.25
     assert chair.camera.size == (32, 24) and table.color == pytest.approx((0.2, 0.4, 0.6))
     assert chair.collision_detection.exclude_objects == [table.id]
+    assert version == 1 or chair.avatar_mesh()[0][:, 2].max() == pytest.approx(1.39, abs=0.03)
     assert basket.contents == [cube.id] and basket.holder == cube.holder == walker.id
     assert (walker.action.status, chair.action.status) == (Status.ongoing, Status.ongoing)
     assert rw.wait_all(walker, chair) == [Status.success] * 2

@@ -25,6 +25,7 @@ def main() -> None:
 
     world = rw.World()
     world.add_box((60, 60, 0.2), (0, 0, -0.1), motion="static", color=(0.8, 0.78, 0.74))
+    world.add_box((0.2, 12, 2.6), (-2.6, 0, 1.3), motion="static", color=(0.55, 0.63, 0.7))
     rider = rw.WheelchairReplicant(world, (0, -1.0, 0), 0.55, avatar=usual)
     rider.set_targets(right_hand=(0.42, -0.42, 1.3))
     rider.set_fingers("right", "flat")
@@ -32,7 +33,9 @@ def main() -> None:
     ghost.set_targets(left_hand=(0.3, 0.35, 1.3), right_hand=(0.3, -0.35, 1.5))
     ghost.set_fingers("right", "point")
     carrier = rw.Replicant(world, (0, 0.1, 0), 0.2, avatar=stout)
-    carrier.pick_up(world.add_box((0.1,) * 3, (0.45, 0, 0.05), mass=0.3, color=(0.2, 0.5, 0.9))).wait()
+    carrier.pick_up(
+        world.add_box((0.1,) * 3, (0.45, 0, 0.05), mass=0.3, color=(0.2, 0.5, 0.9))
+    ).wait()
     walker = rw.Replicant(world, (-1.2, -2.75, 0), 0.7, avatar=tall)
     walker.drive(1.1)
     rw.Replicant(world, (0.2, 1.0, 0), avatar=child, height=1.15).animate("wave")

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import rollwalk as rw
+from avatar_files import tiny
 from meshes import block, cup
 from scenery import add_basket, add_table, succeed
 
@@ -28,7 +29,7 @@ def sample_world():
     shades = np.linspace(0, 1, step.faces.size).reshape(-1, 3)
     world.add_mesh(step.mesh(shades), (1.5, 1.5, 0), motion="static", name="step")
     walker = rw.Replicant(world, height=1.68, name="Ana\u00efs")
-    chair = rw.WheelchairReplicant(world, (-1, 1.5, 0), max_lift=4.5)
+    chair = rw.WheelchairReplicant(world, (-1, 1.5, 0), max_lift=4.5, avatar=tiny())
     chair.camera.size = (32, 24)
     chair.collision_detection.exclude_objects = [table]
     world.step(60)

@@ -140,10 +140,10 @@ class MeshFile:
                 _, size, length = struct.unpack_from("<3I", data, 4)
                 if size > len(data):
                     self.fail(f"is cut off: it has {len(data):,} of its {size:,} bytes")
-                tree = json.loads(data[20 : 20 + length])
+                tree = parsed_gltf(data[20 : 20 + length])
             else:
                 data = _files.decoded(data).encode()
-                tree = json.loads(data)
+                tree = parsed_gltf(data)
             version, count = str(tree["asset"]["version"]), _count_triangles(tree)
             packings = [name for name in _PACKINGS if name in tree.get("extensionsRequired", [])]
         except SceneFileError:
@@ -172,6 +172,16 @@ class MeshFile:
             raise FileNotFoundError(name)
         data = path.read_bytes()
         return _tidied(data) if path.suffix.lower() == ".mtl" else data
+
+
+def parsed_gltf(text: bytes) -> Any:
+    """glTF lets an index or a count be written as 3.0."""
+
+    def number(digits: str) -> float:
+        value = float(digits)
+        return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+    return json.loads(text, parse_float=number)
 
 
 def _tidied(data: bytes) -> bytes:

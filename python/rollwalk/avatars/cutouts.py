@@ -10,7 +10,7 @@ from rollwalk.avatars.materials import Picture
 from rollwalk.avatars.patches import Patch
 
 EXTRA_TRIANGLES = 40_000
-_ROUNDS = 4
+_ROUNDS = 6
 
 # Points spread over a triangle, as shares of its corners.
 _SAMPLES = (np.array([(a, b, 4 - a - b) for a in range(5) for b in range(5 - a)]) + 0.25) / 4.75

@@ -6,7 +6,6 @@ trimesh, which reads other meshes, drops skins, so avatars have a reader of thei
 from __future__ import annotations
 
 import base64
-import json
 import struct
 from pathlib import Path
 from typing import Any
@@ -38,7 +37,7 @@ class GltfFile(mesh_files.MeshFile):
         if data.startswith(b"glTF"):
             end = 20 + struct.unpack_from("<I", data, 12)[0]
             data, self._binary = data[20:end], memoryview(data)[end + 8 :]
-        self.tree: dict[str, Any] = json.loads(data)
+        self.tree: dict[str, Any] = mesh_files.parsed_gltf(data)
         self._buffers: dict[int, memoryview] = {}
         self._arrays: dict[int, NDArray[Any]] = {}
         self._numbers_left, self._bytes_left = _MOST_NUMBERS, mesh_files.MOST_BYTES
