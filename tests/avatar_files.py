@@ -270,25 +270,26 @@ def to_gltf(figure, name=mixamo_name, roll=None, armature=None, unit=1.0, node_p
     """
     file, bones = Gltf(), list(figure.joints)
     axes = matrix((turn("y", 180) if vrm == 0 else np.eye(3)) @ TO_GLTF / unit)
-    random = np.random.default_rng(roll)
-    bound = {}
-    for bone, joint in figure.joints.items():
-        own = Rotation.from_quat(random.normal(size=4)).as_matrix() * random.uniform(0.5, 2)
-        bound[bone] = matrix(None if roll is None else own, (axes @ (*joint, 1))[:3])
+    random, rolls = np.random.default_rng(roll), [None] * len(bones)
+    if roll is not None:
+        rolls = Rotation.from_quat(random.normal(size=(len(bones), 4))).as_matrix()
+        rolls *= random.uniform(0.5, 2, (len(bones), 1, 1))
+    bound = {
+        bone: matrix(own, (axes @ (*figure.joints[bone], 1))[:3])
+        for bone, own in zip(bones, rolls, strict=True)
+    }
     moves = figure.moves(node_pose or {})
     frames = {bone: axes @ moves[bone] @ np.linalg.inv(axes) @ bound[bone] for bone in bones}
     frames[None] = np.eye(4)
     nodes = {None: file.node(None, name="Armature", matrix=matrix(armature).T.ravel().tolist())}
-    for bone in bones:
-        local = np.linalg.inv(frames[figure.parents[bone]]) @ frames[bone]
-        scale = np.linalg.norm(local[:3, :3], axis=0)
-        nodes[bone] = file.node(
-            nodes[figure.parents[bone]],
-            name=name(bone),
-            translation=local[:3, 3].tolist(),
-            rotation=Rotation.from_matrix(local[:3, :3] / scale).as_quat().tolist(),
-            scale=scale.tolist(),
-        )
+    local = np.linalg.solve(
+        [frames[figure.parents[it]] for it in bones], [frames[it] for it in bones]
+    )
+    scales = np.linalg.norm(local[:, :3, :3], axis=1)
+    rotations = Rotation.from_matrix(local[:, :3, :3] / scales[:, None]).as_quat()
+    for bone, *parts in zip(bones, local[:, :3, 3], rotations, scales, strict=True):
+        fields = dict(zip(("translation", "rotation", "scale"), map(list, parts), strict=True))
+        nodes[bone] = file.node(nodes[figure.parents[bone]], name=name(bone), **fields)
     inverses = file.array([np.linalg.inv(bound[bone]).T for bone in bones])
     skin = file.add(
         "skins", {"joints": [nodes[it] for it in bones], "inverseBindMatrices": inverses}

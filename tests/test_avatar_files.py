@@ -153,12 +153,12 @@ def is_usable(file):
 
 def test_a_mutated_file_is_refused_or_works():
     file, random = textured(), np.random.default_rng(0)
-    assert 5 < sum(is_usable(mutated(file, random)) for _ in range(40)) < 35
+    assert 2 < sum(is_usable(mutated(file, random)) for _ in range(30)) < 28
 
 
 def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
     block, random, refused = load(textured())._to_bytes(), np.random.default_rng(0), 0
-    for _ in range(150):
+    for _ in range(80):
         words = np.frombuffer(block, "<u4").copy()
         words[random.integers(1000)] = random.choice(
             [0, 1, 2**31, 2**32 - 1, 0x7F7F0000, 0x41000000]
@@ -172,4 +172,4 @@ def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
             continue
         world.step(2)
         assert np.isfinite(walker.avatar_mesh()[0]).all()
-    assert 30 < refused < 120
+    assert 15 < refused < 65

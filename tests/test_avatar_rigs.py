@@ -1,5 +1,7 @@
 """Finding an avatar's bones and its T-pose, however its file has them."""
 
+import functools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -56,6 +58,7 @@ COPIES = {
 }
 
 
+@functools.cache
 def joints_in_action(avatar):
     """Of a walker in mid-stride and a rider, with the same targets and fingers."""
     world, found = open_floor(), []
@@ -78,6 +81,7 @@ def plain():
     return load(to_gltf(FIGURE))
 
 
+@functools.cache
 def solved(avatar):
     targets = wild_targets(np.random.default_rng(0), 50)
     return solve(targets, avatar.skeleton.scaled(HEIGHT / avatar.height)).positions
