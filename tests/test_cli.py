@@ -1,6 +1,8 @@
 """The `rollwalk` command and its demo."""
 
+import argparse
 import re
+import shlex
 import subprocess
 import sys
 
@@ -8,7 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rollwalk.cli import main
+import rollwalk as rw
+from rollwalk.cli import main, program
+from rollwalk.cli.scene_options import open_scene
 from tests.houses import (
     REAL,
     REAL_ASSETS,
@@ -48,6 +52,28 @@ def test_a_command_is_required(capsys):
     with pytest.raises(SystemExit, match="2"):
         main([])
     assert "usage: rollwalk" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", program._COMMANDS)
+def test_help_explains_each_option_and_gives_examples_that_parse(name, capsys):
+    parser = argparse.ArgumentParser()
+    program._COMMANDS[name].add_arguments(parser)
+    assert [it.dest for it in parser._actions if (it.help or "(").startswith("(")] == []
+    with pytest.raises(SystemExit):
+        main([name, "--help"])
+    text = capsys.readouterr().out
+    examples = re.findall(rf"^  rollwalk {name}(.*)", text, re.MULTILINE)
+    assert examples and "None" not in text
+    for example in examples:
+        parser.parse_args(shlex.split(example))
+
+
+@pytest.mark.parametrize("name", ["room.rw.gz", "room"])
+def test_commands_and_tasks_know_a_saved_world_however_it_is_named(name, tmp_path):
+    world, path = rw.scenes.room(4, 4), tmp_path / name
+    world.save(path)
+    assert open_scene(path, argparse.Namespace()).state_hash() == world.state_hash()
+    assert rw.tasks.Navigate(scene=path).build(0).rooms[0].name == world.rooms[0].name
 
 
 def test_demo_tours_the_flat(demo, tmp_path):

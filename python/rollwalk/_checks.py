@@ -94,6 +94,13 @@ def image_size(size: Any) -> tuple[int, int]:
     return whole_number(size[0], "size's width"), whole_number(size[1], "size's height")
 
 
+def callbacks(**given: object) -> None:
+    """Refuse any that is neither a function nor None."""
+    for name, value in given.items():
+        if value is not None and not callable(value):
+            raise TypeError(f"{name} must be a function or None, not {value!r}")
+
+
 def snapshot(value: object, name: str = "state") -> bytes:
     """Return the bytes of anything that holds some."""
     if isinstance(value, bytes):

@@ -110,6 +110,16 @@ def described(data: bytes) -> str:
     return next((words for start, words in _OTHER_FORMATS.items() if data.startswith(start)), "")
 
 
+def is_of_kind(path: Path, suffix: str, kind: str) -> bool:
+    """Whether a file's name ends so, or it begins as one that is `described` as `kind`."""
+    if path.name.lower().removesuffix(".gz").endswith(suffix):
+        return True
+    if not path.is_file():  # a pipe can be read only once
+        return False
+    with path.open("rb") as file:
+        return described(file.read(64)).startswith(kind)
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     """Replaces a file in one move, so that a failure leaves the old one as it was.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, cast, get_args
 
 from rollwalk import _checks, _core, framing, rotations
 from rollwalk._types import ORIGIN, Floats, Vector
@@ -217,9 +217,10 @@ class Camera:
     def _copy_into(self, world: World) -> Camera:
         return self._copy_as(Camera, world)
 
-    def _copy_as(self, kind: type[_Kind], world: World) -> _Kind:
+    def _copy_as(self, kind: type[_Kind], world: World | None) -> _Kind:
+        """With no world, the copy only keeps the settings for a later one."""
         camera = kind.__new__(kind)
-        camera._world, camera._mount = world, self._mount
+        camera._world, camera._mount = cast("World", world), self._mount
         camera._fields, camera._settings = self._fields, self._settings
         return camera
 

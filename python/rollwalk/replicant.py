@@ -27,7 +27,7 @@ from rollwalk.enums import Arm, BodyPart
 from rollwalk.frame import image_names
 from rollwalk.ik.skeleton import Skeleton
 from rollwalk.meaning.seeing import Seeing
-from rollwalk.roster import Entry, copied
+from rollwalk.roster import Entry
 
 if TYPE_CHECKING:
     from rollwalk.world import World
@@ -64,7 +64,7 @@ def enrol(world: World, id: int, ability: Ability | None = None) -> None:
     entry = Entry(kind, bool(fields["solid"]), ability, Camera.__new__(Camera))
     world._replicants.entries[id] = entry
     eyes = Camera(world, _EYES * ability.height, parent=id, part=BodyPart.head)
-    entry.eyes = copied(eyes, Camera, None)
+    entry.eyes = eyes._copy_as(Camera, None)
 
 
 class Dynamic:

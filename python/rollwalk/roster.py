@@ -10,7 +10,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from rollwalk.ability import Ability
 from rollwalk.body import nothing
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from rollwalk.actions import Action
     from rollwalk.replicant import BaseReplicant
     from rollwalk.world import World
-
-_Camera = TypeVar("_Camera", bound=Camera)
 
 
 class HeadCamera(Camera):
@@ -33,18 +31,10 @@ class HeadCamera(Camera):
 
     def _configure(self, settings: Any) -> None:
         super()._configure(settings)
-        self._entry.eyes = copied(self, Camera, None)
+        self._entry.eyes = self._copy_as(Camera, None)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return copied, (copied(self, Camera, None), Camera, self._world)
-
-
-def copied(camera: Camera, kind: type[_Camera], world: World | None) -> _Camera:
-    """A camera with the same settings."""
-    copy = kind.__new__(kind)
-    for name in Camera.__slots__:
-        setattr(copy, name, world if name == "_world" else getattr(camera, name))
-    return copy
+        return Camera._copy_as, (self._entry.eyes, Camera, self._world)
 
 
 @dataclass(slots=True)
@@ -64,7 +54,7 @@ class Entry:
     def camera_in(self, world: World) -> HeadCamera:
         """The same one for as long as anyone has it."""
         if (camera := self.camera()) is None:
-            camera = copied(self.eyes, HeadCamera, world)
+            camera = self.eyes._copy_as(HeadCamera, world)
             camera._entry, self.camera = self, weakref.ref(camera)
         return camera
 

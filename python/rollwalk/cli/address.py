@@ -8,5 +8,14 @@ from rollwalk.viewer.link import LOOPBACK, PORT
 def add_address(parser: argparse.ArgumentParser) -> None:
     """Declares --host and --port."""
     add = parser.add_argument
-    add("--host", default=LOOPBACK, help="the viewer's; it has no password (default: %(default)s)")
-    add("--port", type=int, default=PORT, help="the first that it tries (default: %(default)s)")
+    add(
+        "--host",
+        default=LOOPBACK,
+        help="the address that the viewer listens at; it has no password (default: %(default)s)",
+    )
+    add(
+        "--port",
+        type=int,
+        default=PORT,
+        help="the first port that the viewer tries (default: %(default)s)",
+    )

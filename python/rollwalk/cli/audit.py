@@ -16,6 +16,10 @@ from rollwalk.scenes import flat, home
 from rollwalk.world import World
 
 SUMMARY = "Show where a wheelchair can go and turn, what its rider can reach, and each barrier."
+EXAMPLES = {
+    "inaccessible:3": "See the barriers of a generated home",
+    "house.json --assets asset-database.json --width 0.75": "Try a wide chair in a ProcTHOR house",
+}
 
 # Keywords of WheelchairReplicant, with their defaults.
 _CHAIR = {
@@ -23,7 +27,7 @@ _CHAIR = {
     "length": (1.04, "its length, with the footrest"),
     "seat_height": (0.48, "its seat's height"),
     "height": (1.75, "the rider's standing height"),
-    "max_reach": (None, "a limit on the rider's reach, from shoulder to wrist"),
+    "max_reach": (None, "the rider's longest reach, from shoulder to wrist"),
 }
 
 
@@ -50,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the chair starts, in metres and radians (default: the scene's start)",
     )
     for name, (default, words) in _CHAIR.items():
-        flag, help = f"--{name.replace('_', '-')}", f"{words} (default: %(default)s)"
+        flag, help = f"--{name.replace('_', '-')}", f"{words} (default: {default or 'no limit'})"
         parser.add_argument(flag, type=float, default=default, metavar="METRES", help=help)
 
 

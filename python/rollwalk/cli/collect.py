@@ -12,21 +12,48 @@ from rollwalk.datasets import collect
 from rollwalk.tasks import registry
 
 SUMMARY = "Record episodes of a task, played by its expert, a scripted operator or your policy."
+EXAMPLES = {
+    "--task fetch --episodes 100 --out demos -o scene=room": "Record the expert in one-room homes",
+    "--task navigate --episodes 100 --out runs --policy mine.py:act": "Record your own policy",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     add = parser.add_argument
-    add("--task", required=True, metavar="ID", help="such as rollwalk/Fetch-v0, or just fetch")
-    add("--episodes", required=True, type=int, metavar="N", help="one for each seed")
-    add("--out", required=True, type=Path, metavar="FOLDER", help="what it has already is kept")
+    add(
+        "--task",
+        required=True,
+        metavar="ID",
+        help="navigate, fetch, transport, assist, or the id of your own",
+    )
+    add("--episodes", required=True, type=int, metavar="N", help="how many, with one seed each")
+    add(
+        "--out",
+        required=True,
+        type=Path,
+        metavar="FOLDER",
+        help="where to record; a run goes on from what is there",
+    )
     add(
         "--policy",
         default="expert",
-        help="expert, operator, random, MODULE:NAME or FILE.py:NAME (default: %(default)s)",
+        help="who plays: expert, operator, random, MODULE:NAME or FILE.py:NAME "
+        "(default: %(default)s)",
     )
-    add("--first-seed", type=int, default=0, metavar="SEED", help="(default: %(default)s)")
-    add("--chunk", type=int, metavar="N", help="the most actions to take from one of its chunks")
+    add(
+        "--first-seed",
+        type=int,
+        default=0,
+        metavar="SEED",
+        help="the first episode's; the rest count up (default: %(default)s)",
+    )
+    add(
+        "--chunk",
+        type=int,
+        metavar="N",
+        help="the most actions to take from each of a policy's chunks",
+    )
     long_jobs.add_arguments(parser, "a keyword of the task or its environment, such as scene=room")
 
 

@@ -23,6 +23,10 @@ from rollwalk.scenes.start import column
 from rollwalk.world import World
 
 SUMMARY = "Send a wheelchair user and a walker round a home, and save pictures of them."
+EXAMPLES = {
+    "": "Tour the built-in flat",
+    "--scene house.json --assets asset-database.json --out tour": "Tour a ProcTHOR house",
+}
 
 _FIRST_MOVE = 0.9
 _SECONDS_TO_MID_STRIDE = 0.75

@@ -23,6 +23,10 @@ from rollwalk.vr.extension import require_extension
 from rollwalk.vr.panel import Panel
 
 SUMMARY = "Report the build, the extras and the VR runtime, and how to get what is missing."
+EXAMPLES = {
+    "": "Check this installation",
+    "--require-vr": "In a script, stop unless a headset is ready",
+}
 
 # What each is for, and its modules.
 _EXTRAS = {

@@ -13,40 +13,64 @@ from rollwalk.datasets.exporting import FORMATS
 from rollwalk.datasets.reading import Reader
 
 SUMMARY = "Turn recordings into a LeRobot or robomimic dataset."
+EXAMPLES = {
+    "demos --out fetch --camera head:96x96": "For LeRobot, with video from the head",
+    "demos --out fetch.hdf5 --outcome success --valid 0.1": "For robomimic, with a split",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     add = parser.add_argument
     add("recordings", nargs="+", type=Path, metavar="RECORDINGS", help=".mcap files, or folders")
-    add("--out", required=True, type=Path, metavar="PATH", help="a folder, or an .hdf5 file")
-    add("--format", choices=FORMATS, help="(default: robomimic for .hdf5 and .h5, else lerobot)")
+    add(
+        "--out",
+        required=True,
+        type=Path,
+        metavar="PATH",
+        help="the dataset to make: a folder, or an .hdf5 file",
+    )
+    add(
+        "--format",
+        choices=FORMATS,
+        help="the kind of dataset (default: robomimic for .hdf5 and .h5, else lerobot)",
+    )
     add(
         "--camera",
         action="append",
         metavar="NAME:WxH:IMAGES",
-        help="such as head:96x96:rgb,depth,segmentation; also left_wrist, right_wrist, behind, "
-        "above, or none. Repeat it for more (default: what the environment saw)",
+        help="a camera to render, such as head:96x96:rgb,depth,segmentation; also left_wrist, "
+        "right_wrist, behind, above, or none. Repeat it for more "
+        "(default: what the environment saw)",
     )
     add(
         "--observation",
         type=_words,
         action="extend",
         metavar="PARTS",
-        help="such as body,goal,guide,ranges, or none (default: what the environment gave)",
+        help="the parts that are not images, such as body,goal,guide,ranges, or none "
+        "(default: what the environment gave)",
     )
     add(
         "--outcome",
         type=_words,
         action="extend",
         metavar="WORDS",
-        help="keep only these, such as success or kept (default: all that were finished)",
+        help="keep only these outcomes, such as success or kept (default: all that were finished)",
     )
-    add("--valid", type=float, default=0.0, metavar="SHARE", help="hold this share of scenes out")
+    add(
+        "--valid",
+        type=float,
+        default=0.0,
+        metavar="SHARE",
+        help="hold this share of the scenes out for validation, from 0 to 1",
+    )
     add("--lossless", action="store_true", help="LeRobot: keep colour as PNG, and not as video")
     add("--no-next-obs", action="store_true", help="robomimic: leave next_obs out")
     add("--overwrite", action="store_true", help="replace a dataset that exists")
-    long_jobs.add_arguments(parser, "rays or ray_range; with no task, also rate, base, hands…")
+    long_jobs.add_arguments(
+        parser, "set rays or ray_range; for recordings with no task, also rate, base, hands…"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

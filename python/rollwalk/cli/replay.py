@@ -22,6 +22,10 @@ from rollwalk.viewer.helm import label_of
 from rollwalk.world import World
 
 SUMMARY = "Play a recording back: list what happens in it, check it, or make a video."
+EXAMPLES = {
+    "demo.mcap --verify": "List what happens, and check that it repeats",
+    "demo.mcap --video demo.mp4 --view head": "Film it through the replicant's eyes",
+}
 
 _FRAMES_A_SECOND = 25
 _CUTAWAY = 1.5

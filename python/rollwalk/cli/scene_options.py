@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from rollwalk import _files
 from rollwalk.scenes import flat, load_scene
-from rollwalk.storage import world_file
 from rollwalk.world import World
 
 # Keywords of load_scene.
@@ -18,7 +18,12 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--assets", type=Path, metavar="FILE", help="ProcTHOR's asset-database.json, for true sizes"
     )
-    add("--scale", type=float, metavar="METRES", help="in each of a mesh's units (default: 1)")
+    add(
+        "--scale",
+        type=float,
+        metavar="METRES",
+        help="the metres in each of a mesh's units (default: 1)",
+    )
     add("--up", choices=["x", "y", "z"], help="a mesh's upward axis (default: y for glTF, or z)")
     add("--tolerance", type=float, metavar="METRES", help="smooth a scanned mesh by this much")
     add(
@@ -40,7 +45,7 @@ def open_scene(path: Path | None, arguments: argparse.Namespace) -> World:
     if path is None:
         refuse_scene_options(arguments, "so it needs --scene too")
         return flat()
-    if not _is_saved_world(path):
+    if not _files.is_of_kind(path, ".rw", "a saved world"):
         return load_scene(path, **_given(arguments))
     refuse_scene_options(arguments, f"but {path} is a saved world")
     return World.load(path)
@@ -48,10 +53,3 @@ def open_scene(path: Path | None, arguments: argparse.Namespace) -> World:
 
 def _given(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in _NAMES if (value := getattr(arguments, name, None)) is not None}
-
-
-def _is_saved_world(path: Path) -> bool:
-    if path.suffix == ".rw" or not path.is_file():  # a pipe can be read only once
-        return path.suffix == ".rw"
-    with path.open("rb") as file:
-        return file.read(len(world_file._MAGIC)) == world_file._MAGIC

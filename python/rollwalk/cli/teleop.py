@@ -27,6 +27,11 @@ from rollwalk.vr.live import eye_height
 from rollwalk.world import World
 
 SUMMARY = "Put on a VR headset, be a replicant, and record demonstrations."
+EXAMPLES = {
+    "--record episodes --instruction 'Fetch the mug'": "Record in the built-in flat",
+    "--task fetch -o scene=room --record episodes": "Play a task's episodes",
+    "--task fetch --policy mine.py:act --record episodes": "Take over from a policy",
+}
 
 _BODIES: dict[str, type[WheelchairReplicant | Replicant]] = {
     "wheelchair": WheelchairReplicant,
@@ -37,12 +42,17 @@ _BODIES: dict[str, type[WheelchairReplicant | Replicant]] = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     add = parser.add_argument
-    add("--body", choices=list(_BODIES), help="(default: a saved world's first, or wheelchair)")
+    add(
+        "--body",
+        choices=list(_BODIES),
+        help="who you are (default: a saved world's first, or wheelchair)",
+    )
     add_avatar_option(parser)
     add(
         "--locomotion",
         choices=["pushrim", "armswing", "stick"],
-        help="(default: pushrim for a wheelchair, armswing for a walker, and stick in a task)",
+        help="how you move (default: pushrim for a wheelchair, armswing for a walker, "
+        "and stick in a task)",
     )
     add(
         "--scene",
@@ -54,7 +64,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--record", type=Path, metavar="FOLDER", help="record episodes here, the first at once")
     add("--seconds", type=float, metavar="N", help="stop after this long, and keep the episode")
     add("--instruction", default="", metavar="TEXT", help="show this, and keep it as the task")
-    add("--turn", choices=["smooth", "snap"], default="smooth", help="(default: %(default)s)")
+    add(
+        "--turn",
+        choices=["smooth", "snap"],
+        default="smooth",
+        help="how the right stick turns you (default: %(default)s)",
+    )
     add("--seated", action="store_true", help="you will sit, even to be a walker")
     add(
         "--vignette",

@@ -14,7 +14,7 @@ from rollwalk.world import World
 def add_arguments(parser: argparse.ArgumentParser, with_policy: bool = True) -> None:
     """Declares the options."""
     add = parser.add_argument_group("playing a task").add_argument
-    add("--task", metavar="ID", help="such as rollwalk/Fetch-v0, just fetch, or MODULE:ID")
+    add("--task", metavar="ID", help="the task to play: such as fetch, or MODULE:ID for your own")
     add(
         "--option",
         "-o",
@@ -22,12 +22,22 @@ def add_arguments(parser: argparse.ArgumentParser, with_policy: bool = True) -> 
         metavar="NAME=VALUE",
         help="a keyword of the task or its environment, such as scene=room",
     )
-    add("--first-seed", type=int, metavar="SEED", help="(default: one at random)")
+    add(
+        "--first-seed",
+        type=int,
+        metavar="SEED",
+        help="the first episode's; the rest count up (default: one at random)",
+    )
     if not with_policy:
         parser.set_defaults(policy=None, chunk=None)
         return
     add("--policy", help="one to take over from: expert, random, MODULE:NAME or FILE.py:NAME")
-    add("--chunk", type=int, metavar="N", help="the most actions to take from one of its chunks")
+    add(
+        "--chunk",
+        type=int,
+        metavar="N",
+        help="the most actions to take from each of a policy's chunks",
+    )
 
 
 def check(arguments: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from rollwalk import viewer
+from rollwalk import _files, viewer
 from rollwalk.cli import teleop, teleop_task
 from rollwalk.cli.address import add_address
 from rollwalk.cli.avatar_option import add_avatar_option
@@ -17,8 +17,11 @@ from rollwalk.vr import Episode
 from rollwalk.vr.interrupts import termination_put_off
 
 SUMMARY = "Drive in a scene or play a task from a browser, or scrub through a recording."
-
-_MCAP = b"\x89MCAP"
+EXAMPLES = {
+    "": "Drive about the built-in flat",
+    "house.json --record episodes": "Record episodes in a house",
+    "episodes/episode-0001.mcap": "Play, step and scrub a recording",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,12 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="SCENE | RECORDING",
-        help="a scene as for teleop, or an MCAP episode (default: the built-in flat)",
+        help="a house, a mesh, a saved world or a recording (default: the built-in flat)",
     )
     add(
         "--body",
         choices=["wheelchair", "walker"],
-        help="(default: a saved world's first, or wheelchair)",
+        help="who you drive (default: a saved world's first, or wheelchair)",
     )
     add_avatar_option(parser)
     add_scene_options(parser)
@@ -48,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Runs the command."""
     console = Console()
     teleop_task.check(arguments)
-    if arguments.file is not None and _is_recording(arguments.file):
+    if arguments.file is not None and _files.is_of_kind(arguments.file, ".mcap", "a recording"):
         _play(arguments, console)
     else:
         _drive(arguments, console)
@@ -93,10 +96,3 @@ def _drive(arguments: argparse.Namespace, console: Console) -> None:
 
 def _announce(console: Console, url: str) -> None:
     write(console, ("Open ", ""), (url, "bold"), (" in a browser. Ctrl-C stops.", ""))
-
-
-def _is_recording(path: Path) -> bool:
-    if path.suffix.lower() == ".mcap" or not path.is_file():  # a pipe can be read only once
-        return path.suffix.lower() == ".mcap"
-    with path.open("rb") as file:
-        return file.read(len(_MCAP)) == _MCAP

@@ -24,7 +24,7 @@ from rollwalk._files import FilePath
 from rollwalk.avatars.avatar import Avatar
 from rollwalk.datasets.claiming import POLICY_DIGEST, claimed
 from rollwalk.datasets.own_tasks import OwnTasks
-from rollwalk.demos.mcap_reader import _MAGIC
+from rollwalk.demos.mcap_reader import has_its_end
 from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
 from rollwalk.tasks import Env, ImpossibleTaskError, Task, record_episode, registry
 from rollwalk.tasks.game import LARGEST_SEED
@@ -75,7 +75,7 @@ def collect(
     def jobs() -> Iterator[Job]:
         for seed in seeds:
             path = folder / f"episode-{seed:06}.mcap"
-            if path.exists() and not _has_its_end(path):
+            if path.exists() and not has_its_end(path):
                 report.skipped[str(path)] = "it is damaged; delete it to have it recorded again"
                 runner.tell(report)
             else:
@@ -130,13 +130,6 @@ class _Collector:
         settings |= {POLICY_DIGEST: self.digest} if self.digest else {}
         plain: dict[str, Any] = json.loads(json.dumps(settings, default=_described))
         return plain
-
-
-def _has_its_end(path: Path) -> bool:
-    """Checking all of each file would make resuming slower than a cluster records."""
-    with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - len(_MAGIC), 1))
-        return file.read() == _MAGIC
 
 
 def load_policy(policy: Policy | str) -> Any:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rollwalk.datasets.demonstration import BODY_NAMES, Arrays, posed
 from rollwalk.demos import Recording
-from rollwalk.demos.recording import _COMMAND
+from rollwalk.demos.messages import COMMAND
 from rollwalk.enums import BodyPart
 from rollwalk.jobs import UnusableError
 from rollwalk.tasks import Arena, Task
@@ -85,7 +85,7 @@ def controls_of(recording: Recording, replicant: int, period: int) -> Iterator[N
     """One record (1,) for each period. All of an hour's at once would take hundreds of MiB."""
     records = bytearray()
     for step, data in recording._first_parts("controls"):
-        commands = np.frombuffer(data, _COMMAND)
+        commands = np.frombuffer(data, COMMAND)
         own = commands["control"][commands["id"] == replicant]
         if len(own) == 0:
             raise UnusableError(f"its replicant is gone by step {step}")

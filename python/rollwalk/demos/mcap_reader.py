@@ -183,6 +183,13 @@ class EpisodeFile:
         return entries
 
 
+def has_its_end(path: Path) -> bool:
+    """A quick test that a file was closed, for when there are too many to read."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - len(_MAGIC), 1))
+        return file.read() == _MAGIC
+
+
 def _record_at(file: BinaryIO, offset: int) -> bytes:
     """With its opcode and length; or as much of it as the file has."""
     file.seek(offset)

@@ -21,6 +21,7 @@ Messages: TypeAlias = dict[str, list[Any]]
 # The frame comes first, because CDR aligns its time to eight bytes.
 TRACKED_INPUT = np.dtype([("frame", TRACKED), ("replicant", "i4")])
 
+COMMAND = np.dtype([("id", "i4"), ("control", _core.CONTROL)])
 # One step of an environment. It is written as it ends, and the reward is first for the same reason.
 TURN = np.dtype([("reward", "f8"), ("first_step", "i4"), ("takeover", "i4")])
 _NUMBER = np.dtype([("value", "f4")])

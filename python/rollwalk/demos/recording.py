@@ -28,8 +28,6 @@ from rollwalk.frame import Frame
 from rollwalk.storage import world_file, worlds
 from rollwalk.world import World
 
-_COMMAND = np.dtype([("id", "i4"), ("control", _core.CONTROL)])
-
 
 class Recording:
     """One episode. Open it with `Recording.open`; its length is its count of steps.
@@ -266,7 +264,7 @@ class Recording:
 
     @functools.cached_property
     def _commands(self) -> tuple[list[int], NDArray[np.void]]:
-        commands = self._with_steps("controls", _COMMAND)
+        commands = self._with_steps("controls", messages.COMMAND)
         ids = np.union1d(commands["id"], np.array([it.id for it in self._start.replicants], "i4"))
         controls = np.zeros((len(self), len(ids)), _core.CONTROL)
         controls[commands["step"] - 1, np.searchsorted(ids, commands["id"])] = commands["control"]

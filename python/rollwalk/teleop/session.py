@@ -31,8 +31,7 @@ class Session:
     ) -> None:
         if not isinstance(operator, Operator):
             raise TypeError(f"operator must be a teleop.Operator, not {operator!r}")
-        if before_step is not None and not callable(before_step):
-            raise TypeError(f"before_step must be a function or None, not {before_step!r}")
+        _checks.callbacks(before_step=before_step)
         self._operator = operator
         self._world = operator.replicant.world
         self._before_step = before_step

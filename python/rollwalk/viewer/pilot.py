@@ -19,7 +19,7 @@ from rollwalk.viewer.messages import Order, Progress, Role
 from rollwalk.viewer.viewer import Viewer
 from rollwalk.vr.episodes import Episode, Episodes
 from rollwalk.vr.interrupts import interrupted_once
-from rollwalk.vr.live import _check_functions, _checked_seconds
+from rollwalk.vr.live import checked_seconds
 from rollwalk.world import World
 
 # How often a loop that is standing still looks for a reason to end, in seconds.
@@ -63,9 +63,9 @@ def teleoperate(
     if not isinstance(replicant, BaseReplicant):
         raise TypeError(f"replicant must be a replicant, not {replicant!r}")
     folder = None if record is None else checked_path(record, "recording")
-    limit, task = _checked_seconds(seconds), _checks.text(instruction, "instruction")
+    limit, task = checked_seconds(seconds), _checks.text(instruction, "instruction")
     about = about_pilot(replicant) | checked_metadata(metadata)
-    _check_functions(
+    _checks.callbacks(
         on_open=on_open,
         before_step=before_step,
         after_reset=after_reset,

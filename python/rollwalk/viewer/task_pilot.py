@@ -8,6 +8,7 @@ from typing import Any
 
 import gymnasium
 
+from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks import Env
@@ -18,7 +19,7 @@ from rollwalk.viewer.messages import Order, Progress
 from rollwalk.viewer.pilot import Desk, about_pilot, fly
 from rollwalk.viewer.task_helm import TaskHelm
 from rollwalk.vr.episodes import Episode, Episodes
-from rollwalk.vr.live import _check_functions, _checked_seconds
+from rollwalk.vr.live import checked_seconds
 from rollwalk.vr.task_collector import INTERVAL, end_take, open_take
 
 # The world goes on for this many seconds after the person has last done anything.
@@ -51,8 +52,8 @@ def teleoperate_task(
     env = unwrapped(env)
     checked_locomotion(env, None, {})
     folder = None if record is None else checked_path(record, "recording")
-    limit, about = _checked_seconds(seconds), checked_metadata(metadata)
-    _check_functions(on_open=on_open, on_episode=on_episode, until=until)
+    limit, about = checked_seconds(seconds), checked_metadata(metadata)
+    _checks.callbacks(on_open=on_open, on_episode=on_episode, until=until)
     episodes = Episodes(env.world, folder, "", on_episode) if folder else None
     return fly(TaskDesk(env, seed, episodes, about), (host, port), limit, on_open, until)
 

@@ -91,9 +91,9 @@ def teleoperate(
     """
     folder = None if record is None else checked_path(record, "recording")
     metadata = checked_metadata(metadata)
-    limit = _checked_seconds(seconds)
-    _check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
-    _check_functions(
+    limit = checked_seconds(seconds)
+    check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
+    _checks.callbacks(
         before_step=before_step,
         after_reset=after_reset,
         on_frame=on_frame,
@@ -101,7 +101,7 @@ def teleoperate(
         until=until,
     )
     _checks.text(instruction, "instruction")
-    _check_vignette(vignette)
+    check_vignette(vignette)
     if folder and isinstance(replicant, BaseReplicant) and replicant.world._note_tracked:
         raise Error("this world is being recorded already; close that recorder first")
     operator = Operator(replicant, locomotion, **settings)
@@ -130,7 +130,7 @@ def teleoperate(
         collector = Collector(
             session, episodes, after_reset=after_reset, metadata={**about, **metadata}
         )
-        status = _collect(headset, collector, draw, limit, _going_on(on_frame, until))
+        status = collect(headset, collector, draw, limit, going_on(on_frame, until))
     saved = episodes.saved if episodes else []
     return Summary(
         saved, status.discarded, status.frames, status.dropped_frames, operator.calibration
@@ -142,9 +142,11 @@ def eye_height(person: Calibration) -> float:
     return person.height * _EYE_LEVEL[person.seated]
 
 
-def _going_on(
+def going_on(
     on_frame: Callable[[Status], object] | None, until: Callable[[Status], object] | None
 ) -> Callable[[Status], bool]:
+    """One function that makes both calls after a frame, and says whether to go on."""
+
     def goes_on(status: Status) -> bool:
         if on_frame is not None:
             on_frame(status)
@@ -153,7 +155,7 @@ def _going_on(
     return goes_on
 
 
-def _collect(
+def collect(
     headset: Headset,
     collector: Collector,
     draw: Callable[[Status], Picture],
@@ -190,22 +192,19 @@ def _run(
             return status, "time_up"
 
 
-def _checked_seconds(seconds: object) -> float:
+def checked_seconds(seconds: object) -> float:
+    """A time limit, which is infinite for None."""
     return math.inf if seconds is None else _checks.positive(seconds, "seconds")
 
 
-def _check_vignette(vignette: object) -> None:
+def check_vignette(vignette: object) -> None:
+    """True and False count as 1 and 0."""
     if not isinstance(vignette, Real) or not 0 <= float(vignette) <= 1:
         raise ValueError(f"vignette must be from 0 to 1, not {vignette!r}")
 
 
-def _check_kinds(**given: tuple[object, type]) -> None:
+def check_kinds(**given: tuple[object, type]) -> None:
+    """Each is a value, and the class that it must have unless it is None."""
     for name, (value, kind) in given.items():
         if value is not None and not isinstance(value, kind):
             raise TypeError(f"{name} must be a {kind.__name__} or None, not {value!r}")
-
-
-def _check_functions(**given: object) -> None:
-    for name, value in given.items():
-        if value is not None and not callable(value):
-            raise TypeError(f"{name} must be a function or None, not {value!r}")

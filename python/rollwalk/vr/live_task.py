@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import gymnasium
 
+from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks.environment import unwrapped
@@ -55,10 +56,10 @@ def teleoperate_task(
     env = unwrapped(env)
     folder = None if record is None else checked_path(record, "recording")
     metadata = checked_metadata(metadata)
-    limit = live._checked_seconds(seconds)
-    live._check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
-    live._check_functions(on_frame=on_frame, on_episode=on_episode, until=until)
-    live._check_vignette(vignette)
+    limit = live.checked_seconds(seconds)
+    live.check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
+    _checks.callbacks(on_frame=on_frame, on_episode=on_episode, until=until)
+    live.check_vignette(vignette)
     playing = {"locomotion": locomotion, "policy": policy, "chunk": chunk, **settings}
     collector = TaskCollector(env, seed, calibration, vignette, **playing)
     require_extension()
@@ -75,7 +76,7 @@ def teleoperate_task(
         episodes = Episodes(env.world, folder, "", on_episode) if folder else None
         if episodes is not None:
             collector.record_in(episodes, {**about, **metadata})
-        status = live._collect(headset, collector, draw, limit, live._going_on(on_frame, until))
+        status = live.collect(headset, collector, draw, limit, live.going_on(on_frame, until))
     saved = episodes.saved if episodes else []
     return live.Summary(
         saved, status.discarded, status.frames, status.dropped_frames, collector.calibration

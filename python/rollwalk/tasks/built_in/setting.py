@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from rollwalk import _checks, scenes
+from rollwalk import _checks, _files, scenes
 from rollwalk._types import Vector
 from rollwalk.avatars.avatar import AvatarSource, loaded
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
@@ -73,7 +73,8 @@ def _opened(scene: SceneChoice) -> str | World | Callable[[int], World]:
         raise ValueError(
             f"scene must be {', '.join(map(repr, NAMED_SCENES))} or a file, not {scene!r}"
         )
-    return World.load(path) if path.suffix.lower() == ".rw" else scenes.load_scene(path)
+    is_saved = _files.is_of_kind(path, ".rw", "a saved world")
+    return World.load(path) if is_saved else scenes.load_scene(path)
 
 
 def add_agent(world: World, body: BodyName, name: str, **keywords: Any) -> BaseReplicant:
