@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "tasks/arena.h"
 #include "tasks/survey.h"
+#include "tasks/view.h"
 
 // More numbers than any row has. It keeps the arrays' sizes from overflowing.
 #define LARGEST_SIZE 4096
@@ -102,9 +103,10 @@ static PyObject *task_layouts(PyObject *module, PyObject *nothing) {
 static PyObject *task_sizes(PyObject *module, PyObject *nothing) {
     (void)module;
     (void)nothing;
-    return Py_BuildValue("{snsisisisi}", "coach", (Py_ssize_t)sizeof(rw_coach), "body",
+    return Py_BuildValue("{snsisisisis(ddd)}", "coach", (Py_ssize_t)sizeof(rw_coach), "body",
                          RW_BODY_SENSES, "guide", RW_GUIDE_SIZE, "most_things", RW_MAX_THINGS,
-                         "most_rays", RW_MAX_RAYS);
+                         "most_rays", RW_MAX_RAYS, "top_velocity", (double)RW_VIEW_SPEED,
+                         (double)RW_VIEW_SPEED, (double)RW_VIEW_TURN_RATE);
 }
 
 static PyObject *goal_size(PyObject *module, PyObject *args) {

@@ -3,8 +3,6 @@
 #include "actions/drive.h"
 
 // What 1 stands for, in metres, seconds and radians. A hand's range scales with the person.
-#define TOP_SPEED 1.5f
-#define TOP_TURN_RATE 2.0f
 #define WIDEST_YAW 1.4f
 #define STEEPEST_PITCH 1.2f
 #define HAND_RANGE 1.1f
@@ -91,10 +89,11 @@ static void decode_base(const rw_scheme *scheme, const rw_replicant *replicant, 
                         rw_control *control) {
     const rw_chair_def *chair = &replicant->physique.def.chair;
     if (!rw_has_wheels(replicant)) {
-        control->velocity =
-            (rw_planar){TOP_SPEED * action[0], TOP_SPEED * action[1], TOP_TURN_RATE * action[2]};
+        control->velocity = (rw_planar){RW_VIEW_SPEED * action[0], RW_VIEW_SPEED * action[1],
+                                        RW_VIEW_TURN_RATE * action[2]};
     } else if (!scheme->uses_torques) {
-        control->velocity = (rw_planar){TOP_SPEED * action[0], 0.0f, TOP_TURN_RATE * action[1]};
+        control->velocity =
+            (rw_planar){RW_VIEW_SPEED * action[0], 0.0f, RW_VIEW_TURN_RATE * action[1]};
     } else {
         control->base_mode = RW_BASE_TORQUE;
         control->torques[RW_LEFT] = chair->max_torque * action[0];
@@ -188,12 +187,12 @@ static void encode_base(const rw_scheme *scheme, const rw_replicant *replicant,
     velocity.left += control->displacement.left / seconds;
     velocity.turn += control->displacement.turn / seconds;
     if (!rw_has_wheels(replicant)) {
-        action[0] = velocity.forward / TOP_SPEED;
-        action[1] = velocity.left / TOP_SPEED;
-        action[2] = velocity.turn / TOP_TURN_RATE;
+        action[0] = velocity.forward / RW_VIEW_SPEED;
+        action[1] = velocity.left / RW_VIEW_SPEED;
+        action[2] = velocity.turn / RW_VIEW_TURN_RATE;
     } else if (!scheme->uses_torques) {
-        action[0] = velocity.forward / TOP_SPEED;
-        action[1] = velocity.turn / TOP_TURN_RATE;
+        action[0] = velocity.forward / RW_VIEW_SPEED;
+        action[1] = velocity.turn / RW_VIEW_TURN_RATE;
     } else if (!has_torques) {
         write_torques(replicant, velocity, seconds, action);
     } else {

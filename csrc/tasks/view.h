@@ -7,6 +7,10 @@
 // A base, a head, and two hands with rotations.
 #define RW_MAX_VIEW_SIZE 25
 
+// What 1 stands for in the base's numbers, in m/s and rad/s.
+#define RW_VIEW_SPEED 1.5f
+#define RW_VIEW_TURN_RATE 2.0f
+
 int rw_view_size(const rw_scheme *scheme, bool has_wheels);
 
 // The wrist's target when its numbers are zero, in the replicant's frame.

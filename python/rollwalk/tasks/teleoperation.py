@@ -25,8 +25,8 @@ Locomotion: TypeAlias = Literal["armswing", "stick", "pushrim"]
 
 # A hand is coupled to its rim so stiffly that a torque which is held for longer makes it chatter.
 RIM_RATE = 50.0
-# What 1 stands for in a walker's action, as in csrc/tasks/view.c.
-_TOP_VELOCITY = np.array([1.5, 1.5, 2.0])
+# What 1 stands for in a walker's action.
+_TOP_VELOCITY = np.array(_core.task_sizes()["top_velocity"])
 # Seconds that the hands take to go from where a policy had them to the person's.
 _HANDOVER = 0.5
 _HANDS = {Arm.left: Limb.left_hand, Arm.right: Limb.right_hand}
