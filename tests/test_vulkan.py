@@ -13,9 +13,11 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
+from avatar_files import load, mannequin, to_gltf
 from graphics import ITEM, unavailable, validated
 from meshes import block, cup, join, two_rooms
 from operators import pose
+from real_avatars import DATA, needs_data
 from rollwalk.teleop import Operator
 from rollwalk.vr.offscreen import Eye, Offscreen
 from rollwalk.vr.stage import Picture, Placard, Stage
@@ -202,12 +204,33 @@ def look_down_at_oneself(screen, world, kind):
     mount = {"parent": body, "part": rw.BodyPart.head}
     frame = photograph(world, position=(0.09, 0, 0.07), look_at=(1, 0.1, -1), **mount)
     assert 0.03 < (frame.segmentation == body.id).mean() < 0.5
-    assert_alike(render(screen, whole_world(body), eye_at(eye_pose(frame)))[0], frame.rgb, True)
+    assert_alike(
+        render(screen, whole_world(body), eye_at(eye_pose(frame)))[0], frame.rgb, loosely=True
+    )
 
 
 @pytest.mark.parametrize("kind", [rw.WheelchairReplicant, rw.Replicant])
 def test_an_operator_sees_what_the_camera_on_their_head_does(screen, kind):
     look_down_at_oneself(screen, rw.scenes.flat(), kind)
+
+
+@pytest.mark.parametrize("real", [None, pytest.param("CesiumMan.glb", marks=needs_data)])
+def test_avatars_are_posed_as_the_cameras_pose_them_and_outlast_their_wearers(screen, real):
+    world = rw.World()
+    avatar = rw.Avatar.load(DATA / "avatars" / real) if real else load(to_gltf(mannequin(), roll=1))
+    operator = rw.Replicant(world, avatar=avatar)
+    other = rw.WheelchairReplicant(world, (1.1, 0, 0), 2.8, avatar=avatar)
+    operator.set_targets(right_hand=(0.35, -0.15, 0.75 * operator.height))
+    world.step(60)
+    mount = {"parent": operator, "part": rw.BodyPart.head}
+    frame = photograph(world, position=(0.09, 0, 0.07), look_at=(1, 0, -0.7), **mount)
+    assert all((frame.segmentation == each.id).sum() > 300 for each in (operator, other))
+    picture = whole_world(operator)
+    world = avatar = operator = other = mount = None
+    drawn = render(screen, picture, eye_at(eye_pose(frame)))[0].astype(int)
+    assert ((np.abs(drawn - SKY).max(axis=-1) > 1) != (frame.segmentation > 0)).mean() < 0.001
+    # On meshes this coarse, lighting each pixel and lighting each vertex differ.
+    assert (np.abs(drawn - frame.rgb).max(axis=-1) <= 20).mean() > 0.995
 
 
 @needs_real_houses
