@@ -1,7 +1,8 @@
-"""Includes and imports only point down the layers that docs/architecture.md lists."""
+"""Includes and imports only point down the layers of docs/architecture.md, and names are unique."""
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1]
@@ -48,6 +49,18 @@ def test_includes_point_down():
         if places[folder] > places[file.parent.name]
     ]
     assert upwards == []
+
+
+def test_no_two_headers_define_one_name():
+    """A compiler only says so once some file comes to include both."""
+    definition = r"^(?:\} |#define |static inline [^(]*?(?=\w+\())((?:rw|RW)_\w+)"
+    homes = Counter(
+        name
+        for file in CORE.glob("*/*.h")
+        for name in set(re.findall(definition, file.read_text("utf-8"), re.MULTILINE))
+    )
+    assert len(homes) > 500
+    assert [name for name, count in homes.items() if count > 1] == []
 
 
 def test_imports_point_down():

@@ -19,17 +19,17 @@ void rw_clay_add_face(rw_clay *clay, int first, int second, int third, int fourt
     clay->faces[clay->face_count++] = (rw_clay_face){{first, second, third, fourth}, clay->paint};
 }
 
-rw_loop rw_clay_add_ring(rw_clay *clay, rw_outline outline, int count) {
+rw_loop rw_clay_add_ring(rw_clay *clay, rw_contour contour, int count) {
     float step = 2.0f * RW_PI / (float)count, shrinkage = (2.0f + rw_cos(step)) / 3.0f;
-    rw_vec3 side = rw_cross(outline.along, outline.ahead);
+    rw_vec3 side = rw_cross(contour.along, contour.ahead);
     rw_loop loop = {.count = count};
     for (int i = 0; i < count; i++) {
-        float angle = step * ((float)i + outline.turn), x = rw_cos(angle), y = rw_sin(angle);
-        float swell = (1.0f + 1.4f * outline.squareness * x * x * y * y) / shrinkage;
-        x *= swell * (x > 0.0f ? outline.front : outline.back);
-        y *= swell * outline.across;
+        float angle = step * ((float)i + contour.turn), x = rw_cos(angle), y = rw_sin(angle);
+        float swell = (1.0f + 1.4f * contour.squareness * x * x * y * y) / shrinkage;
+        x *= swell * (x > 0.0f ? contour.front : contour.back);
+        y *= swell * contour.across;
         loop.points[i] = rw_clay_add_point(
-            clay, rw_add_scaled(rw_add_scaled(outline.centre, outline.ahead, x), side, y));
+            clay, rw_add_scaled(rw_add_scaled(contour.centre, contour.ahead, x), side, y));
     }
     return loop;
 }
@@ -87,8 +87,8 @@ void rw_clay_cap(rw_clay *clay, const rw_loop *loop, bool is_start) {
     }
 }
 
-void rw_clay_extend(rw_clay *clay, rw_loop *end, rw_outline outline, int count) {
-    rw_loop ring = rw_clay_add_ring(clay, outline, count);
+void rw_clay_extend(rw_clay *clay, rw_loop *end, rw_contour contour, int count) {
+    rw_loop ring = rw_clay_add_ring(clay, contour, count);
     if (end->count == 0) {
         rw_clay_cap(clay, &ring, true);
     } else {

@@ -38,14 +38,14 @@ typedef struct rw_loop {
     int points[RW_MOST_LOOP_POINTS];
 } rw_loop;
 
-// An outline across a tube, as it will be once smoothed.
-typedef struct rw_outline {
+// A contour across a tube, as it will be once smoothed.
+typedef struct rw_contour {
     rw_vec3 centre;
     rw_vec3 along, ahead;      // unit vectors: the tube's way, and that to the first point
     float front, back, across; // how far it reaches from the centre
     float squareness;          // 0 is an oval, and 1 nearly a rectangle
     float turn;                // of the first point from `ahead`, in steps between points
-} rw_outline;
+} rw_contour;
 
 // One mesh for each paint, of which some may be empty. It is one block of memory.
 typedef struct rw_sculpture {
@@ -54,7 +54,7 @@ typedef struct rw_sculpture {
 
 int rw_clay_add_point(rw_clay *clay, rw_vec3 at);
 void rw_clay_add_face(rw_clay *clay, int first, int second, int third, int fourth);
-rw_loop rw_clay_add_ring(rw_clay *clay, rw_outline outline, int count);
+rw_loop rw_clay_add_ring(rw_clay *clay, rw_contour contour, int count);
 
 // Joins each point to the one in the same place of the next loop. Bit i of `gaps` leaves out the
 // face that follows point i.
@@ -64,7 +64,7 @@ void rw_clay_join(rw_clay *clay, const rw_loop *from, const rw_loop *to, unsigne
 void rw_clay_graft(rw_clay *clay, rw_loop from, const rw_loop *to);
 
 // Draws a tube out from `end` to a new ring, which becomes its end. An empty loop starts one.
-void rw_clay_extend(rw_clay *clay, rw_loop *end, rw_outline outline, int count);
+void rw_clay_extend(rw_clay *clay, rw_loop *end, rw_contour contour, int count);
 
 // Closes the end of a tube, or its start. The loop has an even number of points.
 void rw_clay_cap(rw_clay *clay, const rw_loop *loop, bool is_start);

@@ -53,10 +53,10 @@ typedef struct rw_candidate {
 } rw_candidate;
 
 // What the pixels of one item get.
-typedef struct rw_paint {
+typedef struct rw_pixel_paint {
     int32_t color; // red in the lowest byte
     rw_id id;
-} rw_paint;
+} rw_pixel_paint;
 
 // What a paint that comes after the items' was made for.
 typedef struct rw_source {
@@ -137,7 +137,7 @@ typedef struct rw_canvas {
 
     rw_candidate *candidates; // room for every item
     int *order;               // likewise
-    rw_paint *paints;         // by the item's part of a tag
+    rw_pixel_paint *paints;   // by the item's part of a tag
     // After those of the items come those of meshes' triangles, as they are drawn.
     int item_count, paint_count, paint_capacity;
     rw_source *sources; // by the same numbers

@@ -252,11 +252,11 @@ LANE_FUNCTION void draw_triangle(rw_canvas *canvas, const triangles *batch, int 
 // can be told apart, a triangle has its item's.
 LANE_FUNCTION int32_t tag_of_triangle(rw_canvas *canvas, const mesh_job *job, int triangle) {
     int own = job->tag >> RW_PAINT_SHIFT, number = canvas->paint_count - 1;
-    rw_paint paint = canvas->paints[own];
+    rw_pixel_paint paint = canvas->paints[own];
     if (job->colors != NULL) {
         paint.color = rw_pack_color(job->colors[triangle]);
     }
-    const rw_paint *last = &canvas->paints[number];
+    const rw_pixel_paint *last = &canvas->paints[number];
     if (job->has_facets || number <= canvas->item_count || last->color != paint.color ||
         last->id != paint.id) {
         if (number == RW_MAX_DRAW_ITEMS) {

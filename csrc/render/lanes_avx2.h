@@ -86,7 +86,8 @@ LANE_FUNCTION void spill(int32_t places[RW_LANES], ints a) {
     __asm__("" : "+m"(*(int32_t (*)[RW_LANES])places));
 }
 
-LANE_FUNCTION void load_paints(const rw_paint *paints, ints indices, ints *colors, ints *ids) {
+LANE_FUNCTION void load_paints(const rw_pixel_paint *paints, ints indices, ints *colors,
+                               ints *ids) {
     int32_t at[RW_LANES];
     spill(at, indices);
     load_pairs(paints, sizeof *paints, at, colors, ids);

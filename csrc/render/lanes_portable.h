@@ -66,7 +66,8 @@ LANE_FUNCTION void load_points(const rw_vec3 *const points[RW_LANES], floats *x,
     }
 }
 
-LANE_FUNCTION void load_paints(const rw_paint *paints, ints indices, ints *colors, ints *ids) {
+LANE_FUNCTION void load_paints(const rw_pixel_paint *paints, ints indices, ints *colors,
+                               ints *ids) {
     for (int i = 0; i < RW_LANES; i++) {
         colors->lane[i] = paints[indices.lane[i]].color;
         ids->lane[i] = paints[indices.lane[i]].id;

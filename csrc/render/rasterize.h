@@ -17,7 +17,7 @@ static void draw_item(rw_canvas *canvas, const rw_candidate *candidate) {
     }
     int number = candidate->index + 1;
     int32_t tag = number << RW_PAINT_SHIFT;
-    canvas->paints[number] = (rw_paint){
+    canvas->paints[number] = (rw_pixel_paint){
         rw_pack_color(item->color) | (rw_is_coated(canvas, item) ? RW_COATED : 0), item->id};
     canvas->has_coats |= canvas->paints[number].color < 0;
     if (item->mesh != NULL) {
@@ -37,7 +37,7 @@ static void fill_tiles(rw_canvas *canvas) {
     int count = cull_items(canvas, canvas->list);
     sort_candidates(canvas, count);
     clear_tiles(canvas);
-    canvas->paints[0] = (rw_paint){rw_pack_color(SKY_COLOR), 0};
+    canvas->paints[0] = (rw_pixel_paint){rw_pack_color(SKY_COLOR), 0};
     canvas->has_coats = false;
     canvas->paint_count = canvas->item_count + 1;
     for (int i = 0; i < count; i++) {

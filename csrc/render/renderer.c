@@ -100,7 +100,7 @@ static bool reserve_paints(rw_renderer *renderer, int64_t triangles, rw_error *e
     rw_canvas *canvas = &renderer->canvas;
     int64_t wanted = canvas->item_count + triangles;
     int count = 1 + (int)(wanted < RW_MAX_DRAW_ITEMS ? wanted : RW_MAX_DRAW_ITEMS);
-    rw_paint *paints =
+    rw_pixel_paint *paints =
         rw_reserve(canvas->paints, &canvas->paint_capacity, count, sizeof *paints, error);
     canvas->paints = paints != NULL ? paints : canvas->paints;
     rw_source *sources =

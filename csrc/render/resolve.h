@@ -13,7 +13,7 @@ typedef struct pixels {
 
 // `ray_squared` is the square of each ray's length at a depth of one. The colours are not yet
 // dimmed to their `brightness`.
-LANE_FUNCTION pixels resolve_row(const rw_paint *paints, const rw_tile *tile, int row,
+LANE_FUNCTION pixels resolve_row(const rw_pixel_paint *paints, const rw_tile *tile, int row,
                                  floats ray_squared) {
     ints tags = load_ints(tile->tags[row]), items = shift_right(tags, RW_PAINT_SHIFT);
     int32_t first = tile->tags[row][0] >> RW_PAINT_SHIFT;
@@ -93,7 +93,7 @@ LANE_FUNCTION bool is_one_facet(const rw_tile *tile) {
 LANE_FUNCTION void resolve_face(const rw_canvas *canvas, const column_of_pixels *column,
                                 const rw_facet *facet, rw_frame frame) {
     const rw_tile *tile = column->area.tile;
-    rw_paint paint = canvas->paints[tile->tags[0][0] >> RW_PAINT_SHIFT];
+    rw_pixel_paint paint = canvas->paints[tile->tags[0][0] >> RW_PAINT_SHIFT];
     ints light = repeat_int(tile->tags[0][0] & RW_FULL_LIGHT), colors[RW_TILE_SIDE];
     floats depths[RW_TILE_SIDE];
     if (facet != NULL) {
@@ -122,7 +122,7 @@ static void resolve_plain_tile(const rw_canvas *canvas, rw_tile_place place, rw_
         resolve_face(canvas, &column, NULL, frame);
         return;
     }
-    const rw_paint *paints = canvas->paints;
+    const rw_pixel_paint *paints = canvas->paints;
     for (int row = 0; row < column.area.end_row; row++) {
         store_row(frame, &column, row,
                   resolve_row(paints, column.area.tile, row, ray_squared_in(&column, row)));

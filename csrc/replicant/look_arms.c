@@ -16,7 +16,7 @@ typedef struct slice {
 
 static rw_loop add_arm_ring(rw_clay *clay, slice it, float girth) {
     girth = rw_arm_girth(girth, WRIST.y + it.out);
-    rw_outline outline = {rw_add(WRIST, rw_v3(0, it.out, -it.drop)),
+    rw_contour contour = {rw_add(WRIST, rw_v3(0, it.out, -it.drop)),
                           rw_unit_axis(1),
                           rw_unit_axis(0),
                           it.front * girth,
@@ -24,7 +24,7 @@ static rw_loop add_arm_ring(rw_clay *clay, slice it, float girth) {
                           it.depth * girth,
                           it.squareness,
                           0.5f};
-    rw_loop loop = rw_clay_add_ring(clay, outline, ARM_POINTS);
+    rw_loop loop = rw_clay_add_ring(clay, contour, ARM_POINTS);
     for (int i = 0; i < ARM_POINTS; i++) {
         rw_bind_by_place(&clay->points[loop.points[i]]);
     }
@@ -54,14 +54,14 @@ static void add_finger(rw_clay *clay, rw_loop last, int finger, const rw_pose *h
         rw_axes axes = rw_quat_axes(joint->rotation);
         float radius = 0.9f * rings[i].swell * rw_finger_radius(finger, bone);
 
-        rw_outline outline = {rw_lerp(joint[0].position, joint[1].position, rings[i].along),
+        rw_contour contour = {rw_lerp(joint[0].position, joint[1].position, rings[i].along),
                               rw_negate(axes.z),
                               axes.y,
                               0.92f * radius,
                               radius,
                               radius,
                               .turn = 0.5f};
-        rw_loop next = rw_clay_add_ring(clay, outline, 4);
+        rw_loop next = rw_clay_add_ring(clay, contour, 4);
         pull_loop(clay, &next, rw_finger_bone_of(RW_LEFT, finger, bone), 1.0f);
         pull_loop(clay, &next,
                   other < 0 ? rw_bone_of(RW_LEFT, RW_HAND)

@@ -15,25 +15,25 @@ typedef struct slice {
 // How much stouter than average the trunk is at a height.
 static float girth_at(const rw_girths *girths, float z) {
     float girth = girths->hips;
-    girth += (girths->waist - girth) * rw_ramp(0.93f, 1.12f, z);
-    girth += (girths->chest - girth) * rw_ramp(1.14f, 1.33f, z);
-    girth += (0.5f * (1.0f + girths->chest) - girth) * rw_ramp(1.34f, 1.44f, z);
-    return girth + (girths->neck - girth) * rw_ramp(1.45f, 1.49f, z);
+    girth += (girths->waist - girth) * rw_ease(z, 0.93f, 1.12f);
+    girth += (girths->chest - girth) * rw_ease(z, 1.14f, 1.33f);
+    girth += (0.5f * (1.0f + girths->chest) - girth) * rw_ease(z, 1.34f, 1.44f);
+    return girth + (girths->neck - girth) * rw_ease(z, 1.45f, 1.49f);
 }
 
 static float bump(float middle, float reach, float value) {
-    return rw_ramp(reach, 0.0f, fabsf(value - middle));
+    return rw_ease(fabsf(value - middle), reach, 0.0f);
 }
 
 // `way` is 1 going up and -1 going down.
 static rw_loop add_trunk_ring(rw_clay *clay, const rw_girths *girths, slice it, float way) {
     float girth = girth_at(girths, it.z);
-    rw_outline outline = {rw_v3(0, 0, it.z), rw_v3(0, 0, way), rw_unit_axis(0),
+    rw_contour contour = {rw_v3(0, 0, it.z), rw_v3(0, 0, way), rw_unit_axis(0),
                           it.front * girth + girths->belly * bump(1.07f, 0.24f, it.z),
                           // The back stays clear of a chair's.
                           it.back * rw_min(girth, 1.06f), it.across * girth,
-                          .squareness = 0.32f * rw_ramp(1.49f, 1.44f, it.z)};
-    rw_loop loop = rw_clay_add_ring(clay, outline, TRUNK_POINTS);
+                          .squareness = 0.32f * rw_ease(it.z, 1.49f, 1.44f)};
+    rw_loop loop = rw_clay_add_ring(clay, contour, TRUNK_POINTS);
     for (int i = 0; i < TRUNK_POINTS; i++) {
         rw_vec3 *at = &clay->points[loop.points[i]].at;
         float bust = girths->bust * bump(1.29f, 0.12f, it.z) * bump(0.065f, 0.17f, fabsf(at->y));
@@ -69,15 +69,15 @@ static void add_sleeve(rw_clay *clay, rw_loop armhole, int side, const rw_appear
     for (int i = 0; i < (is_long ? RW_COUNT_OF(long_sleeve) : RW_COUNT_OF(short_sleeve)); i++) {
         float radius = bands[i].radius * rw_arm_girth(girth, bands[i].out);
         float drop =
-            (0.014f + 0.05f * rw_max(1.0f - girth, 0.0f)) * rw_ramp(0.36f, 0.2f, bands[i].out);
-        rw_outline outline = {rw_v3(0, sign * bands[i].out, 1.42f - drop),
+            (0.014f + 0.05f * rw_max(1.0f - girth, 0.0f)) * rw_ease(bands[i].out, 0.36f, 0.2f);
+        rw_contour contour = {rw_v3(0, sign * bands[i].out, 1.42f - drop),
                               rw_v3(0, sign, 0),
                               rw_unit_axis(0),
                               radius,
                               radius,
                               .across = radius};
         clay->paint = (int)bands[i].dye;
-        rw_clay_extend(clay, &last, outline, LIMB_POINTS);
+        rw_clay_extend(clay, &last, contour, LIMB_POINTS);
     }
     rw_clay_cap(clay, &last, false);
 }
@@ -127,15 +127,15 @@ static void add_shirt(rw_clay *clay, const rw_appearance *appearance) {
 
 // Draws a tube out from `last`, through slices about an upright line. Returns its end.
 static rw_loop add_column(rw_clay *clay, rw_loop last, const slice *slices, int count,
-                          rw_outline like) {
+                          rw_contour like) {
     for (int i = 0; i < count; i++) {
-        rw_outline outline = like;
-        outline.centre.z = slices[i].z;
-        outline.front *= slices[i].front;
-        outline.back *= slices[i].back;
-        outline.across *= slices[i].across;
+        rw_contour contour = like;
+        contour.centre.z = slices[i].z;
+        contour.front *= slices[i].front;
+        contour.back *= slices[i].back;
+        contour.across *= slices[i].across;
         clay->paint = (int)slices[i].dye;
-        rw_clay_extend(clay, &last, outline, LIMB_POINTS);
+        rw_clay_extend(clay, &last, contour, LIMB_POINTS);
     }
     return last;
 }
@@ -146,7 +146,7 @@ static void add_neck(rw_clay *clay, float girth) {
                                    {1.52f, 0.052f, 0.05f, 0.049f, RW_DYE_FACE},
                                    {1.56f, 0.058f, 0.049f, 0.047f, RW_DYE_FACE},
                                    {1.62f, 0.05f, 0.055f, 0.046f, RW_DYE_FACE}};
-    rw_outline like = {{0}, rw_unit_axis(2), rw_unit_axis(0), girth, girth, .across = girth};
+    rw_contour like = {{0}, rw_unit_axis(2), rw_unit_axis(0), girth, girth, .across = girth};
     rw_loop top = add_column(clay, (rw_loop){0}, slices, RW_COUNT_OF(slices), like);
     rw_clay_cap(clay, &top, false);
     rw_finish_lump(clay, 1);
@@ -185,7 +185,7 @@ static void add_trousers(rw_clay *clay, const rw_girths *girths) {
                 hips.points[(i + (side == RW_LEFT ? TRUNK_POINTS / 2 : 0)) % TRUNK_POINTS];
         }
         float girth = girths->legs, shin = rw_max(0.5f * (1.0f + girth), 0.97f);
-        rw_outline like = {rw_v3(0, 0.09f * rw_side_sign(side), 0),
+        rw_contour like = {rw_v3(0, 0.09f * rw_side_sign(side), 0),
                            rw_v3(0, 0, -1),
                            rw_unit_axis(0),
                            girth,
@@ -213,11 +213,11 @@ static void add_shoes(rw_clay *clay) {
     for (int i = 0; i < RW_COUNT_OF(slices); i++) {
         slice it = slices[i];
         float middle = 0.6f * it.front - 0.4f * it.back; // where it is widest
-        rw_outline outline = {rw_v3(middle, 0.09f, it.z), rw_unit_axis(2),  rw_unit_axis(0),
+        rw_contour contour = {rw_v3(middle, 0.09f, it.z), rw_unit_axis(2),  rw_unit_axis(0),
                               it.front - middle,          it.back + middle, it.across,
                               .squareness = 0.4f};
         clay->paint = (int)it.dye;
-        rw_clay_extend(clay, &last, outline, TRUNK_POINTS);
+        rw_clay_extend(clay, &last, contour, TRUNK_POINTS);
     }
     rw_clay_cap(clay, &last, false);
     rw_finish_lump(clay, 1);

@@ -44,7 +44,7 @@ static rw_vec3 hair_point(const hairdo *it, float turns, int row) {
     const rw_vec3 radii = RW_SKULL_RADII, centre = RW_SKULL_CENTRE;
     float cosine = rw_cos(2.0f * RW_PI * turns), sine = rw_sin(2.0f * RW_PI * turns);
     float edge =
-        line_at(it->line, turns) - centre.z + it->sweep * sine * rw_ramp(0.3f, 0.9f, cosine);
+        line_at(it->line, turns) - centre.z + it->sweep * sine * rw_ease(cosine, 0.3f, 0.9f);
     float lowest = it->hangs && edge < 0.0f ? edge / radii.z : rw_asin(edge / radii.z);
     float risen = row == 0 ? 0.0f : ((float)row - 0.8f) / (ROWS - 1.8f);
     float angle = lowest + (0.5f * RW_PI - lowest) * risen;
@@ -55,12 +55,12 @@ static rw_vec3 hair_point(const hairdo *it, float turns, int row) {
     }
     rw_vec3 out = {wide * cosine, wide * sine, high};
     rw_vec3 scalp = rw_add(centre, rw_v3(radii.x * out.x, radii.y * out.y, radii.z * out.z));
-    float depth = it->sides + (it->top - it->sides) * rw_ramp(0.0f, 0.8f, high + 0.25f * out.x);
+    float depth = it->sides + (it->top - it->sides) * rw_ease(high + 0.25f * out.x, 0.0f, 0.8f);
     float lock = rw_sin(2.0f * RW_PI * 13.0f * turns + 2.0f * rw_sin(2.0f * RW_PI * 3.0f * turns) +
                         2.5f * angle);
     depth += it->locks * wide * lock + (it->curls > 0.0f ? it->curls * curl_at(out) : 0.0f);
     // The temples stand a little proud of the skull.
-    depth += 0.003f * rw_ramp(0.3f, -0.2f, high) * rw_ramp(-0.5f, 0.2f, cosine);
+    depth += 0.003f * rw_ease(high, 0.3f, -0.2f) * rw_ease(cosine, -0.5f, 0.2f);
     return rw_add_scaled(scalp, out, row == 0 ? -0.001f : depth * (row < 3 ? depths[row] : 1.0f));
 }
 
@@ -69,13 +69,13 @@ static void add_bun(rw_clay *clay) {
     const rw_vec3 along = {-0.8f, 0, 0.6f};
     rw_loop last = {0};
     for (int i = 0; i < 5; i++) {
-        rw_outline outline = {rw_add_scaled(RW_SKULL_CENTRE, along, 0.076f + 0.0145f * (float)i),
+        rw_contour contour = {rw_add_scaled(RW_SKULL_CENTRE, along, 0.076f + 0.0145f * (float)i),
                               along,
                               rw_unit_axis(1),
                               radii[i],
                               radii[i],
                               .across = radii[i]};
-        rw_clay_extend(clay, &last, outline, 10);
+        rw_clay_extend(clay, &last, contour, 10);
     }
     rw_clay_cap(clay, &last, false);
     rw_clay_smooth(clay, 1);

@@ -51,7 +51,7 @@ static float from_head(rw_vec3 at, float strength) {
     if (at.x < 0.06f) { // the nape runs into the neck
         return blend(distance,
                      from_egg(at, rw_v3(-0.002f, 0, 0.035f), rw_v3(0.044f, 0.042f, 0.06f)),
-                     0.03f * rw_ramp(0.04f, 0.0f, at.x) + 1e-4f);
+                     0.03f * rw_ease(at.x, 0.04f, 0.0f) + 1e-4f);
     }
     distance =
         -blend(-distance, from_egg(at, rw_v3(0.108f, 0.035f, EYE_Z), rw_v3(0.019f, 0.028f, 0.016f)),
@@ -161,13 +161,13 @@ static void add_ear(rw_clay *clay) {
     clay->paint = RW_DYE_FACE;
     for (int i = 0; i < RW_COUNT_OF(rings); i++) {
         float size = rings[i].size;
-        rw_outline outline = {rw_add_scaled(rw_v3(0.002f, 0.069f, 0.062f), along, rings[i].out),
+        rw_contour contour = {rw_add_scaled(rw_v3(0.002f, 0.069f, 0.062f), along, rings[i].out),
                               along,
                               up,
                               0.019f * size,
                               0.026f * size,
                               .across = 0.014f * size};
-        rw_clay_extend(clay, &last, outline, 8);
+        rw_clay_extend(clay, &last, contour, 8);
     }
     rw_clay_cap(clay, &last, false);
     rw_clay_smooth(clay, 1);

@@ -1,38 +1,38 @@
 #include "replicant/look_sculpt.h"
 
 static void bind_to_arm(rw_clay_point *point, int side) {
-    float out = fabsf(point->at.y), high = rw_ramp(1.27f, 1.41f, point->at.z);
-    float in_sleeve = point->at.z > 1.3f ? rw_ramp(0.17f, 0.24f, out) : 0.0f;
-    rw_clay_pull(point, rw_bone_of(side, RW_SHOULDER), high * rw_ramp(0.06f, 0.16f, out));
+    float out = fabsf(point->at.y), high = rw_ease(point->at.z, 1.27f, 1.41f);
+    float in_sleeve = point->at.z > 1.3f ? rw_ease(out, 0.17f, 0.24f) : 0.0f;
+    rw_clay_pull(point, rw_bone_of(side, RW_SHOULDER), high * rw_ease(out, 0.06f, 0.16f));
     rw_clay_pull(point, rw_bone_of(side, RW_UPPER_ARM),
-                 rw_max(high, in_sleeve) * rw_ramp(0.1f, 0.225f, out));
-    rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_ELBOW), rw_ramp(0.45f, 0.53f, out));
-    rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_MIDDLE), rw_ramp(0.53f, 0.63f, out));
-    rw_clay_pull(point, rw_bone_of(side, RW_LOWER_ARM), rw_ramp(0.63f, 0.73f, out));
-    rw_clay_pull(point, rw_bone_of(side, RW_HAND), rw_ramp(0.735f, 0.785f, out));
+                 rw_max(high, in_sleeve) * rw_ease(out, 0.1f, 0.225f));
+    rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_ELBOW), rw_ease(out, 0.45f, 0.53f));
+    rw_clay_pull(point, rw_twist_bone_of(side, RW_TWIST_MIDDLE), rw_ease(out, 0.53f, 0.63f));
+    rw_clay_pull(point, rw_bone_of(side, RW_LOWER_ARM), rw_ease(out, 0.63f, 0.73f));
+    rw_clay_pull(point, rw_bone_of(side, RW_HAND), rw_ease(out, 0.735f, 0.785f));
 }
 
 static void bind_to_leg(rw_clay_point *point, int side) {
     rw_vec3 at = point->at;
     // The seat stays with the hips further down than the lap does.
-    float thigh = rw_ramp(0.99f, 0.83f, at.z + 0.05f * rw_ramp(0.05f, -0.1f, at.x));
-    float other = at.z > 0.8f ? 0.5f * thigh * rw_ramp(0.04f, 0.0f, fabsf(at.y)) : 0.0f;
+    float thigh = rw_ease(at.z + 0.05f * rw_ease(at.x, 0.05f, -0.1f), 0.99f, 0.83f);
+    float other = at.z > 0.8f ? 0.5f * thigh * rw_ease(fabsf(at.y), 0.04f, 0.0f) : 0.0f;
     rw_clay_pull(point, rw_bone_of(1 - side, RW_UPPER_LEG), other / (1.0f - thigh + other + 1e-6f));
     rw_clay_pull(point, rw_bone_of(side, RW_UPPER_LEG), thigh - other);
-    rw_clay_pull(point, rw_bone_of(side, RW_LOWER_LEG), rw_ramp(0.56f, 0.44f, at.z));
-    rw_clay_pull(point, rw_bone_of(side, RW_FOOT), rw_ramp(0.125f, 0.06f, at.z));
-    rw_clay_pull(point, rw_bone_of(side, RW_TOES), at.z < 0.1f ? rw_ramp(0.1f, 0.15f, at.x) : 0.0f);
+    rw_clay_pull(point, rw_bone_of(side, RW_LOWER_LEG), rw_ease(at.z, 0.56f, 0.44f));
+    rw_clay_pull(point, rw_bone_of(side, RW_FOOT), rw_ease(at.z, 0.125f, 0.06f));
+    rw_clay_pull(point, rw_bone_of(side, RW_TOES), at.z < 0.1f ? rw_ease(at.x, 0.1f, 0.15f) : 0.0f);
 }
 
 void rw_bind_by_place(rw_clay_point *point) {
     rw_vec3 at = point->at;
     int side = at.y >= 0.0f ? RW_LEFT : RW_RIGHT;
     rw_clay_pull(point, RW_BONE_HIPS, 1.0f);
-    rw_clay_pull(point, RW_BONE_SPINE, rw_ramp(0.97f, 1.12f, at.z));
-    rw_clay_pull(point, RW_BONE_CHEST, rw_ramp(1.14f, 1.3f, at.z));
-    rw_clay_pull(point, RW_BONE_UPPER_CHEST, rw_ramp(1.29f, 1.4f, at.z));
-    rw_clay_pull(point, RW_BONE_NECK, rw_ramp(1.48f, 1.54f, at.z));
-    rw_clay_pull(point, RW_BONE_HEAD, rw_ramp(1.52f, 1.6f, at.z));
+    rw_clay_pull(point, RW_BONE_SPINE, rw_ease(at.z, 0.97f, 1.12f));
+    rw_clay_pull(point, RW_BONE_CHEST, rw_ease(at.z, 1.14f, 1.3f));
+    rw_clay_pull(point, RW_BONE_UPPER_CHEST, rw_ease(at.z, 1.29f, 1.4f));
+    rw_clay_pull(point, RW_BONE_NECK, rw_ease(at.z, 1.48f, 1.54f));
+    rw_clay_pull(point, RW_BONE_HEAD, rw_ease(at.z, 1.52f, 1.6f));
     if (at.z > 1.2f) {
         bind_to_arm(point, side);
     } else {

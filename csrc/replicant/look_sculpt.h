@@ -3,18 +3,13 @@
 #define RW_REPLICANT_LOOK_SCULPT_H
 
 #include "assets/clay.h"
+#include "ik/smoothing.h"
 #include "replicant/look_parts.h"
 #include "replicant/outfit.h"
 
-// From 0 at `from` to 1 at `to`, smoothly.
-static inline float rw_ramp(float from, float to, float value) {
-    float fraction = rw_clamp((value - from) / (to - from), 0.0f, 1.0f);
-    return fraction * fraction * (3.0f - 2.0f * fraction);
-}
-
 // An arm's girth at a distance from the body's middle. Hands are all of a size.
 static inline float rw_arm_girth(float girth, float out) {
-    return girth + (1.0f - girth) * rw_ramp(0.55f, 0.8f, out);
+    return girth + (1.0f - girth) * rw_ease(out, 0.55f, 0.8f);
 }
 
 // Gives a point the bones that its place calls for. It knows nothing of fingers.
