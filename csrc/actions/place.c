@@ -123,7 +123,7 @@ static void before_step(rw_driver *driver, rw_action *action) {
 // On a heap that rises above the rim is still in it.
 static bool is_inside(const rw_scene *scene, const rw_body *body, rw_id container_id) {
     const rw_body *container = rw_scene_find(scene, container_id);
-    rw_bounds bounds = rw_body_bounds(container, rw_collider_pose(container->collider));
+    rw_bounds bounds = rw_body_bounds_now(container);
     rw_vec3 middle = rw_collider_centre_of_mass(body->collider);
     return middle.x > bounds.low.x && middle.x < bounds.high.x && middle.y > bounds.low.y &&
            middle.y < bounds.high.y && middle.z > bounds.low.z;
@@ -160,7 +160,7 @@ static void after_step(rw_driver *driver, rw_action *action) {
         if (errand->stage == RW_STAGE_RETURN) {
             judge(driver, action);
         } else if (load != NULL) {
-            errand->height = rw_body_bounds(load, rw_collider_pose(load->collider)).low.z;
+            errand->height = rw_body_bounds_now(load).low.z;
             rw_begin_stage(driver, action, RW_STAGE_HANDLE);
         }
     }

@@ -216,7 +216,7 @@ static rw_vec3 over_emptiest(const survey *found, int side, const rw_body *conta
 void rw_find_spots_in(const rw_replicant *replicant, int side, const rw_body *container,
                       rw_spots *spots) {
     survey found = begin_survey(replicant, side, spots);
-    rw_bounds bounds = rw_body_bounds(container, rw_collider_pose(container->collider));
+    rw_bounds bounds = rw_body_bounds_now(container);
     rw_vec3 middle = rw_bounds_centre(bounds);
     // In a wide container, the load need not go as far as the middle.
     float slack = 0.3f * rw_min(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y) -

@@ -127,6 +127,11 @@ static inline rw_pose rw_relative(rw_pose parent, rw_pose pose) {
                         rw_quat_multiply(rw_quat_inverse(parent.rotation), pose.rotation));
 }
 
+// The pose, moved as `from` is moved to `to`.
+static inline rw_pose rw_pose_moved(rw_pose pose, rw_pose from, rw_pose to) {
+    return rw_compose(to, rw_relative(from, pose));
+}
+
 // The velocity at `offset` from the point that the twist is given at.
 static inline rw_vec3 rw_twist_at(rw_twist twist, rw_vec3 offset) {
     return rw_add(twist.linear, rw_cross(twist.angular, offset));

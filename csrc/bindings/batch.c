@@ -314,17 +314,7 @@ static PyObject *statuses(rw_py_batch *self, PyObject *args) {
         !rw_read_rows(self, array, (size_t)width * sizeof *out, true, (void *)&out)) {
         return NULL;
     }
-    for (int index = 0; index < self->batch.count; index++) {
-        const rw_world *world = self->batch.worlds[index];
-        for (int i = 0; i < width; i++) {
-            const rw_driver *driver = i < world->crowd.count ? &world->drivers[i] : NULL;
-            const rw_outcome *outcome =
-                driver != NULL ? rw_driver_outcome(driver, driver->ledger.latest) : NULL;
-            *out++ = world->health != RW_HEALTHY ? RW_FAILURE
-                     : outcome != NULL           ? (int32_t)outcome->status
-                                                 : RW_SUCCESS;
-        }
-    }
+    rw_batch_statuses(&self->batch, width, out);
     Py_RETURN_NONE;
 }
 

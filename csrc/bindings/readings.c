@@ -86,20 +86,11 @@ PyObject *rw_py_bounds(rw_py_world *self, PyObject *args) {
     if (!PyArg_ParseTuple(args, "i", &id)) {
         return NULL;
     }
-    rw_bounds bounds = rw_bounds_empty();
-    const rw_replicant *replicant = find_replicant(self->world, id);
-    if (replicant != NULL) {
-        for (int i = 0; i < replicant->physique.shape_count; i++) {
-            bounds = rw_bounds_union(bounds, rw_shape_bounds(&replicant->shapes[i]));
-        }
-    } else {
-        const rw_body *body = read_body(self, id);
-        if (body == NULL) {
-            return NULL;
-        }
-        bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
-    }
-    return rw_make_floats(&bounds, 2, 3, NPY_FLOAT64);
+    rw_bounds bounds;
+    rw_error error;
+    return rw_world_bounds_of(self->world, id, &bounds, &error)
+               ? rw_make_floats(&bounds, 2, 3, NPY_FLOAT64)
+               : rw_raise(self->module, &error);
 }
 
 PyObject *rw_py_raycast(rw_py_world *self, PyObject *args) {

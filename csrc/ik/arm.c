@@ -144,23 +144,19 @@ static rw_pose pose_shoulder(const rw_ik_rig *rig, int side, const goal *wanted,
     return shoulder;
 }
 
-static rw_vec3 mirror(rw_vec3 vector, int side) {
-    return rw_v3(vector.x, vector.y * rw_side_sign(side), vector.z);
-}
-
 static rw_vec3 natural_bend(const rw_ik_limb *arm, int side, rw_ik_span span, const goal *wanted,
                             rw_quat chest, rw_ik_elbow_model model) {
-    rw_ik_reach reach = {.axis = mirror(rw_unrotate(chest, span.axis), side),
+    rw_ik_reach reach = {.axis = rw_mirror(rw_unrotate(chest, span.axis), side),
                          .extension = span.distance / arm->length,
                          .hand_weight = wanted->rotation_weight};
     if (reach.hand_weight > 0.0f) {
         rw_quat hand = rw_quat_multiply(rw_quat_inverse(chest), wanted->wrist.rotation);
         rw_axes axes = rw_quat_axes(hand);
-        reach.fingers = mirror(rw_rotate(hand, arm->lower_axis), side);
-        reach.thumb = mirror(axes.x, side);
-        reach.palm = mirror(rw_negate(axes.z), side);
+        reach.fingers = rw_mirror(rw_rotate(hand, arm->lower_axis), side);
+        reach.thumb = rw_mirror(axes.x, side);
+        reach.palm = rw_mirror(rw_negate(axes.z), side);
     }
-    rw_vec3 bend = mirror(rw_ik_elbow_direction(&reach, model), side);
+    rw_vec3 bend = rw_mirror(rw_ik_elbow_direction(&reach, model), side);
     return rw_ik_across(rw_rotate(chest, bend), span.axis);
 }
 

@@ -21,11 +21,6 @@ void rw_finger_pose(const rw_finger_rig *rig, const rw_axes *mount,
 
 const float *rw_finger_rest(int finger);
 
-// To or from the given side.
-static inline rw_vec3 rw_hand_mirror(rw_vec3 vector, int side) {
-    return rw_v3(vector.x, vector.y * rw_side_sign(side), vector.z);
-}
-
 // The rotation of the frame that two vectors from the wrist span. False if they are in line.
 static inline bool rw_palm_frame(rw_vec3 first, rw_vec3 second, rw_quat *frame) {
     rw_vec3 normal = rw_cross(first, second);

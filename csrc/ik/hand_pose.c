@@ -102,8 +102,8 @@ void rw_finger_pose(const rw_finger_rig *rig, const rw_axes *mount,
 
 // A joint with OpenXR's axes, on the rig's own side.
 static rw_pose joint_at(int side, rw_vec3 position, rw_vec3 along, rw_vec3 back) {
-    rw_vec3 y = rw_hand_mirror(back, side), z = rw_negate(rw_hand_mirror(along, side));
-    return rw_make_pose(rw_hand_mirror(position, side),
+    rw_vec3 y = rw_mirror(back, side), z = rw_negate(rw_mirror(along, side));
+    return rw_make_pose(rw_mirror(position, side),
                         rw_quat_from_axes((rw_axes){rw_cross(y, z), y, z}));
 }
 
@@ -127,7 +127,7 @@ static void place_finger(const rw_hand_rig *rig, int finger, const float from_re
         rw_vec3 along = chain.directions[bone];
         joint[bone] = joint_at(rig->side, chain.points[bone], along, rw_cross(chain.hinge, along));
     }
-    joint[RW_FINGER_BONES] = rw_make_pose(rw_hand_mirror(chain.points[RW_FINGER_BONES], rig->side),
+    joint[RW_FINGER_BONES] = rw_make_pose(rw_mirror(chain.points[RW_FINGER_BONES], rig->side),
                                           joint[RW_FINGER_BONES - 1].rotation);
 }
 

@@ -76,7 +76,7 @@ static bool read_joints(int side, const rw_pose tracked[RW_HAND_JOINT_COUNT],
             rw_vec3 point = rw_sub(tracked[rw_knuckle_joint(finger) + joint].position,
                                    tracked[RW_HAND_JOINT_WRIST].position);
             near &= rw_dot(point, point) <= LONGEST_HAND * LONGEST_HAND;
-            points[finger][joint] = rw_hand_mirror(point, side);
+            points[finger][joint] = rw_mirror(point, side);
         }
     }
     return near;

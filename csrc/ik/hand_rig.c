@@ -173,7 +173,7 @@ bool rw_hand_rig_from_joints(rw_hand_rig *rig, const rw_skeleton *skeleton, int 
                              const bool given[RW_HAND_JOINT_COUNT], rw_error *error) {
     survey hand = {.side = side == RW_LEFT ? "left" : "right", .given = given};
     for (int joint = rw_knuckle_joint(RW_THUMB); joint < RW_HAND_JOINT_COUNT; joint++) {
-        hand.joints[joint] = given[joint] ? rw_hand_mirror(joints[joint], side) : (rw_vec3){0};
+        hand.joints[joint] = given[joint] ? rw_mirror(joints[joint], side) : (rw_vec3){0};
     }
     for (int finger = 0; finger < RW_FINGER_COUNT; finger++) {
         if (!check_finger(&hand, finger, error)) {

@@ -50,6 +50,11 @@ static inline float rw_side_sign(int side) {
     return side == RW_LEFT ? 1.0f : -1.0f;
 }
 
+// A vector of the left side as `side` has it, or the other way round.
+static inline rw_vec3 rw_mirror(rw_vec3 vector, int side) {
+    return rw_v3(vector.x, vector.y * rw_side_sign(side), vector.z);
+}
+
 // A rig with no upper chest has that joint at its chest's, and one with no toes at its ankles.
 typedef struct rw_skeleton {
     rw_vec3 joints[RW_BONE_COUNT]; // where each bone starts

@@ -39,7 +39,7 @@ static rw_barrier crossing(const rw_traveller *traveller, const rw_feature *feat
         bool is_step = feature->kind != RW_FEATURE_SLOPE;
         const rw_body *body = rw_scene_find(traveller->replicant->scene, feature->id);
         // Nobody would call a sofa a step.
-        float top = rw_body_bounds(body, rw_collider_pose(body->collider)).high.z;
+        float top = rw_body_bounds_now(body).high.z;
         if (body->motion == RW_MOTION_STATIC || top < place.z + 0.25f) {
             barrier.kind = is_step ? RW_BARRIER_STEP : RW_BARRIER_SLOPE;
             barrier.measure =

@@ -69,7 +69,7 @@ void set_body_mass(rw_collider &collider) {
 std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &def) {
     auto collider = std::make_unique<rw_collider>();
     collider->physics = &physics;
-    collider->key = static_cast<uint64_t>(def.id) << 32U | static_cast<uint64_t>(def.member);
+    collider->key = collider_key(def.id, def.member);
     collider->id = collider->owner = def.id;
     collider->layer = def.layer;
     collider->material = def.material;

@@ -94,6 +94,10 @@ struct rw_collider {
 
 namespace rw {
 
+inline uint64_t collider_key(rw_id id, int member) {
+    return static_cast<uint64_t>(id) << 32U | static_cast<uint64_t>(member);
+}
+
 inline void sort_by_key(std::vector<rw_collider *> &colliders) {
     const auto in_order = [](const rw_collider *a, const rw_collider *b) {
         return a->key < b->key;

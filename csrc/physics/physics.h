@@ -127,6 +127,10 @@ void rw_physics_contacts(rw_physics *physics, const rw_shape *shapes, int count,
 // Whether that would visit any.
 bool rw_physics_is_near(rw_physics *physics, const rw_shape *shape, float margin, rw_filter filter);
 
+// Writes the ids that it would visit, each once and up to `most`, and returns their number.
+int rw_physics_ids_near(rw_physics *physics, const rw_shape *shape, float margin, rw_filter filter,
+                        rw_id *ids, int most);
+
 // A visitor that keeps the least of their distances in a float.
 void rw_note_least_gap(void *least, const rw_contact *contact);
 

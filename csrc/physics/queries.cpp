@@ -103,6 +103,23 @@ bool rw_physics_is_near(rw_physics *physics, const rw_shape *shape, float margin
     return is_near;
 }
 
+int rw_physics_ids_near(rw_physics *physics, const rw_shape *shape, float margin, rw_filter filter,
+                        rw_id *ids, int most) {
+    struct List {
+        rw_id *ids;
+        int count, most;
+    } found{ids, 0, most};
+    const auto note = [](void *context, const rw_contact *contact) {
+        List &list = *static_cast<List *>(context);
+        const bool is_new = list.count == 0 || list.ids[list.count - 1] != contact->other.id;
+        if (is_new && list.count < list.most) {
+            list.ids[list.count++] = contact->other.id;
+        }
+    };
+    rw_physics_contacts(physics, shape, 1, margin, filter, note, &found);
+    return found.count;
+}
+
 void rw_note_least_gap(void *least, const rw_contact *contact) {
     float &distance = *static_cast<float *>(least);
     distance = rw_min(distance, contact->gap.distance);

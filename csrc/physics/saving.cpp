@@ -11,8 +11,7 @@ namespace rw {
 namespace {
 
 uint64_t key_of(const rw_contact_state &state, int which) {
-    return static_cast<uint64_t>(state.ids[which]) << 32U |
-           static_cast<uint64_t>(state.members[which]);
+    return collider_key(state.ids[which], state.members[which]);
 }
 
 // Unlike ==, it tells 0 from -0.

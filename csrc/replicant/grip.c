@@ -12,10 +12,6 @@
 #define THROWING_SPEED 0.3f
 #define THROWING_TIME 0.25f
 
-static rw_shape palm_of(const rw_replicant *replicant, int side) {
-    return rw_sphere(replicant->shapes[rw_part_of(side, RW_HAND)].pose.position, 0.0f);
-}
-
 static bool is_walled_off(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to) {
     // Stopping short leaves out the table that the point lies on.
     rw_ray ray = {from, rw_normalize_or(rw_sub(to, from), rw_unit_axis(0)),
@@ -67,7 +63,7 @@ rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, co
     if (verdict != RW_GRASP_POSSIBLE) {
         return verdict;
     }
-    rw_shape palm = palm_of(replicant, side);
+    rw_shape palm = rw_palm_of(replicant, side);
     rw_gap gap = {.distance = INFINITY};
     rw_collider_gap(body->collider, &palm, INFINITY, &gap);
     *distance = gap.distance;
@@ -80,33 +76,21 @@ rw_grasp_verdict rw_grasp_verdict_on(const rw_replicant *replicant, int side, co
 
 #define MAX_CANDIDATES 32
 
-typedef struct candidates {
-    rw_id ids[MAX_CANDIDATES];
-    int count;
-} candidates;
-
-static void add_candidate(void *context, const rw_contact *contact) {
-    candidates *list = context;
-    bool repeat = list->count > 0 && list->ids[list->count - 1] == contact->other.id;
-    if (!repeat && list->count < MAX_CANDIDATES) {
-        list->ids[list->count++] = contact->other.id;
-    }
-}
-
 // The nearest body that the hand can take: the one named, or with 0 any. Of bodies that are fixed
 // together, it takes the one that the rest hang from.
 static rw_body *choose(const rw_replicant *replicant, int side, rw_id named) {
-    candidates list = {{named}, named != 0};
+    rw_id candidates[MAX_CANDIDATES] = {named};
+    int count = 1;
     if (named == 0) {
-        rw_shape palm = palm_of(replicant, side);
-        rw_physics_contacts(replicant->scene->physics, &palm, 1, RW_GRASP_DISTANCE,
-                            rw_filter_for(RW_LAYER_DYNAMIC | RW_LAYER_LIMB, 0), add_candidate,
-                            &list);
+        rw_shape palm = rw_palm_of(replicant, side);
+        count = rw_physics_ids_near(replicant->scene->physics, &palm, RW_GRASP_DISTANCE,
+                                    rw_filter_for(RW_LAYER_DYNAMIC | RW_LAYER_LIMB, 0), candidates,
+                                    MAX_CANDIDATES);
     }
     rw_body *nearest = NULL;
     float least = INFINITY, distance = INFINITY;
-    for (int i = 0; i < list.count; i++) {
-        rw_body *body = rw_scene_find(replicant->scene, list.ids[i]);
+    for (int i = 0; i < count; i++) {
+        rw_body *body = rw_scene_find(replicant->scene, candidates[i]);
         if (body != NULL &&
             rw_grasp_verdict_on(replicant, side, body, &distance) == RW_GRASP_POSSIBLE &&
             distance < least) {

@@ -35,4 +35,9 @@ void rw_grips_update(rw_replicant *replicant, const rw_control *control);
 // Does nothing for an empty hand. The body keeps the hand's velocity.
 void rw_grip_release(rw_replicant *replicant, int side);
 
+// The point in the world from which a grasp is measured.
+static inline rw_shape rw_palm_of(const rw_replicant *replicant, int side) {
+    return rw_sphere(replicant->shapes[rw_part_of(side, RW_HAND)].pose.position, 0.0f);
+}
+
 #endif

@@ -59,10 +59,6 @@ static rw_vec3 possible_head(const rw_replicant *replicant, rw_vec3 head) {
     return rw_add_scaled(physique->seated_hips, way, distance);
 }
 
-static rw_pose carried(rw_pose from, rw_pose to, rw_pose pose) {
-    return rw_compose(to, rw_relative(from, pose));
-}
-
 static rw_ik_target hand_target(const rw_control *control, int side) {
     int limb = rw_hand_limb(side);
     if (control->limb_modes[limb] != RW_LIMB_TARGET) {
@@ -143,9 +139,10 @@ void rw_set_trunk_goals(rw_replicant *replicant, const rw_control *control,
     if (rw_is_trunk_driven(control)) {
         hips = possible_hips(replicant, rw_overridden(control, RW_LIMB_HIPS, hips),
                              HIGHEST_JUMP * replicant->physique.scale);
-        chest = rw_overridden(control, RW_LIMB_CHEST, carried(bones[RW_BONE_HIPS], hips, chest));
+        chest =
+            rw_overridden(control, RW_LIMB_CHEST, rw_pose_moved(chest, bones[RW_BONE_HIPS], hips));
         chest.rotation = rw_quat_approach(hips.rotation, chest.rotation, WAIST_RANGE);
-        head = carried(bones[RW_BONE_CHEST], chest, head);
+        head = rw_pose_moved(head, bones[RW_BONE_CHEST], chest);
     }
     rw_ik_targets trunk = {.head = rw_ik_at(rw_overridden(control, RW_LIMB_HEAD, head)),
                            .hips = rw_ik_at(hips),

@@ -100,4 +100,8 @@ void rw_body_free(rw_body *body);
 // Of every piece, solid or not, were the body at `pose`.
 rw_bounds rw_body_bounds(const rw_body *body, rw_pose pose);
 
+static inline rw_bounds rw_body_bounds_now(const rw_body *body) {
+    return rw_body_bounds(body, rw_collider_pose(body->collider));
+}
+
 #endif

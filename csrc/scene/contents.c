@@ -16,20 +16,6 @@
 #define PILE_REACH 0.3f
 #define PILE_LAYERS 8
 
-typedef struct search {
-    const rw_scene *scene;
-    rw_contents near;
-} search;
-
-static void note_near(void *context, const rw_contact *contact) {
-    search *found = context;
-    rw_contents *near = &found->near;
-    bool repeat = near->count > 0 && near->items[near->count - 1]->id == contact->other.id;
-    if (!repeat && near->count < RW_MAX_CONTENTS) {
-        near->items[near->count++] = rw_scene_find(found->scene, contact->other.id);
-    }
-}
-
 static bool is_among(const rw_contents *contents, rw_id id) {
     for (int i = 0; i < contents->count; i++) {
         if (contents->items[i]->id == id) {
@@ -91,18 +77,17 @@ void rw_find_contents(const rw_scene *scene, const rw_body *container, rw_conten
             contents->items[contents->count++] = body;
         }
     }
-    search found;
-    found.scene = scene;
-    found.near.count = 0;
     rw_shape around =
         rw_sphere(rw_collider_pose(container->collider).position, container->radius + PILE_REACH);
     rw_filter filter = rw_filter_for(RW_LAYER_DYNAMIC, 0);
     filter.id = container->id;
-    rw_physics_contacts(scene->physics, &around, 1, 0.0f, filter, note_near, &found);
+    rw_id near[RW_MAX_CONTENTS];
+    int near_count =
+        rw_physics_ids_near(scene->physics, &around, 0.0f, filter, near, RW_MAX_CONTENTS);
     for (int layer = 0, known = -1; layer < PILE_LAYERS && known < contents->count; layer++) {
         known = contents->count;
-        for (int i = 0; i < found.near.count && contents->count < RW_MAX_CONTENTS; i++) {
-            rw_body *body = found.near.items[i];
+        for (int i = 0; i < near_count && contents->count < RW_MAX_CONTENTS; i++) {
+            rw_body *body = rw_scene_find(scene, near[i]);
             if (rw_joint_of(body) == NULL && !is_among(contents, body->id) &&
                 rests_in(scene, body, container, contents)) {
                 contents->items[contents->count++] = body;

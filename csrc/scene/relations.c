@@ -24,7 +24,7 @@ typedef struct search {
 
 // How far to the side of a body's box a point is.
 static float offset_from(const rw_body *body, rw_vec3 point) {
-    rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
+    rw_bounds bounds = rw_body_bounds_now(body);
     rw_vec3 nearest = rw_max_each(bounds.low, rw_min_each(bounds.high, point));
     return rw_hypot(nearest.x - point.x, nearest.y - point.y);
 }
@@ -53,7 +53,7 @@ rw_id rw_find_support(const rw_scene *scene, const rw_body *body) {
     if (body->motion == RW_MOTION_STATIC || rw_is_in_hand(body) || rw_joint_of(body) != NULL) {
         return 0;
     }
-    rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
+    rw_bounds bounds = rw_body_bounds_now(body);
     bool is_fixed = body->motion == RW_MOTION_KINEMATIC;
     search best = {scene, rw_bounds_centre(bounds), is_fixed, 0, INFINITY, INFINITY};
     rw_shape whole = rw_box_filling(bounds);
@@ -112,7 +112,7 @@ rw_id rw_find_enclosure(const rw_scene *scene, const rw_body *body) {
     if (body->motion == RW_MOTION_STATIC) {
         return 0;
     }
-    rw_bounds bounds = rw_body_bounds(body, rw_collider_pose(body->collider));
+    rw_bounds bounds = rw_body_bounds_now(body);
     // A third of the way up, so that a bottle is in the box that it stands out of.
     rw_vec3 point = rw_bounds_centre(bounds);
     point.z = bounds.low.z + (bounds.high.z - bounds.low.z) / 3.0f;
@@ -121,7 +121,7 @@ rw_id rw_find_enclosure(const rw_scene *scene, const rw_body *body) {
     for (int i = 0; i < scene->body_count; i++) {
         const rw_body *other = scene->bodies[i];
         if (other != body && surrounds(other, point)) {
-            float volume = volume_of(rw_body_bounds(other, rw_collider_pose(other->collider)));
+            float volume = volume_of(rw_body_bounds_now(other));
             found = volume < least ? other->id : found;
             least = rw_min(volume, least);
         }

@@ -1,7 +1,7 @@
 #include "tasks/arena.h"
 
-#include "base/prefetch.h"
 #include "tasks/view.h"
+#include "world/query.h"
 
 // One world's share of an arena.
 typedef struct share {
@@ -29,11 +29,7 @@ static bool check_actions(share own, rw_error *error) {
 }
 
 static bool take_turn(share own, rw_error *error) {
-    rw_world *world = own.game.world;
-    for (int i = 0; i < world->crowd.count; i++) {
-        rw_replicant_prefetch(world->crowd.items[i]);
-    }
-    rw_physics_prefetch(world->scene.physics);
+    rw_world_prefetch(own.game.world);
     if (own.arena->actions != NULL) {
         rw_turn_begin(own.game, action_of(own, 0), own.arena->action_size);
     }
@@ -66,11 +62,10 @@ static bool locate(share own, rw_error *error) {
     for (int i = 0; i < count; i++) {
         rw_id id = i < own.game.agent_count ? crowd->items[i]->id
                                             : first->things[i - own.game.agent_count];
-        const rw_body *body = rw_scene_find(&own.game.world->scene, id);
-        int place = rw_crowd_find(crowd, id);
-        poses[i] = body != NULL ? rw_collider_pose(body->collider)
-                   : place >= 0 ? crowd->items[place]->base
-                                : (rw_pose){0};
+        rw_error gone;
+        if (!rw_world_pose_of(own.game.world, id, &poses[i], &gone)) {
+            poses[i] = (rw_pose){0};
+        }
     }
     return true;
 }

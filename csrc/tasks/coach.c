@@ -99,9 +99,8 @@ static void sidestep(rw_coach *coach, rw_game game, int agent) {
     rw_action_def def = rw_usual_action(driver->replicant, RW_NAVIGATE_TO);
     def.arrived_at = RW_HOP_TOLERANCE;
     enter_travel(coach, coach->intent);
-    unsigned first = rw_whim(game, agent, RW_HOP_COUNT);
     for (unsigned i = 0; i < RW_HOP_COUNT && !rw_action_is_running(&coach->journey); i++) {
-        if (rw_hop_target(driver->replicant, (int)((first + 5 * i) % RW_HOP_COUNT),
+        if (rw_hop_target(driver->replicant, rw_hop_to_try(game, agent, i),
                           &def.target.pose.position)) {
             rw_coach_set_out(coach, driver, &def);
         }

@@ -31,7 +31,7 @@ static void enter(rw_coach *coach, rw_coach_stage stage) {
 // The middle of the underside of a hand's load, in the world.
 static rw_vec3 underside(const rw_replicant *replicant, int side) {
     const rw_body *load = replicant->grips[side].load;
-    rw_bounds bounds = rw_body_bounds(load, rw_collider_pose(load->collider));
+    rw_bounds bounds = rw_body_bounds_now(load);
     return rw_point_at(rw_point_of(rw_bounds_centre(bounds)), bounds.low.z);
 }
 
@@ -112,8 +112,7 @@ static rw_vec3 miss_of(const rw_coach *coach, const rw_replicant *replicant,
         rw_vec3 spot = rw_add(coach->spot, rw_collider_pose(target->collider).position);
         return rw_sub(spot, underside(replicant, coach->side));
     }
-    rw_shape palm =
-        rw_sphere(replicant->shapes[rw_part_of(coach->side, RW_HAND)].pose.position, 0.0f);
+    rw_shape palm = rw_palm_of(replicant, coach->side);
     rw_gap gap = {.point = rw_collider_centre_of_mass(target->collider)};
     rw_collider_gap(target->collider, &palm, INFINITY, &gap);
     return rw_sub(gap.point, palm.pose.position);

@@ -3,6 +3,7 @@
 #define RW_TASKS_EXPERT_H
 
 #include "tasks/mission.h"
+#include "tasks/skills.h"
 
 // It needs no memory beyond the agent's latest skill.
 int rw_expert_skill(const rw_mission *mission, rw_game game, int agent);
@@ -54,6 +55,11 @@ void rw_coach_draw_back(rw_coach *coach, const rw_replicant *replicant);
 // The same whenever the episode has got this far, so that an expert's run repeats.
 static inline unsigned rw_whim(rw_game game, int agent, unsigned count) {
     return ((unsigned)(game.episode->steps + 7919 * agent) * 2654435761U >> 16U) % count;
+}
+
+// Each hop once, as `tried` counts up from 0, in an order that jumps about.
+static inline int rw_hop_to_try(rw_game game, int agent, unsigned tried) {
+    return (int)((rw_whim(game, agent, RW_HOP_COUNT) + 5 * tried) % RW_HOP_COUNT);
 }
 
 #endif

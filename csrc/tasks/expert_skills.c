@@ -32,11 +32,11 @@ static int any_hop(rw_game game, int agent) {
     const rw_replicant *replicant = game.world->crowd.items[agent];
     rw_traveller traveller = rw_traveller_of(replicant);
     hops found = list_hops(replicant);
-    for (unsigned i = 0, first = rw_whim(game, agent, RW_HOP_COUNT); i < RW_HOP_COUNT; i++) {
-        unsigned hop = (first + 5 * i) % RW_HOP_COUNT;
+    for (unsigned i = 0; i < RW_HOP_COUNT; i++) {
+        int hop = rw_hop_to_try(game, agent, i);
         rw_station end = {found.targets[hop], replicant->heading};
         if (found.is_open[hop] && rw_room_at(&traveller, end, RW_AMPLE_ROOM) > 0.0f) {
-            return RW_SKILL_FIRST_HOP + (int)hop;
+            return RW_SKILL_FIRST_HOP + hop;
         }
     }
     return RW_SKILL_BACK;

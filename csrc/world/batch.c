@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/prefetch.h"
 #include "world/snapshot.h"
 
 bool rw_batch_init(rw_batch *batch, rw_world *const *worlds, int count, int thread_count,
@@ -102,12 +101,7 @@ static bool step(rw_world *world, int index, const void *context, rw_easel *ease
                  rw_error *error) {
     (void)easel;
     const stepping *order = context;
-    for (int i = 0; i < world->crowd.count; i++) {
-        rw_prefetch(&world->drivers[i], offsetof(rw_driver, actions));
-
-        rw_replicant_prefetch(world->crowd.items[i]);
-    }
-    rw_physics_prefetch(world->scene.physics);
+    rw_world_prefetch(world);
     bool going = rw_world_check_health(world, error);
     if (going && order->controls != NULL) {
         going = rw_world_set_controls(world, &order->controls[(size_t)index * (size_t)order->width],

@@ -55,6 +55,10 @@ typedef struct rw_observations {
 
 void rw_batch_observe(rw_batch *batch, int width, rw_observations out);
 
+// An rw_status for each replicant's latest action. A failed world's are failures, and an empty
+// place's is a success.
+void rw_batch_statuses(const rw_batch *batch, int width, int32_t *out);
+
 // Of the things with `ids`, which every world must have, or with NULL of its first `width` bodies.
 bool rw_batch_poses(rw_batch *batch, const rw_id *ids, int width, rw_pose *out, rw_error *error);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "world/batch.h"
+#include "world/query.h"
 
 typedef struct observing {
     int width;
@@ -41,15 +42,6 @@ typedef struct posing {
     rw_pose *out;
 } posing;
 
-static bool find_pose(const rw_world *world, rw_id id, rw_pose *pose, rw_error *error) {
-    int place = rw_crowd_find(&world->crowd, id);
-    const rw_body *body = place < 0 ? rw_world_body(world, id, error) : NULL;
-    if (place >= 0 || body != NULL) {
-        *pose = place >= 0 ? world->crowd.items[place]->base : rw_collider_pose(body->collider);
-    }
-    return place >= 0 || body != NULL;
-}
-
 static bool read_poses(rw_world *world, int index, const void *context, rw_easel *easel,
                        rw_error *error) {
     (void)easel;
@@ -60,7 +52,7 @@ static bool read_poses(rw_world *world, int index, const void *context, rw_easel
             row[i] = (rw_pose){0};
         } else if (order->ids == NULL) {
             row[i] = rw_collider_pose(world->scene.bodies[i]->collider);
-        } else if (!find_pose(world, order->ids[i], &row[i], error)) {
+        } else if (!rw_world_pose_of(world, order->ids[i], &row[i], error)) {
             return false;
         }
     }
@@ -114,4 +106,18 @@ static bool render(rw_world *world, int index, const void *context, rw_easel *ea
 
 bool rw_batch_render(rw_batch *batch, int first, int end, const rw_shoot *shoot, rw_error *error) {
     return rw_batch_run(batch, first, end, render, shoot, error);
+}
+
+void rw_batch_statuses(const rw_batch *batch, int width, int32_t *out) {
+    for (int index = 0; index < batch->count; index++) {
+        const rw_world *world = batch->worlds[index];
+        for (int i = 0; i < width; i++) {
+            const rw_driver *driver = i < world->crowd.count ? &world->drivers[i] : NULL;
+            const rw_outcome *outcome =
+                driver != NULL ? rw_driver_outcome(driver, driver->ledger.latest) : NULL;
+            *out++ = world->health != RW_HEALTHY ? RW_FAILURE
+                     : outcome != NULL           ? (int32_t)outcome->status
+                                                 : RW_SUCCESS;
+        }
+    }
 }

@@ -1,6 +1,8 @@
 #include "world/query.h"
 
 #include "base/check.h"
+#include "scene/joints.h"
+#include "scene/relations.h"
 
 // Arms are on this layer with the bodies that they hold.
 #define BODY_LAYERS (RW_LAYERS_BODIES | RW_LAYER_LIMB)
@@ -88,6 +90,51 @@ bool rw_world_overlap(const rw_world *world, rw_shape shape, rw_id_visitor *visi
         if (touches_any_part(world->crowd.items[i], &shape)) {
             visit(context, world->crowd.items[i]->id);
         }
+    }
+    return true;
+}
+
+bool rw_world_pose_of(const rw_world *world, rw_id id, rw_pose *pose, rw_error *error) {
+    int place = rw_crowd_find(&world->crowd, id);
+    const rw_body *body = place < 0 ? rw_world_body(world, id, error) : NULL;
+    if (place >= 0 || body != NULL) {
+        *pose = place >= 0 ? world->crowd.items[place]->base : rw_collider_pose(body->collider);
+    }
+    return place >= 0 || body != NULL;
+}
+
+bool rw_world_bounds_of(const rw_world *world, rw_id id, rw_bounds *bounds, rw_error *error) {
+    int place = rw_crowd_find(&world->crowd, id);
+    if (place < 0) {
+        const rw_body *body = rw_world_body(world, id, error);
+        *bounds = body != NULL ? rw_body_bounds_now(body) : rw_bounds_empty();
+        return body != NULL;
+    }
+    const rw_replicant *replicant = world->crowd.items[place];
+    *bounds = rw_bounds_empty();
+    for (int i = 0; i < replicant->physique.shape_count; i++) {
+        *bounds = rw_bounds_union(*bounds, rw_shape_bounds(&replicant->shapes[i]));
+    }
+    return true;
+}
+
+bool rw_world_look_at(const rw_world *world, rw_sighting *sighting, rw_error *error) {
+    if (!rw_world_pose_of(world, sighting->id, &sighting->pose, error) ||
+        !rw_world_bounds_of(world, sighting->id, &sighting->bounds, error)) {
+        return false;
+    }
+    const rw_body *body = rw_scene_find(&world->scene, sighting->id);
+    if (body != NULL) {
+        sighting->on = rw_find_support(&world->scene, body);
+        sighting->inside = rw_find_enclosure(&world->scene, body);
+        sighting->holder = body->holder;
+        sighting->joint = rw_joint_of(body) != NULL ? rw_joint_of(body)->position : 0.0f;
+        return true;
+    }
+    const rw_replicant *replicant = world->crowd.items[rw_crowd_find(&world->crowd, sighting->id)];
+    for (int side = 0; side < RW_SIDE_COUNT; side++) {
+        const rw_body *load = replicant->grips[side].load;
+        sighting->held[side] = load != NULL ? load->id : 0;
     }
     return true;
 }

@@ -229,17 +229,12 @@ static carrier wind_back(const moment *at, rw_replicant *figure, rw_pose *seat) 
     return (carrier){is_blended, past->base.pose, now, figure->base};
 }
 
-// The pose, moved as `from` is moved to `to`.
-static rw_pose carried(rw_pose pose, rw_pose from, rw_pose to) {
-    return rw_compose(to, rw_relative(from, pose));
-}
-
 static void seat_view(rw_operator_view *view, const rw_replicant *replicant, rw_pose seat) {
     if (!rw_has_wheels(replicant)) {
         seat.position.z = replicant->base.position.z; // the operator smooths that itself
     }
-    view->rig = carried(view->rig, replicant->base, seat);
-    view->eyes = carried(view->eyes, replicant->base, seat);
+    view->rig = rw_pose_moved(view->rig, replicant->base, seat);
+    view->eyes = rw_pose_moved(view->eyes, replicant->base, seat);
 }
 
 // The view makes a leap in the frame that asks for it, and the body must not be left behind.
@@ -249,7 +244,7 @@ static rw_pose after_pending_leap(const rw_replicant *replicant, rw_pose base) {
     if (!is_leap(pending) || !rw_replicant_check_control(replicant, replicant->control, &ignored)) {
         return base;
     }
-    return carried(rw_displaced_base(replicant, pending), replicant->base, base);
+    return rw_pose_moved(rw_displaced_base(replicant, pending), replicant->base, base);
 }
 
 static bool draw_wish(const moment *at, const rw_replicant *own, rw_pose seat, rw_error *error) {
@@ -260,7 +255,7 @@ static bool draw_wish(const moment *at, const rw_replicant *own, rw_pose seat, r
         return false;
     }
     rw_replicant figure = *own;
-    figure.base = carried(rw_displaced_base(own, wish->displacement), own->base, seat);
+    figure.base = rw_pose_moved(rw_displaced_base(own, wish->displacement), own->base, seat);
     figure.physique.scale *= WISH_THINNESS;
     memcpy(figure.command.fingers, wish->fingers, sizeof wish->fingers);
     for (int side = 0; side < RW_SIDE_COUNT; side++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "base/threads.h"
 #include "replicant/touch.h"
 #include "world/journal.h"
@@ -94,6 +95,14 @@ static bool take_controls(rw_world *world, rw_error *error) {
         crowd->items[i]->command = crowd->items[i]->pending;
     }
     return true;
+}
+
+void rw_world_prefetch(const rw_world *world) {
+    for (int i = 0; i < world->crowd.count; i++) {
+        rw_prefetch(&world->drivers[i], offsetof(rw_driver, actions));
+        rw_replicant_prefetch(world->crowd.items[i]);
+    }
+    rw_physics_prefetch(world->scene.physics);
 }
 
 bool rw_world_check_health(const rw_world *world, rw_error *error) {

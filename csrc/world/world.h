@@ -33,6 +33,9 @@ void rw_world_destroy(rw_world *world);
 // Refuses a control record that does not pass its check, before anything moves.
 bool rw_world_step(rw_world *world, rw_error *error);
 
+// Brings into the cache what the next step is likely to read.
+void rw_world_prefetch(const rw_world *world);
+
 bool rw_world_check_health(const rw_world *world, rw_error *error);
 
 // Its error names the replicant.
