@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from rollwalk import _checks
 from rollwalk._dice import Dice
+from rollwalk.errors import SceneWarning
 from rollwalk.rooms import Room
 from rollwalk.scenes.catalogue import words_of
 from rollwalk.scenes.doorways import Door
 from rollwalk.scenes.dwelling import Draft, Dwelling
 from rollwalk.scenes.leaves import SETTINGS, Setting
 from rollwalk.scenes.plan import Point
-from rollwalk.scenes.procthor import SceneWarning
 from rollwalk.scenes.start import choose_start
 from rollwalk.world import World
 

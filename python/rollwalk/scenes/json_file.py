@@ -7,9 +7,8 @@ import reprlib
 from dataclasses import dataclass
 from typing import NoReturn
 
-from rollwalk._files import FilePath as FilePath
-from rollwalk._files import checked_path, read_bytes
-from rollwalk.errors import SceneFileError as SceneFileError
+from rollwalk._files import FilePath, checked_path, read_bytes
+from rollwalk.errors import SceneFileError
 
 # The limit holds both before and after unpacking. A large house is about 1 MB.
 MOST_BYTES = 32 * 2**20

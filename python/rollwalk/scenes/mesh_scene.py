@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import fnmatch
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,6 +18,7 @@ from rollwalk.assets.mesh_files import MeshFile
 from rollwalk.assets.reading import Node, Scale, Up
 from rollwalk.assets.surface import Surface, distinct_faces, joined
 from rollwalk.rooms import Room
+from rollwalk.scenes.catalogue import words_of
 from rollwalk.scenes.objects import CATEGORIES
 from rollwalk.world import World
 
@@ -122,13 +122,9 @@ def _add_part(
         world.add_mesh(mesh, foot, **options)
 
 
-def _words_in(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
-
-
 def category_of(name: str) -> str:
     """The last thing that a name mentions, so that "FloorLamp.001" is no floor."""
-    words, known = _words_in(name), {*_BUILDING, *CATEGORIES}
+    words, known = words_of(name), {*_BUILDING, *CATEGORIES}
     for end in range(len(words), 0, -1):
         for start in range(end):
             phrase = "_".join(words[start:end])
@@ -182,7 +178,7 @@ def _outlines(nodes: Iterable[Node]) -> list[Any]:
 def _rooms_of(parts: Mapping[str, list[Node]]) -> list[Room]:
     """One for each part that is named as a floor, or else for each stretch of all the floor."""
     found = [
-        ("_".join(word for word in _words_in(name) if word not in ("floor", "floors")), outline)
+        ("_".join(word for word in words_of(name) if word not in ("floor", "floors")), outline)
         for name, nodes in parts.items()
         if category_of(name) == "floor"
         for outline in _outlines(nodes)

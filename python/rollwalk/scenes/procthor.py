@@ -1,9 +1,9 @@
 """Loads a ProcTHOR house."""
 
-from rollwalk.errors import SceneWarning as SceneWarning
+from rollwalk._files import FilePath
 from rollwalk.scenes.building import add_building
 from rollwalk.scenes.furnishing import add_item
-from rollwalk.scenes.json_file import FilePath, Node, read_json
+from rollwalk.scenes.json_file import Node, read_json
 from rollwalk.scenes.placement import Surroundings
 from rollwalk.scenes.plan import Plan, Point
 from rollwalk.scenes.procthor_leaves import add_leaves
