@@ -14,12 +14,10 @@ from rollwalk import (
     ik,
     rotations,
     routes,
-    scenes,
     textures,
 )
 from rollwalk._core import CONTROL, SIMD_PATHS
 from rollwalk.ability import Ability
-from rollwalk.accessibility.report import Audit, audit
 from rollwalk.actions import Action, ActionFailed, CustomAction, wait_all, wait_any
 from rollwalk.appearance import Appearance
 from rollwalk.assets.mesh import Mesh
@@ -37,15 +35,16 @@ from rollwalk.frame import Frame
 from rollwalk.joints import Joint
 from rollwalk.lighting import Lamp, Lighting, Randomization, Sun
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
-from rollwalk.scenes import load_scene
 from rollwalk.shapes import Box, Capsule, Cylinder, Sphere
 from rollwalk.textures import Texture
 from rollwalk.video import Video
 from rollwalk.world import RayHit, Room, World
 
 if TYPE_CHECKING:
-    from rollwalk import datasets, tasks, teleop, viewer, vr
+    from rollwalk import datasets, scenes, tasks, teleop, viewer, vr
+    from rollwalk.accessibility.report import Audit, audit
     from rollwalk.demos import DivergenceError, Recorder, Recording
+    from rollwalk.scenes import load_scene
 
     __version__: str
 
@@ -115,16 +114,20 @@ __all__ = [
 ]
 
 # These are imported when they are first used, so that a script pays only for what it needs.
-_LATE_MODULES = ("datasets", "demos", "jobs", "tasks", "teleop", "viewer", "vr")
-_LATE_FROM_DEMOS = ("DivergenceError", "Recorder", "Recording")
+_LATE_MODULES = ("scenes", "teleop", "demos", "tasks", "jobs", "datasets", "vr", "viewer")
+_LATE_NAMES = {
+    "load_scene": "scenes",
+    **dict.fromkeys(["Audit", "audit"], "accessibility.report"),
+    **dict.fromkeys(["DivergenceError", "Recorder", "Recording"], "demos"),
+}
 
 if not TYPE_CHECKING:  # to a type checker, any name would then exist
 
     def __getattr__(name: str) -> object:
         if name in _LATE_MODULES:
             return importlib.import_module(f"rollwalk.{name}")
-        if name in _LATE_FROM_DEMOS:
-            return getattr(importlib.import_module("rollwalk.demos"), name)
+        if name in _LATE_NAMES:
+            return getattr(importlib.import_module(f"rollwalk.{_LATE_NAMES[name]}"), name)
         if name == "__version__":
             return _host.version()
         raise AttributeError(f"module 'rollwalk' has no attribute {name!r}")
