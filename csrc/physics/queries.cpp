@@ -151,7 +151,7 @@ void rw_physics_shapes_within(rw_physics *physics, rw_bounds region, rw_filter f
     const auto &colliders = physics->broadphase.within(whole, filter.layers, filter.owner);
     // Such a region holds much that no step reads, and that has therefore left the cache.
     for (const rw_collider *collider : colliders) {
-        rw_prefetch(&collider->shapes, sizeof collider->shapes + sizeof collider->shape_bounds);
+        rw_prefetch(&collider->shapes, RW_CACHE_LINE); // and shape_bounds, which follows
     }
     for (const rw_collider *collider : colliders) {
         rw_prefetch(collider->shape_bounds.data(), collider->shapes.size() * sizeof(rw::Bounds));
