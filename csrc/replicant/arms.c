@@ -79,10 +79,9 @@ rw_quat rw_hand_free_rotation(const rw_replicant *replicant, const rw_posture *t
 
 rw_quat rw_hand_pointing(int side, float heading, float pitch) {
     float sign = rw_side_sign(side);
-    rw_vec3 fingers = {rw_cos(pitch) * rw_cos(heading), rw_cos(pitch) * rw_sin(heading),
-                       -rw_sin(pitch)};
-    rw_vec3 along = rw_scale(fingers, sign),
-            back = {-sign * rw_sin(heading), sign * rw_cos(heading), 0};
+    rw_sine_cosine turn = rw_sin_cos(heading), dip = rw_sin_cos(pitch);
+    rw_vec3 fingers = {dip.cosine * turn.cosine, dip.cosine * turn.sine, -dip.sine};
+    rw_vec3 along = rw_scale(fingers, sign), back = {-sign * turn.sine, sign * turn.cosine, 0};
     return rw_quat_from_axes((rw_axes){rw_cross(along, back), along, back});
 }
 

@@ -57,11 +57,12 @@ void rw_strokes_update(rw_replicant *rider, const rw_control *control) {
 rw_pose rw_rim_wrist(const rw_replicant *rider, int side) {
     const rw_physique *physique = &rider->physique;
     const rw_stroke *stroke = &rider->poise.strokes[side];
-    float wheel = physique->def.chair.wheel_radius, angle = RESTING_ANGLE + stroke->angle;
+    float wheel = physique->def.chair.wheel_radius;
+    rw_sine_cosine spoke = rw_sin_cos(RESTING_ANGLE + stroke->angle);
     float radius = RW_PUSH_RIM * wheel + 0.085f * physique->sizes.hand + stroke->lift;
     // The hand stays within the chair's width, so that it fits wherever the chair does.
     float across = 0.5f * physique->def.chair.width - 0.036f * physique->sizes.hand;
-    rw_vec3 wrist = {radius * rw_sin(angle), rw_side_sign(side) * across,
-                     wheel + radius * rw_cos(angle)};
+    rw_vec3 wrist = {radius * spoke.sine, rw_side_sign(side) * across,
+                     wheel + radius * spoke.cosine};
     return rw_make_pose(wrist, rw_hand_pointing(side, 0.0f, 1.1f + 0.3f * stroke->angle));
 }
