@@ -173,3 +173,21 @@ def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
         world.step(2)
         assert np.isfinite(walker.avatar_mesh()[0]).all()
     assert 15 < refused < 65
+
+
+def test_a_forged_avatar_cannot_wear_one_skin_a_thousand_times():
+    block = load(to_gltf(mannequin(sides=6)))._to_bytes()
+    notes, _ = rw._core.avatar_notes(rw._core.make_asset(block))[::-1]
+    header = np.frombuffer(block, "<u4", 20).copy()
+    (count,) = np.nonzero(header == len(notes) // 4)
+    garment = notes[-24:-12]
+
+    def repeated(times):
+        header[count] = (len(notes) + times * len(garment)) // 4
+        return header.tobytes()[: block.index(notes)] + block[block.index(notes) :].replace(
+            notes, notes + times * garment
+        )
+
+    assert rw.Avatar._from_bytes(repeated(2)).height > 1
+    with pytest.raises(ValueError, match="too many vertices"):
+        rw.Avatar._from_bytes(repeated(1000))

@@ -227,6 +227,41 @@ def test_vertex_colours_and_the_materials_multiply():
     assert look_at_sign(file) == [[1, 1], [1, 1]]
 
 
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_toon_material_ignores_vertex_colours(version):
+    file, primitive, base = with_sign(material={"extensions": {"VRMC_materials_mtoon": {}}})
+    if version == 0:
+        del file.tree["materials"][0]["extensions"]
+        file.tree["extensions"] = {"VRM": {"materialProperties": [{"shader": "VRM/MToon"}]}}
+    primitive["attributes"]["COLOR_0"] = file.array([(255, 0, 0)] * 4, "u1", normalized=True)
+    base["baseColorFactor"] = [0.1, 0.1, 1, 1]
+    assert look_at_sign(file) == [[2, 2], [2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("names", "vrm", "ahead"),
+    [
+        (("mixamorig:LeftEye_07", "mixamorig:RightEye_08"), None, 0.13),
+        (("eye.L", "eye.R"), None, 0.13),
+        (("a", "b"), 1, 0.13),
+        (("LeftEye", "RightEye"), None, 2.0),  # targets for the gaze, and no eyes
+    ],
+)
+def test_its_camera_is_between_its_eyes(names, vrm, ahead):
+    file = to_gltf(FIGURE, vrm=vrm)
+    for name, side, across in zip(names, ("left", "right"), (0.03, -0.03), strict=True):
+        eye = file.node(file.named("mixamorig:Head"), name=name, translation=[across, 0.11, ahead])
+        if vrm:
+            file.tree["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"][f"{side}Eye"] = {
+                "node": eye
+            }
+    avatar, world = load(file), rw.World()
+    rw.Replicant(world, avatar=avatar, height=0.8 * avatar.height)
+    expected = (ahead, 0, 0.11) if ahead < 1 else np.array([0.05, 0, 0.042]) * avatar.height
+    place = world.clone().replicants[0].camera.position
+    np.testing.assert_allclose(place, 0.8 * np.array(expected), atol=1e-3)
+
+
 def test_a_sparse_morph_target_has_its_default_weight():
     file, primitive, _ = with_sign(QUARTERS, weights=[0.5])
     rows, shifts = np.array([2, 3], "u1"), np.array([(0, 0.4, 0)] * 2, "f4")

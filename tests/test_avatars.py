@@ -162,10 +162,23 @@ def test_a_task_records_it_and_its_views_are_rendered_again(tmp_path):
     env = recording.episode.make_env()
     env.reset(seed=recording.episode.seed)
     assert env.replicant.avatar == avatar
+    assert set(recording._file.attachments) == {"options/scene.rw", "world.rw"}  # which has it
     view = View("top", (32, 32), ["rgb"], position=(0, 1.9, 2.3), look_at=env.replicant.position)
     expected = rw.Camera(env.world, view.position, view.look_at, view.size).render()
     assert env.replicant.id in expected.segmentation
     assert_array_equal(Windows(tmp_path / "out", cameras=[view])[0]["top_rgb"][0], expected.rgb)
+
+
+def test_in_assist_the_user_has_it_and_needs_the_same_help():
+    options = {"scene": "room", "wanted": 2, "out_of_reach": 1, "avatar": stout()}
+    env = rw.tasks.Env("assist", partners={"helper_0": "expert"}, **options)
+    env.reset(seed=0)
+    assert env.replicant.avatar == stout()
+    assert abs(env.replicant.dynamic.body_parts[rw.BodyPart.right_upper_arm][2] - 1.06) < 0.02
+    info = {}
+    while not info:
+        info = env.step(env.expert_action())[-1]
+    assert info["is_success"]
 
 
 @pytest.mark.parametrize("command", ["demo", "view", "teleop"])

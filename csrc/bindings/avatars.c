@@ -22,7 +22,7 @@ static PyObject *avatar_notes(PyObject *module, PyObject *capsule) {
                          (Py_ssize_t)size);
 }
 
-// This and read_skins give None for a replicant that has no avatar.
+// This, read_eyes and read_skins give None for a replicant that has no avatar.
 static PyObject *read_asset(const rw_py_world *world, rw_driver *driver, PyObject *given) {
     (void)world;
     (void)given;
@@ -32,6 +32,19 @@ static PyObject *read_asset(const rw_py_world *world, rw_driver *driver, PyObjec
 
 static PyObject *avatar_of(PyObject *module, PyObject *args) {
     return rw_py_ask(module, args, read_asset);
+}
+
+static PyObject *read_eyes(const rw_py_world *world, rw_driver *driver, PyObject *given) {
+    (void)world;
+    (void)given;
+    const rw_avatar *avatar = driver->replicant->physique.avatar;
+    return avatar != NULL && rw_length(avatar->eyes) > 0.0f
+               ? Py_BuildValue("fff", avatar->eyes.x, avatar->eyes.y, avatar->eyes.z)
+               : Py_NewRef(Py_None);
+}
+
+static PyObject *avatar_eyes(PyObject *module, PyObject *args) {
+    return rw_py_ask(module, args, read_eyes);
 }
 
 static PyObject *posed_skin(const rw_draw_list *list, const rw_draw_item *item) {
@@ -75,6 +88,7 @@ static PyObject *avatar_skins(PyObject *module, PyObject *args) {
 bool rw_py_add_avatars(PyObject *module) {
     static PyMethodDef functions[] = {{"avatar_notes", avatar_notes, METH_O, NULL},
                                       {"avatar_of", avatar_of, METH_VARARGS, NULL},
+                                      {"avatar_eyes", avatar_eyes, METH_VARARGS, NULL},
                                       {"avatar_skins", avatar_skins, METH_VARARGS, NULL},
                                       {NULL, NULL, 0, NULL}};
     return PyModule_AddFunctions(module, functions) == 0;

@@ -8,6 +8,10 @@
 #define VERSION 1
 #define MOST_GARMENTS 1024
 
+// Vertices and triangles, in all. Garments may share a skin, so a small bundle could ask for
+// billions.
+#define MOST_POSED 2000000
+
 typedef struct hand_notes {
     rw_vec3 joints[RW_HAND_JOINT_COUNT]; // from the wrist
     int32_t given[RW_HAND_JOINT_COUNT];
@@ -21,6 +25,7 @@ typedef struct avatar_notes {
     int32_t version;
     float height;
     float own_height; // in its file
+    rw_vec3 eyes;
     rw_skeleton skeleton;
     rw_posture rest;
     hand_notes hands[RW_SIDE_COUNT];
@@ -70,9 +75,14 @@ static bool are_poses_sound(const rw_pose *poses, int count, float furthest) {
 
 static bool read_outfit(rw_avatar *avatar, const avatar_notes *notes, int count, rw_error *error) {
     const garment_notes *garments = (const void *)(notes + 1);
+    int size = 0;
     for (int i = 0; i < count; i++) {
         if (!read_garment(avatar->asset, &garments[i], &avatar->garments[i], error)) {
             return false;
+        }
+        size += avatar->garments[i].skin->vertex_count + avatar->garments[i].skin->triangle_count;
+        if (size > MOST_POSED) {
+            return fail_damaged(error, "its garments have too many vertices and triangles");
         }
     }
     rw_outfit *outfit = &avatar->outfit;
@@ -138,7 +148,12 @@ static bool read_body(rw_avatar *avatar, const avatar_notes *notes, float height
     if (!(notes->height > 0.1f && notes->height < 100.0f)) {
         return fail_damaged(error, "it has no height");
     }
+    if (!(rw_length(notes->eyes) <= notes->height) ||
+        !(notes->own_height > 0.1f && notes->own_height < 100.0f)) {
+        return fail_damaged(error, "its eyes or its own height are out of range");
+    }
     float scale = height / notes->height;
+    avatar->eyes = rw_scale(notes->eyes, scale);
     for (int bone = 0; bone < RW_BONE_COUNT; bone++) {
         avatar->skeleton.joints[bone] = rw_scale(notes->skeleton.joints[bone], scale);
     }

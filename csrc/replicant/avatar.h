@@ -9,6 +9,7 @@ struct rw_avatar {
     rw_outfit outfit;
     // These are at the replicant's height.
     rw_skeleton skeleton;
+    rw_vec3 eyes; // between them, from the head's joint; or zero, if it has none
     rw_hand_rig hands[RW_SIDE_COUNT];
     float hand_scales[RW_SIDE_COUNT];               // of the hands' parts
     rw_capsule_spec capsules[RW_PERSON_PART_COUNT]; // one of no radius is to be made in proportion

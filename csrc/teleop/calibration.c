@@ -115,7 +115,7 @@ rw_vec3 rw_upright_head(const rw_physique *physique) {
 }
 
 rw_vec3 rw_upright_eyes(const rw_physique *physique) {
-    return rw_add_scaled(rw_upright_head(physique), eyes_offset, physique->def.height);
+    return rw_add_scaled(rw_upright_head(physique), eyes_offset, physique->stature);
 }
 
 void rw_recentre(rw_calibration *calibration, const rw_physique *physique, rw_pose eyes) {

@@ -63,7 +63,8 @@ def enrol(world: World, id: int, ability: Ability | None = None) -> None:
     # A camera asks the world for its parent, so the entry comes first.
     entry = Entry(kind, bool(fields["solid"]), ability, Camera.__new__(Camera))
     world._replicants.entries[id] = entry
-    eyes = Camera(world, _EYES * ability.height, parent=id, part=BodyPart.head)
+    place = _core.avatar_eyes(world._core, id) or _EYES * ability.height
+    eyes = Camera(world, place, parent=id, part=BodyPart.head)
     entry.eyes = eyes._copy_as(Camera, None)
 
 

@@ -6,6 +6,7 @@ import functools
 import io
 import math
 import reprlib
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from rollwalk import _checks, _core, _files
 from rollwalk._extras import imported
 from rollwalk._sections import make_asset
+from rollwalk._types import Floats
 from rollwalk.errors import SceneFileError
 
 FINISHES: tuple[str, ...] = _core.FINISHES
@@ -66,11 +68,8 @@ class Texture:
         """From a Pillow image, which is first made smaller if a side has more pixels than this."""
         if not hasattr(image, "convert"):
             raise TypeError(f"image must be one of Pillow's, not {image!r:.80}")
-        if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
-            grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
-            image = imported("PIL.Image", "reading a picture", "meshes").fromarray(grey)
         # Resizing with alpha would blacken what is transparent.
-        colors = image.convert("RGBA").convert("RGB")
+        colors = as_rgba(image).convert("RGB")
         return cls(np.asarray(colors.resize([min(side, largest_side) for side in image.size])))
 
     @property
@@ -106,10 +105,38 @@ def covering_fields(texture: Covering | None) -> tuple[int, object]:
     return _checks.choice(texture, "texture, if it is not a Texture,", FINISHES), None
 
 
+def as_rgba(image: Any) -> Any:
+    """A Pillow image of any mode, in four bytes to a pixel."""
+    if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
+        grey = (np.clip(np.asarray(image), 0, 65535) >> 8).astype(np.uint8)
+        image = imported("PIL.Image", "reading a picture", "meshes").fromarray(grey)
+    return image.convert("RGBA")
+
+
+def kept_sides(sides: Iterable[int], longest: int = LARGEST_SIDE) -> tuple[int, ...]:
+    """The nearest powers of two."""
+    return tuple(min(2 ** round(math.log2(side)), longest) for side in sides)
+
+
+def longest_side_within(sizes: Sequence[Iterable[int]], most_texels: int) -> int:
+    """What pictures of these sizes must shrink to, if they are to have so few texels in all."""
+    longest = LARGEST_SIDE
+    while sum(math.prod(kept_sides(size, longest)) for size in sizes) > most_texels:
+        longest //= 2
+    return longest
+
+
+def texels_at(picture: NDArray[np.uint8], uvs: Floats) -> NDArray[np.uint8]:
+    """The nearest (..., channels) to each place (..., 2) in a picture that repeats."""
+    sides = np.array(picture.shape[1::-1])
+    texels = np.floor(uvs * sides).astype(np.int64) % sides
+    return np.asarray(picture[texels[..., 1], texels[..., 0]])
+
+
 def _resized(picture: NDArray[np.uint8], axis: int) -> NDArray[np.uint8]:
     """Each new pixel is the mean of what it covers. Pillow is only an extra."""
     old = picture.shape[axis]
-    new = min(2 ** round(math.log2(old)), LARGEST_SIDE)
+    (new,) = kept_sides([old])
     if new == old:
         return picture.copy()
     lines = np.moveaxis(picture, axis, 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,14 +10,14 @@ import numpy as np
 
 from rollwalk._types import Floats
 from rollwalk.assets.surface import Colors, Surface, unit_vectors
-from rollwalk.textures import LARGEST_SIDE, Texture
+from rollwalk.textures import Texture, longest_side_within, texels_at
 
 # A triangle has one colour, so those whose corners differ are cut up, until a file has gained
 # about this many.
 EXTRA_TRIANGLES = 60_000
 _FLAT = 0.03  # a smaller difference of colour is not worth a cut
 
-_MOST_TEXELS = 2**26  # of one file, about; its textures are made smaller to fit
+_MOST_TEXELS = 2**26  # of one file; its textures are made smaller to fit
 _FURTHEST_UV = 1e5  # as in the core
 
 
@@ -95,9 +94,7 @@ def _is_grey_stand_in(material: Any) -> bool:
 def textures_of(colorings: Iterable[Coloring]) -> dict[int, Texture]:
     """By the `id` of each image."""
     images = {id(it.image): it.image for it in colorings if it.image is not None}
-    side = LARGEST_SIDE
-    while sum(min(math.prod(it.size), side**2) for it in images.values()) > _MOST_TEXELS:
-        side //= 2
+    side = longest_side_within([image.size for image in images.values()], _MOST_TEXELS)
     return {key: Texture.from_image(image, side) for key, image in images.items()}
 
 
@@ -128,13 +125,11 @@ def painted(
 def textured(surface: Surface, texture: Texture) -> Surface:
     """For a surface with uvs. Each triangle's own colour is the mean of seven of its points."""
     assert surface.uvs is not None
-    pixels = texture.pixels
-    texels = (surface.uvs * pixels.shape[1::-1])[surface.faces]
+    pixels, corners = texture.pixels, surface.uvs[surface.faces]
     weights = np.vstack([np.full(3, 1 / 3), 0.55 * np.eye(3) + 0.15, 0.45 - 0.35 * np.eye(3)])
-    total = np.zeros((len(texels), 3))
+    total = np.zeros((len(corners), 3))
     for point in weights:
-        column, row = np.floor(point @ texels).astype(np.int64).T
-        total += pixels[row % pixels.shape[0], column % pixels.shape[1]]
+        total += texels_at(pixels, point @ corners)
     colors = _bytes(total * surface.tint / (255 * len(weights)))
     return replace(surface, colors=colors, texture=texture)
 

@@ -31,6 +31,7 @@ _NOTES = np.dtype(
         ("version", "<i4"),
         ("height", "<f4"),
         ("own_height", "<f4"),
+        ("eyes", "<f4", 3),
         ("skeleton", "<f4", (len(BONES), 3)),
         ("rest", "<f4", (len(BONES), 7)),
         ("hands", _HAND, len(SIDES)),
@@ -40,11 +41,13 @@ _NOTES = np.dtype(
 _GARMENT = struct.Struct("<2i3B?")
 
 
-def pack(figure: Figure, survey: Survey, garments: list[Garment], own_height: float) -> bytes:
+def pack(
+    figure: Figure, survey: Survey, garments: list[Garment], own_height: float, eyes: Floats
+) -> bytes:
     """The asset's block."""
     notes = np.zeros((), _NOTES)
     notes["version"], notes["height"], notes["own_height"] = _VERSION, figure.height, own_height
-    notes["skeleton"] = [figure.tpose[bone] for bone in BONES]
+    notes["eyes"], notes["skeleton"] = eyes, [figure.tpose[bone] for bone in BONES]
     notes["rest"] = [_pose(figure.places[bone], figure.turns[bone]) for bone in BONES]
     notes["capsules"] = capsules.fit_capsules(figure, survey)
     for hand, side, frames in zip(notes["hands"], SIDES, figure.hand_frames, strict=True):

@@ -8,6 +8,7 @@ from rollwalk._types import Floats
 from rollwalk.assets.surface import Indices
 from rollwalk.avatars.materials import Picture
 from rollwalk.avatars.patches import Patch
+from rollwalk.textures import texels_at
 
 EXTRA_TRIANGLES = 40_000
 _ROUNDS = 6
@@ -29,13 +30,6 @@ def cut_out(patch: Patch, picture: Picture | None, budget: int) -> Patch:
         patch, faces = _quartered(patch, faces[is_mixed])
     kept.append(faces[_solid_share(patch, picture, faces) >= 0.4])
     return patch.with_faces(np.concatenate(kept))
-
-
-def texels_at(picture: Picture, uvs: Floats) -> Picture:
-    """The nearest (..., 4) to each place (..., 2) in a picture that repeats."""
-    sides = np.array(picture.shape[1::-1])
-    texels = np.floor(uvs * sides).astype(np.int64) % sides
-    return np.asarray(picture[texels[..., 1], texels[..., 0]])
 
 
 def _solid_share(patch: Patch, picture: Picture | None, faces: Indices) -> Floats:

@@ -116,6 +116,15 @@ def make_figure(given: dict[str, Floats], survey: Survey) -> Figure:
     return Figure(_height(places, tpose, survey), skeleton, tpose, places, turns, frames)
 
 
+def between_eyes(figure: Figure, eyes: list[Floats]) -> Floats:
+    """From the head's joint, in the T-pose. It is zero if they are not both in the head."""
+    if not eyes:
+        return np.zeros(3)
+    offset = (np.mean(eyes, axis=0) - figure.places["head"]) @ figure.turns["head"]
+    crown = figure.height - figure.tpose["head"][2]
+    return np.asarray(offset * (length(offset) < min(1.5 * crown, 0.5 * figure.height)))
+
+
 def _fill_trunk(places: dict[str, Floats]) -> None:
     """A missing bone lies between its neighbours as the usual person's does."""
     present = [bone for bone in TRUNK if bone in places]

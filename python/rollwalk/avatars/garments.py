@@ -18,6 +18,7 @@ from rollwalk.avatars.materials import Picture
 from rollwalk.avatars.patches import Patch
 from rollwalk.clips.bones import SIDES
 from rollwalk.enums import BodyPart
+from rollwalk.textures import texels_at
 
 _PARTS = np.array([PART_OF[bone] for bone in SKIN_BONES])
 
@@ -99,7 +100,7 @@ def _skin(patch: Patch, parts: NDArray[np.int64], picture: Picture | None) -> by
     """A textured one has colours too, for the cameras that draw no textures."""
     colors = _srgb(patch.colors[patch.faces].mean(axis=1))
     if picture is not None:
-        texels = cutouts.texels_at(picture, patch.uvs[patch.faces].mean(axis=1))
+        texels = texels_at(picture, patch.uvs[patch.faces].mean(axis=1))
         colors = np.round(colors * (texels[:, :3] / 255)).astype(np.uint8)
     return _sections.make_block(
         "skin",

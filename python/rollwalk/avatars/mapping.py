@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 from rollwalk.avatars import structure
@@ -21,6 +21,7 @@ _LIMBS = (ARM[1:], LEG[:3])
 _ARMS = [bone for side in SIDES for bone in sided(side, ARM[1:3])]
 _LEGS = [bone for side in SIDES for bone in sided(side, LEG[:3])]
 _CORE = ("hips", "head", "left_hand", "right_hand")
+_EYES = ("left_eye", "right_eye")
 _FINGER_WORDS = {"middle": ("mid",), "little": ("little", "pinky")}
 _VRM_0_THUMB = {"proximal": "metacarpal", "intermediate": "proximal"}
 
@@ -50,7 +51,7 @@ class _Finder(naming.Finder):
 def find_bones(nodes: Nodes, table: Mapping[str, str]) -> dict[str, Joint]:
     """Each bone's node, and each finger's tip's where there is one."""
     finder = _Finder(nodes, table)
-    given = _vrm_roles(nodes) | finder.found
+    given = _vrm_roles(nodes, MAPPABLE) | finder.found
     found = finder.found = dict(given)
     finder.limbs(nodes.joints())
     if not _has_a_limb(found) and (guessed := structure.guess(nodes)):
@@ -69,7 +70,17 @@ def find_bones(nodes: Nodes, table: Mapping[str, str]) -> dict[str, Joint]:
     return found
 
 
-def _vrm_roles(nodes: Nodes) -> dict[str, Joint]:
+def find_eyes(nodes: Nodes, head: Joint) -> list[Joint]:
+    """Both, or neither."""
+    bones = [joint for joint in head.descendants() if nodes.is_bone(joint)]
+    roles, eyes = _vrm_roles(nodes, _EYES), []
+    for side, eye in zip(SIDES, _EYES, strict=True):
+        names = [name for word in (side, side[0]) for name in (f"{word}eye", f"eye{word}")]
+        eyes.append(roles.get(eye) or next((it for it in bones if naming.called(it, *names)), None))
+    return [eye for eye in eyes if eye] if all(eyes) else []
+
+
+def _vrm_roles(nodes: Nodes, wanted: Sequence[str]) -> dict[str, Joint]:
     extensions = nodes.file.tree.get("extensions", {})
     is_old = "VRMC_vrm" not in extensions
     listed = extensions.get("VRM" if is_old else "VRMC_vrm", {}).get("humanoid", {})
@@ -80,7 +91,7 @@ def _vrm_roles(nodes: Nodes) -> dict[str, Joint]:
         if is_old and "thumb" in bone:
             finger, _, joint = bone.rpartition("_")
             bone = f"{finger}_{_VRM_0_THUMB.get(joint, joint)}"
-        if bone in MAPPABLE and entry.get("node") in nodes.all:
+        if bone in wanted and entry.get("node") in nodes.all:
             roles[bone] = nodes.all[entry["node"]]
     return roles
 

@@ -15,7 +15,7 @@ from rollwalk import _extras
 from rollwalk._types import Floats
 from rollwalk.avatars.gltf import GltfFile, numbers
 from rollwalk.errors import SceneWarning
-from rollwalk.textures import LARGEST_SIDE
+from rollwalk.textures import LARGEST_SIDE, as_rgba, kept_sides, longest_side_within
 
 # For all an avatar's pictures together: as they are kept, and as the file has them.
 _MOST_TEXELS = 4 * LARGEST_SIDE**2
@@ -40,6 +40,7 @@ class Material:
     uv_matrix: Floats  # (2, 3)
     clamps: tuple[bool, bool]
     cutoff: float  # the least opacity that is drawn
+    has_vertex_colors: bool
 
     def placed(self, uvs: Floats) -> Floats:
         """From the mesh's coordinates to the picture's."""
@@ -71,6 +72,15 @@ def read_material(file: GltfFile, index: int | None) -> Material:
         _uv_matrix(transform),
         (sampler.get("wrapS") == _CLAMPED, sampler.get("wrapT") == _CLAMPED),
         cutoffs.get(fields.get("alphaMode", ""), 0.0),
+        index is None or not _is_toon(file, index),
+    )
+
+
+def _is_toon(file: GltfFile, index: int) -> bool:
+    """VRM's shader, MToon, ignores vertex colours, so files keep other things in them."""
+    older = file.tree.get("extensions", {}).get("VRM", {}).get("materialProperties", [])
+    return "VRMC_materials_mtoon" in file.item("materials", index).get("extensions", {}) or (
+        index < len(older) and older[index].get("shader") == "VRM/MToon"
     )
 
 
@@ -97,15 +107,13 @@ def read_pictures(file: GltfFile, indices: set[int]) -> dict[int, Picture]:
             continue
     if sum(image.width * image.height for image in opened.values()) > _MOST_DECODED:
         file.fail(f"has textures of more than {_MOST_DECODED:,} pixels in all; shrink them")
-    longest = LARGEST_SIDE
-    while sum(math.prod(_sides(image, longest)) for image in opened.values()) > _MOST_TEXELS:
-        longest //= 2
+    longest = longest_side_within([image.size for image in opened.values()], _MOST_TEXELS)
     for index in list(opened):
         try:
             image = opened.pop(index)
             # Band by band, as Pillow would blacken the colour of what is clear.
-            bands = image.convert("RGBA").split()
-            sides, box = _sides(image, longest), library.Resampling.BOX
+            bands = as_rgba(image).split()
+            sides, box = kept_sides(image.size, longest), library.Resampling.BOX
             pictures[index] = np.stack([band.resize(sides, box) for band in bands], axis=2)
         except unreadable:
             continue
@@ -117,7 +125,3 @@ def read_pictures(file: GltfFile, indices: set[int]) -> dict[int, Picture]:
             stacklevel=2,
         )
     return pictures
-
-
-def _sides(image: Any, longest: int) -> tuple[int, ...]:
-    return tuple(min(2 ** round(math.log2(side)), longest) for side in image.size)

@@ -103,7 +103,7 @@ class _Reader:
         uvs, colors = np.zeros((len(used), 2)), np.ones((len(used), 4))
         if f"TEXCOORD_{material.uv_set}" in attributes:
             uvs = material.placed(file.floats(attributes[f"TEXCOORD_{material.uv_set}"], used))
-        if "COLOR_0" in attributes:
+        if "COLOR_0" in attributes and material.has_vertex_colors:
             shades = np.clip(file.floats(attributes["COLOR_0"], used), 0, 1)
             colors[:, : shades.shape[1]] = shades
         return Patch(material, faces, vertices, normals, uvs, colors * material.color, weights)

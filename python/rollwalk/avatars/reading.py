@@ -11,7 +11,7 @@ import numpy as np
 
 from rollwalk import _core, _files
 from rollwalk.avatars import bundle, mapping
-from rollwalk.avatars.figure import make_figure, stand_up
+from rollwalk.avatars.figure import between_eyes, make_figure, stand_up
 from rollwalk.avatars.garments import make_garments
 from rollwalk.avatars.gltf import GltfFile
 from rollwalk.avatars.materials import read_pictures
@@ -54,11 +54,15 @@ class Reading:
             nodes = Nodes(self._file)
             placing, bones = stand_up(nodes, mapping.find_bones(nodes, table))
             self._patches = read_patches(nodes, bones, placing)
+            eyes = mapping.find_eyes(nodes, bones["head"])
         self.names = {bone: bones[bone].name for bone in mapping.MAPPABLE if bone in bones}
         with _blaming(self._path, "has proportions that cannot work", str):
             places = {bone: (placing @ nodes.frames[it.line])[:3, 3] for bone, it in bones.items()}
             self._survey = Survey(self._patches)
             self._figure = make_figure(places, self._survey)
+        self._eyes = between_eyes(
+            self._figure, [(placing @ nodes.frames[eye.line])[:3, 3] for eye in eyes]
+        )
         size = self._figure.height / float(matrices.length(placing[0, :3]))
         heights = (round(size * unit, 3) for unit in _UNITS)
         self.height = next((it for it in heights if _SHORTEST <= it <= _TALLEST), USUAL_HEIGHT)
@@ -76,7 +80,7 @@ class Reading:
         if not garments:
             self._file.fail("has a skeleton, but no mesh that can be seen")
         with _blaming(self._path, "has proportions that cannot work", str):
-            block = bundle.pack(self._figure, self._survey, garments, self.height)
+            block = bundle.pack(self._figure, self._survey, garments, self.height, self._eyes)
             asset = _core.make_asset(block)
             _core.avatar_notes(asset)
         return asset

@@ -63,7 +63,8 @@ def _side_and_stem(name: str) -> tuple[str, str] | None:
     return None
 
 
-def _called(joint: Joint, *stems: str) -> bool:
+def called(joint: Joint, *stems: str) -> bool:
+    """Whether its name ends in one of these, whatever its case, separators and numbers."""
     return any(ending in stems for ending in _endings(joint.name))
 
 
@@ -104,7 +105,7 @@ def find_bones(rig: Rig, table: Mapping[str, str]) -> dict[str, Joint]:
 
 def wrist_of(hand: Joint) -> Joint:
     """The joint that turns the palm. In CMU's files the hand's own only twists with the forearm."""
-    return next((joint for joint in hand.children if _called(joint, "fingerbase")), hand)
+    return next((joint for joint in hand.children if called(joint, "fingerbase")), hand)
 
 
 def finger(hand: Joint, *words: str) -> Joint | None:
@@ -196,7 +197,7 @@ class Finder:
             found["head"] = self._head(arms)
         column = _path(hips, found["head"])[:-1]
         above_arms = [joint for joint in column if joint not in arms.lineage()]
-        necks = [joint for joint in column if _called(joint, "neck", "lowerneck", "necklower")]
+        necks = [joint for joint in column if called(joint, "neck", "lowerneck", "necklower")]
         if neck := found.get("neck") or next(iter(necks + above_arms), None):
             found["neck"] = neck
         spine = column[: column.index(neck)] if neck in column else column
@@ -212,18 +213,18 @@ class Finder:
     def _hips(self) -> Joint:
         thighs = [self.found.get(f"{side}_upper_leg") for side in SIDES]
         if not thighs[0] or not thighs[1]:
-            named = (joint for joint in self._joints if _called(joint, "hips", "pelvis"))
+            named = (joint for joint in self._joints if called(joint, "hips", "pelvis"))
             return next(named, None) or self.missing("hips", "below", self._rig.root, self._joints)
         legs = fork(thighs[0], thighs[1])
         # A 3ds Max Biped hangs its legs from the spine, and its collar bones from the neck.
-        on_spine = legs.parent and _called(legs, "spine") and _called(legs.parent, "pelvis")
+        on_spine = legs.parent and called(legs, "spine") and _called(legs.parent, "pelvis")
         return legs.parent if on_spine and legs.parent else legs
 
     def _head(self, arms: Joint) -> Joint:
         beside = (arms.parent or arms).descendants()
         # Rigify numbers one chain from the hips to the head: spine, spine.001 and so on.
-        numbered = [joint for joint in arms.descendants() if _called(joint, "spine")]
-        heads = [joint for joint in beside if _called(joint, "head", "skull")] + numbered[:0:-1]
+        numbered = [joint for joint in arms.descendants() if called(joint, "spine")]
+        heads = [joint for joint in beside if called(joint, "head", "skull")] + numbered[:0:-1]
         if not heads:
             self.missing("head", "above", arms, arms.descendants())
         return heads[0]

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import json
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk.avatars.avatar import Avatar
 from rollwalk.demos import messages
 from rollwalk.demos.mcap_reader import TASK_RECORD, EpisodeFile
 from rollwalk.errors import Error, StateError
@@ -21,16 +18,9 @@ if TYPE_CHECKING:
     from rollwalk.tasks import Env, Task
 
 
-WORLD, AVATAR = "rw", "avatar"
-_READERS: dict[str, Callable[[bytes], object]] = {
-    WORLD: functools.partial(worlds.from_bytes, World),
-    AVATAR: Avatar._from_bytes,
-}
-
-
-def attachment_for(option: str, kind: str = WORLD) -> str:
-    """The name of the one that holds an option whose value is a world or an avatar."""
-    return f"options/{option}.{kind}"
+def attachment_for(option: str) -> str:
+    """The name of the one that holds an option whose value is a world."""
+    return f"options/{option}.rw"
 
 
 class TaskEpisode:
@@ -56,10 +46,11 @@ class TaskEpisode:
         truncated: Whether the time limit did.
     """
 
-    def __init__(self, file: EpisodeFile, decoder: messages.Decoder) -> None:
+    def __init__(self, file: EpisodeFile, decoder: messages.Decoder, start: World) -> None:
         self._attachments = file.attachments
         try:
             self._read_description(file.metadata[TASK_RECORD])
+            self._read_avatars(file.metadata[TASK_RECORD], start)
             self._read_ending(file.metadata.get("rollwalk.outcome", {}))
             self._read_turns(file, decoder)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
@@ -75,6 +66,11 @@ class TaskEpisode:
         self._class, self._module = about["class"], about["module"]
         self._left_out = [str(name) for name in json.loads(about["left_out"])]
         self._partners = [str(name) for name in json.loads(about["partners"])]
+
+    def _read_avatars(self, about: dict[str, str], start: World) -> None:
+        replicants = {replicant.id: replicant for replicant in start.replicants}
+        wearers = json.loads(about.get("wearers", "{}"))
+        self._avatars = {name: replicants[id].avatar for name, id in wearers.items()}
 
     def _read_ending(self, ending: dict[str, str]) -> None:
         self.info: dict[str, Any] = dict(json.loads(ending.get("info", "{}")))
@@ -126,7 +122,7 @@ class TaskEpisode:
         from rollwalk.tasks import Env
         from rollwalk.tasks.options import NAMES
 
-        stored: dict[str, Any] = self.options | self._attached()
+        stored: dict[str, Any] = self.options | self._avatars | self._attached()
         if task is not None:
             stored = {name: value for name, value in stored.items() if name in NAMES}
         repeaters = {
@@ -142,10 +138,9 @@ class TaskEpisode:
 
     def _attached(self) -> dict[str, object]:
         return {
-            name: read(self._attachments[attachment_for(name, kind)])
+            name: worlds.from_bytes(World, self._attachments[attachment_for(name)])
             for name in self._left_out
-            for kind, read in _READERS.items()
-            if attachment_for(name, kind) in self._attachments
+            if attachment_for(name) in self._attachments
         }
 
     def _registered(self, given: dict[str, Any]) -> str:
@@ -163,8 +158,8 @@ class TaskEpisode:
                 f"from the module {self._module!r}; if you trust that, import it first"
             )
         for name in self._left_out:
-            is_attached = any(attachment_for(name, kind) in self._attachments for kind in _READERS)
-            if name not in given and not is_attached:
+            is_held = name in self._avatars or attachment_for(name) in self._attachments
+            if name not in given and not is_held:
                 raise Error(f"the option {name!r} could not be stored; pass it to make_env")
         return self.task
 

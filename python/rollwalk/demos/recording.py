@@ -122,7 +122,7 @@ class Recording:
         if TASK_RECORD not in self._file.metadata:
             return None
         with self._naming_file():
-            return TaskEpisode(self._file, self._player.decoder)
+            return TaskEpisode(self._file, self._player.decoder, self._start)
 
     def routes_at(self, step: int) -> dict[int, NDArray[np.float32]]:
         """The routes that were being followed after `step` steps, by their replicants' ids.

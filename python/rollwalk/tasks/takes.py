@@ -12,7 +12,7 @@ import numpy as np
 from rollwalk._files import FilePath
 from rollwalk.avatars.avatar import Avatar
 from rollwalk.demos import messages
-from rollwalk.demos.episode import AVATAR, attachment_for
+from rollwalk.demos.episode import attachment_for
 from rollwalk.demos.mcap_reader import TASK_RECORD
 from rollwalk.demos.recorder import Preface, Recorder, as_stored
 from rollwalk.storage import worlds
@@ -104,12 +104,20 @@ def preface_of(env: Env) -> Preface:
         for name, value in given.items()
         if isinstance(value, World)
     }
-    attachments |= {
-        attachment_for(name, AVATAR): value._to_bytes()
-        for name, value in given.items()
-        if isinstance(value, Avatar)
-    }
+    if wearers := _wearers(given, env.world):
+        about["wearers"] = json.dumps(wearers)
     return Preface({TASK_RECORD: about}, attachments)
+
+
+def _wearers(options: Mapping[str, Any], world: World) -> dict[str, int]:
+    """For each option that is an avatar, the id of a replicant that the recording holds it for."""
+    return {
+        name: replicant.id
+        for name, value in options.items()
+        if isinstance(value, Avatar)
+        for replicant in world.replicants
+        if replicant.avatar == value
+    }
 
 
 def _keywords(env: Env) -> dict[str, Any]:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from rollwalk import _checks, rotations
 from rollwalk._checks import count
+from rollwalk.avatars.avatar import Avatar, AvatarSource
 from rollwalk.body import Body
-from rollwalk.replicant import BaseReplicant
+from rollwalk.enums import BodyPart
+from rollwalk.replicant import BaseReplicant, WheelchairReplicant
 from rollwalk.tasks.arena import Arena
 from rollwalk.tasks.built_in import props
 from rollwalk.tasks.built_in.floor import Floor, Point, Spot, drawn, set_down
@@ -20,9 +23,9 @@ from rollwalk.tasks.built_in.setting import SceneChoice, Setting, add_agent, in_
 from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 
-# The user cannot lean, so their wrist stays this near to their shoulder, which is 1.06 m up. With
+# The user cannot lean, so their wrist stays this near to their shoulder, which is this high. With
 # the length of a hand and its grasp, that leaves out the floor and all above 1.8 m.
-_USERS_REACH = 0.55
+_USERS_REACH, _SHOULDER = 0.55, 1.06
 _HIGH_UP = (1.8, 1.92)
 _SPOT_RADIUS = 0.07
 _APART = 1.3
@@ -54,6 +57,8 @@ class Assist(Mission):
         wanted: How many of the things, from 1 to 6.
         out_of_reach: How many of those are beyond the user's reach, from 0 to 3.
         hide_goal: Whether the helper is left to work out which are wanted.
+        avatar: The user's: a file, or an `Avatar`. It is sized to the usual shoulder height, so
+            that the same things are beyond their reach.
     """
 
     _KIND = Kind.gather
@@ -70,10 +75,12 @@ class Assist(Mission):
         out_of_reach: int = 2,
         hide_goal: bool = False,
         collision_cost: float = 0.1,
+        avatar: AvatarSource | None = None,
     ) -> None:
         super().__init__(collision_cost)
         half = props.MOST_ITEMS // 2
-        self._setting = Setting(scene, rooms, accessible)
+        self._setting = Setting(scene, rooms, accessible, avatar)
+        self._user = _users_body(self._setting.avatar)
         self._wanted = count(wanted, "wanted", 1, props.MOST_ITEMS)
         self._out_of_reach = count(
             out_of_reach, "out_of_reach", max(wanted - half, 0), min(wanted, half)
@@ -86,7 +93,7 @@ class Assist(Mission):
 
     def build(self, seed: int) -> World:
         world = self._setting.build(seed)
-        _give_basket(add_agent(world, "wheelchair", "user_0", max_reach=_USERS_REACH))
+        _give_basket(add_agent(world, "wheelchair", "user_0", max_reach=_USERS_REACH, **self._user))
         start, world.start = world.start, (in_the_wings(2 * props.MOST_ITEMS), 0.0)
         add_agent(world, "walker", "helper_0")
         world.start = start
@@ -159,6 +166,16 @@ class Assist(Mission):
 
 def _bits(slots: list[int]) -> int:
     return sum(1 << slot for slot in slots)
+
+
+def _users_body(avatar: Avatar | None) -> dict[str, Any]:
+    """The keywords that give them an avatar."""
+    if avatar is None:
+        return {}
+    heights = (0.9, 2.3)
+    riders = (WheelchairReplicant(World(), height=height, avatar=avatar) for height in heights)
+    shoulders = [rider.dynamic.body_parts[BodyPart.left_upper_arm][2] for rider in riders]
+    return {"avatar": avatar, "height": round(float(np.interp(_SHOULDER, shoulders, heights)), 2)}
 
 
 def _give_basket(user: BaseReplicant) -> None:
