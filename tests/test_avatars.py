@@ -170,8 +170,8 @@ def test_a_task_records_it_and_its_views_are_rendered_again(tmp_path):
 
 
 def test_in_assist_the_user_has_it_and_needs_the_same_help():
-    options = {"scene": "room", "wanted": 2, "out_of_reach": 1, "avatar": stout()}
-    env = rw.tasks.Env("assist", partners={"helper_0": "expert"}, **options)
+    options = {"scene": "room", "scenes": 1, "wanted": 2, "out_of_reach": 1, "avatar": stout()}
+    env = rw.tasks.Env("assist", partners={"helper_0": "scripted"}, **options)
     env.reset(seed=0)
     assert env.replicant.avatar == stout()
     assert abs(env.replicant.dynamic.body_parts[rw.BodyPart.right_upper_arm][2] - 1.06) < 0.02

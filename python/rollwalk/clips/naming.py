@@ -217,7 +217,7 @@ class Finder:
             return next(named, None) or self.missing("hips", "below", self._rig.root, self._joints)
         legs = fork(thighs[0], thighs[1])
         # A 3ds Max Biped hangs its legs from the spine, and its collar bones from the neck.
-        on_spine = legs.parent and called(legs, "spine") and _called(legs.parent, "pelvis")
+        on_spine = legs.parent and called(legs, "spine") and called(legs.parent, "pelvis")
         return legs.parent if on_spine and legs.parent else legs
 
     def _head(self, arms: Joint) -> Joint:
