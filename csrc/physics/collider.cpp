@@ -52,11 +52,11 @@ void wake_neighbours(const rw_collider &collider) {
 }
 
 void forget_contacts(const rw_collider &collider) {
-    auto &contacts = collider.physics->contacts;
-    const auto involved = [&](const Contact &contact) {
-        return std::get<0>(contact.key) == collider.key || std::get<1>(contact.key) == collider.key;
-    };
-    contacts.erase(std::remove_if(contacts.begin(), contacts.end(), involved), contacts.end());
+    auto &forgotten = collider.physics->forgotten;
+    if (forgotten.size() == forgotten.capacity()) {
+        drop_forgotten_contacts(*collider.physics);
+    }
+    forgotten.push_back(collider.key);
 }
 
 void set_body_mass(rw_collider &collider) {
@@ -94,6 +94,21 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
 
 } // namespace
 
+void drop_forgotten_contacts(const rw_physics &physics) {
+    auto &keys = physics.forgotten;
+    if (keys.empty()) {
+        return;
+    }
+    std::sort(keys.begin(), keys.end());
+    const auto involved = [&](const Contact &contact) {
+        return std::binary_search(keys.begin(), keys.end(), std::get<0>(contact.key)) ||
+               std::binary_search(keys.begin(), keys.end(), std::get<1>(contact.key));
+    };
+    auto &contacts = physics.contacts;
+    contacts.erase(std::remove_if(contacts.begin(), contacts.end(), involved), contacts.end());
+    keys.clear();
+}
+
 void teleport_alone(rw_collider &collider, rw_pose pose) {
     wake_neighbours(collider);
     rw_collider_place(&collider, pose);
@@ -118,7 +133,9 @@ rw_collider *rw_collider_create(rw_physics *physics, const rw_collider_def *def,
         const size_t count = physics->collider_count + 1;
         physics->broadphase.reserve(count, def->layer);
         if (physics->awake.capacity() < count) {
-            physics->awake.reserve(2 * count); // so that waking cannot fail
+            // So that forgetting and waking cannot fail.
+            physics->forgotten.reserve(2 * count);
+            physics->awake.reserve(2 * count);
         }
         auto collider = rw::build(*physics, *def);
         physics->broadphase.insert(*collider);

@@ -229,6 +229,7 @@ void warm_start(rw_physics &physics) {
 } // namespace
 
 void find_contacts(rw_physics &physics) {
+    drop_forgotten_contacts(physics);
     auto &contacts = physics.contacts;
     auto &awake = physics.awake;
     contacts.swap(physics.previous_contacts);

@@ -39,6 +39,7 @@ rw_rows_state rw_collider_save_rows(const rw_collider *collider) {
 }
 
 void rw_physics_save_contacts(const rw_physics *physics, rw_contact_saver *save, void *context) {
+    rw::drop_forgotten_contacts(*physics);
     for (const rw::Contact &contact : physics->contacts) {
         if (contact.struck) {
             continue; // the next step takes nothing from it
@@ -69,6 +70,7 @@ bool rw_physics_load_contacts(rw_physics *physics, const rw_contact_state *conta
     }
     physics->awake.clear();
     physics->contacts.clear();
+    physics->forgotten.clear();
     for (size_t i = 0; i < count; i++) {
         const rw_contact_state &state = contacts[i];
         rw::Contact contact{};

@@ -28,13 +28,19 @@ struct rw_physics {
     rw::Broadphase broadphase;
     std::vector<rw_collider *> awake;
     // In key order. Last step's impulses, which start the solver, are the only contact history.
-    std::vector<rw::Contact> contacts, previous_contacts;
+    mutable std::vector<rw::Contact> contacts, previous_contacts;
+    // The keys of colliders whose contacts no longer count. They are dropped together, or moving
+    // or removing each of many bodies would go through all the contacts each time.
+    mutable std::vector<uint64_t> forgotten;
     std::unique_ptr<btRigidBody> ground = rw::make_rigid_body();
     rw::Solver solver;
     rw::Scratch scratch;
 };
 
 namespace rw {
+
+// Whatever reads the last step's contacts calls this first.
+void drop_forgotten_contacts(const rw_physics &physics);
 
 // Wakes whatever an awake collider touches, and leaves `awake` and `contacts` in key order.
 void find_contacts(rw_physics &physics);
