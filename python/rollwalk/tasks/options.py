@@ -97,6 +97,8 @@ class Options:
 
     def set_up(self, camera: Camera) -> None:
         """Gives an agent's camera these options. The seed of its look is left to each episode."""
+        if not isinstance(camera, Camera):
+            raise TypeError(f"camera must be a Camera, not {camera!r}")
         camera.size = self.image_size
         if not self.image_textures:
             camera.textures = False
