@@ -9,7 +9,6 @@ import multiprocessing
 import resource
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -26,15 +25,13 @@ WORLD_TARGET_KIB = 512
 # A leak takes at least the allocator's smallest block, 32 bytes, each time.
 _LEAK_BYTES = 16 * REPEATS
 _TIMING_NOISE = 1.1
-_COLLECT_EVERY = 100
 # Long enough for the chair to reach a box, so that the solver has grown its arrays.
 _STEPS = 300
 
 
 def figures() -> Iterator[Figure]:
     """Of the benchmark room."""
-    dropped = [partial(_worlds_dropped, collect) for collect in (True, False)]
-    for measure in (_per_world, _restores, *dropped):
+    for measure in (_per_world, _restores, _worlds_dropped):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             yield pool.submit(measure).result()
 
@@ -77,34 +74,24 @@ def _restores() -> Figure:
     return _growth(f"{REPEATS:,} restores", restore, lambda: step_time(world, states))
 
 
-def _worlds_dropped(collect: bool) -> Figure:
-    """A world and its bodies refer to each other, so only Python's cycle collector frees them."""
+def _worlds_dropped() -> Figure:
     scene = room_scene.room()
     world, states = moments(scene, write_script(scene, 1000))
-    how = f"`gc.collect()` every {_COLLECT_EVERY}" if collect else "left to Python"
     return _growth(
-        f"{REPEATS:,} worlds made and dropped, {how}",
+        f"{REPEATS:,} worlds made and dropped",
         lambda: _moving_room(scene).step(),
         lambda: step_time(world.clone(), states),
-        collect,
     )
 
 
-def _growth(
-    measure: str, work: Callable[[], None], time_a_step: Callable[[], float], collect: bool = False
-) -> Figure:
+def _growth(measure: str, work: Callable[[], None], time_a_step: Callable[[], float]) -> Figure:
     def after(repeats: int) -> tuple[float, int]:
-        for index in range(repeats):
+        for _ in range(repeats):
             work()
-            if collect and index % _COLLECT_EVERY == 0:
-                gc.collect()
         # The least of many, as the two timings are too far apart to share the machine's load.
-        step = min(time_a_step() for _ in range(100))
-        if collect:
-            gc.collect()
-        return step, resident_bytes()
+        return min(time_a_step() for _ in range(100)), resident_bytes()
 
-    # The allocators first grow to the most that is alive between two collections.
+    # The allocators first grow to the most that is alive at once.
     step_before, bytes_before = after(REPEATS // 10)
     step_after, bytes_after = after(REPEATS)
     grown, slowed = bytes_after - bytes_before, step_after / step_before

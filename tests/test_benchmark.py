@@ -69,13 +69,3 @@ def test_the_picture_of_a_home_shows_its_walker(load):
     (view,) = rollwalk.views_of_walkers(scene, script)
     ids = run.render(view, 64)[2]
     assert np.mean(ids == len(scene.things) + 2) > 0.03
-
-
-def test_memory_that_awaits_the_collector_counts_unless_the_label_says_so(load, monkeypatch):
-    memory, collections = load("room_memory"), []
-    monkeypatch.setattr(memory, "REPEATS", 10)
-    monkeypatch.setattr(memory, "step_time", lambda world, states: 1.0)
-    monkeypatch.setattr(memory.gc, "collect", lambda: collections.append(1))
-    for collect in (False, True):
-        figure = memory._worlds_dropped(collect)
-        assert bool(collections) == collect == ("gc.collect" in figure.measure)
