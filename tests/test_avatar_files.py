@@ -12,6 +12,7 @@ import pytest
 
 import rollwalk as rw
 from avatar_files import FINGERS, load, mannequin, to_gltf
+from rollwalk import _core
 from rollwalk.errors import SceneFileError, SceneWarning
 from scenery import open_floor
 
@@ -156,6 +157,10 @@ def test_a_mutated_file_is_refused_or_works():
     assert 2 < sum(is_usable(mutated(file, random)) for _ in range(30)) < 28
 
 
+def forged(block):
+    return rw.Avatar._around(_core.make_asset(block), {})
+
+
 def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
     block, random, refused = load(textured())._to_bytes(), np.random.default_rng(0), 0
     for _ in range(80):
@@ -164,7 +169,7 @@ def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
             [0, 1, 2**31, 2**32 - 1, 0x7F7F0000, 0x41000000]
         )
         try:
-            avatar = rw.Avatar._from_bytes(words.tobytes())
+            avatar = forged(words.tobytes())
             world = open_floor()
             walker = rw.Replicant(world, avatar=avatar)
         except ValueError:
@@ -176,18 +181,16 @@ def test_a_forged_avatar_in_a_saved_world_is_refused_or_harmless():
 
 
 def test_a_forged_avatar_cannot_wear_one_skin_a_thousand_times():
-    block = load(to_gltf(mannequin(sides=6)))._to_bytes()
-    notes, _ = rw._core.avatar_notes(rw._core.make_asset(block))[::-1]
-    header = np.frombuffer(block, "<u4", 20).copy()
-    (count,) = np.nonzero(header == len(notes) // 4)
-    garment = notes[-24:-12]
+    avatar = load(to_gltf(mannequin()))
+    notes = _core.avatar_notes(avatar._asset)[1]
+    header, _, members = avatar._to_bytes().partition(notes)
+    body = notes[-24:-12]  # the last garment is the head's
 
     def repeated(times):
-        header[count] = (len(notes) + times * len(garment)) // 4
-        return header.tobytes()[: block.index(notes)] + block[block.index(notes) :].replace(
-            notes, notes + times * garment
-        )
+        longer, counts = notes + times * body, np.frombuffer(header, "<u4").copy()
+        counts[counts == len(notes) // 4] = len(longer) // 4
+        return forged(counts.tobytes() + longer + members)
 
-    assert rw.Avatar._from_bytes(repeated(2)).height > 1
+    assert repeated(2).height == avatar.height
     with pytest.raises(ValueError, match="too many vertices"):
-        rw.Avatar._from_bytes(repeated(1000))
+        repeated(1000)

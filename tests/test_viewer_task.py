@@ -31,6 +31,8 @@ def test_two_clicks_fetch_and_the_actions_play_the_episode_again(tmp_path, body)
     assert carry_out(desk, "click", item.id, item.position) == "Done"
     assert item.holder == env.replicant.id
     assert carry_out(desk, "click", destination.id, destination.position) == "Success"
+    assert carry_out(desk, "discard") == "Kept already, as it had ended"
+    assert carry_out(desk, "keep") == "Skipped"  # nothing has been done in the next
     desk.close("stopped")
     (episode,) = desk.episodes.saved
     recording = rw.Recording.open(episode.path)
@@ -49,8 +51,8 @@ def test_keys_arrows_and_hands_become_actions_and_the_buttons_change_the_episode
     assert env.replicant.dynamic.body_parts[rw.BodyPart.right_hand][2] == pytest.approx(1.0, 0.02)
     assert "near nothing" in carry_out(desk, "grip", rw.Arm.right)
     assert "do not drive the left hand" in carry_out(desk, "grip", rw.Arm.left)
-    for verb in ("keep", "discard", "reset"):
-        carry_out(desk, verb)
+    for verb, notice in (("keep", "Kept"), ("discard", "Skipped"), ("reset", "Begun again")):
+        assert carry_out(desk, verb) == notice
         carry_out(desk, "move", 0.25)
     desk.close("stopped")
     recordings = [rw.Recording.open(each.path) for each in desk.episodes.saved]

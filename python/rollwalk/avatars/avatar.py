@@ -49,10 +49,6 @@ class Avatar:
         avatar._set(asset, bones)
         return avatar
 
-    @classmethod
-    def _from_bytes(cls, block: bytes) -> Avatar:
-        return cls._around(_core.make_asset(block), {})
-
     def _to_bytes(self) -> bytes:
         return _core.asset_block(self._asset)
 

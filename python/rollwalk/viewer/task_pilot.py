@@ -20,7 +20,7 @@ from rollwalk.viewer.pilot import Desk, about_pilot, fly
 from rollwalk.viewer.task_helm import TaskHelm
 from rollwalk.vr.episodes import Episode, Episodes
 from rollwalk.vr.live import checked_seconds
-from rollwalk.vr.task_collector import INTERVAL, end_take, open_take
+from rollwalk.vr.task_collector import INTERVAL, end_take, leave_take, open_take
 
 # The world goes on for this many seconds after the person has last done anything.
 _SETTLING = 1.0
@@ -76,11 +76,9 @@ class TaskDesk(Desk):
     def obey(self, order: Order) -> None:
         """One for the helm waits until the action that is being taken is over."""
         if order.verb in ("keep", "discard", "reset"):
-            end_take(self._env, self.episodes, "kept" if order.verb == "keep" else None)
+            notice = leave_take(self._env, self.episodes, order.verb, self._resumes is not None)
             self._go_to(self._seed + (order.verb != "reset"))
-            self.helm.notice = {"reset": "Begun again", "discard": "Skipped"}.get(
-                order.verb, "Kept"
-            )
+            self.helm.notice = notice
         elif self._resumes is None:
             self._waiting.append(order)
 

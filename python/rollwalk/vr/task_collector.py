@@ -35,6 +35,17 @@ def end_take(env: Env, episodes: Episodes | None, outcome: str | None) -> None:
         episodes.end(outcome)
 
 
+def leave_take(env: Env, episodes: Episodes | None, verb: str, has_ended: bool) -> str:
+    """For a person who asks to "keep", "discard" or "reset". Returns what became of it."""
+    before = episodes.kept if episodes else 0
+    end_take(env, episodes, "kept" if verb == "keep" else None)
+    if verb == "reset":
+        return "Begun again"
+    if episodes is not None and has_ended:
+        return "Kept already, as it had ended"
+    return "Kept" if episodes is not None and episodes.kept > before else "Skipped"
+
+
 class TaskCollector(Collector):
     """Plays episodes with one seed after another, and records each that is begun.
 
@@ -129,9 +140,10 @@ class TaskCollector(Collector):
         if command is Command.START_OR_KEEP and self._has_policy:
             session.takeover = not session.takeover
             return "Taken over" if session.takeover else "Handed back"
-        self._end("kept" if command is Command.START_OR_KEEP else None)
-        self._go_to(self._seed + (command is not Command.RESET))
-        return {Command.RESET: "Begun again", Command.DISCARD: "Skipped"}.get(command, "Kept")
+        verb = {Command.RESET: "reset", Command.DISCARD: "discard"}.get(command, "keep")
+        notice = leave_take(self._env, self._episodes, verb, self._resumes is not None)
+        self._go_to(self._seed + (verb != "reset"))
+        return notice
 
     @property
     def _has_policy(self) -> bool:
