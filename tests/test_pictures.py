@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -311,6 +312,21 @@ def test_a_task_has_a_new_look_for_each_seed_and_the_same_physics():
     assert np.abs(changes[0] - changes[1]).max() > 0.05
     for name in ("normals", "parts", "body"):
         assert_array_equal(seen[0][name], plain.reset(seed=3)[0][name])
+
+
+@pytest.mark.parametrize("sun", [None, rw.Sun(heading=1, color=np.float32([1, 0.5, 0.2]))])
+def test_copies_of_a_world_keep_the_look_of_its_replicants_cameras(sun, tmp_path):
+    world = rw.scenes.room(4, 4)
+    camera = rw.Replicant(world).camera
+    camera.size, camera.quality, camera.textures = (24, 16), "high", False
+    camera.lighting = rw.Lighting(sun, [rw.Lamp((1, 0, 2), 3)], 0.2, background=(0, 0.3, 0))
+    camera.randomization = rw.Randomization(2**64 - 1, colors=np.float32(0.25))
+    world.save(tmp_path / "world.rww")
+    loaded = rw.World.load(tmp_path / "world.rww")
+    for copy in (loaded, pickle.loads(pickle.dumps(world)), world.clone()):
+        copied = copy.replicants[0].camera
+        assert (copied.lighting, copied.randomization) == (camera.lighting, camera.randomization)
+        assert np.array_equal(copied.render().rgb, camera.render().rgb)
 
 
 def test_normals_and_parts_are_saved_for_people(flat, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from rollwalk import _checks, _core, _host
 from rollwalk.barriers import Barrier
 from rollwalk.errors import StateError
+from rollwalk.lighting import Lamp, Lighting, Randomization, Sun
 from rollwalk.rooms import Room
 from rollwalk.storage import sightings, world_file
 
@@ -82,6 +84,22 @@ def _settings_of(camera: Camera) -> dict[str, Any]:
     return {name: np.asarray(value).tolist() for name, value in settings.items()}
 
 
+def _lighting(sun: Any, lamps: Any, **others: Any) -> Lighting:
+    return Lighting(None if sun is None else Sun(**sun), [Lamp(**it) for it in lamps], **others)
+
+
+def _revived(settings: dict[str, Any]) -> dict[str, Any]:
+    """A camera's settings, with objects again where `_settings_of` made dicts of them."""
+    kinds: dict[str, Callable[..., object]] = {
+        "lighting": _lighting,
+        "randomization": Randomization,
+    }
+    return {
+        name: kinds[name](**value) if name in kinds and value is not None else value
+        for name, value in settings.items()
+    }
+
+
 def _apply_notes(world: World, notes: dict[str, Any]) -> None:
     if not math.isclose(world.dt, world._core.summary()[0], rel_tol=1e-6):
         raise ValueError("it gives two values of dt")
@@ -91,4 +109,4 @@ def _apply_notes(world: World, notes: dict[str, Any]) -> None:
     world.barriers = [_barrier(*fields) for fields in notes.get("barriers", [])]
     for replicant, settings in zip(world.replicants, notes["cameras"], strict=True):
         camera = replicant.camera
-        camera._configure(dataclasses.replace(camera._settings, **settings))
+        camera._configure(dataclasses.replace(camera._settings, **_revived(settings)))
