@@ -23,6 +23,13 @@ SHAPES = [
 ]
 FLAT_LIGHT = rw.Lighting(sun=None, ambient=0.7, ambient_color=WHITE)  # 0.7 on a floor
 NOISE = np.random.default_rng(0).integers(0, 256, (16, 32, 3), np.uint8)
+# Those that lie between white and one colour are sampled in a way of their own.
+PICTURES = {
+    "colours": NOISE,
+    "greys": NOISE[..., :1].repeat(3, axis=2),
+    "browns": (255 - NOISE[..., :1] * (0.2, 0.3, 0.4)).round().astype(np.uint8),
+    "one row": NOISE[:1, :, :1].repeat(3, axis=2),
+}
 
 
 def floor(color=GREY, **options):
@@ -73,14 +80,41 @@ def test_texels_are_where_the_mapping_says(kind):
     assert_allclose(frame.rgb, expected * math.sqrt(0.7), atol=7)  # a 64th of a texel, each way
 
 
-def test_the_quickest_frames_have_the_same_texels():
-    world = floor(WHITE, texture=rw.Texture(NOISE), texture_size=2)
-    frame, white = (
-        rw.Camera(it, (-0.7, -0.4, 1.5), (0, 0, 0), (93, 70)).render()
-        for it in (world, floor(WHITE))
+@pytest.mark.parametrize("kind", PICTURES)
+@pytest.mark.parametrize(("color", "x"), [(WHITE, 0), ((0.9, 0.3, 0.6), -90)])
+def test_the_quickest_frames_have_the_same_texels(kind, color, x):
+    world = floor(color, texture=rw.Texture(PICTURES[kind]), texture_size=2)
+    camera, plain = (
+        rw.Camera(it, (x - 0.7, -0.4, 1.5), (x, 0, 0), (93, 70)) for it in (world, floor(color))
     )
-    x, y, _ = np.moveaxis(frame.points(), -1, 0)
-    assert_allclose(frame.rgb, ray_casting.bilinear(NOISE, x / 2, y / 2) * white.rgb / 255, atol=7)
+    u, v, _ = np.moveaxis(plain.render().points() / 2, -1, 0)
+    expected = ray_casting.bilinear(PICTURES[kind], u, v) * plain.render().rgb / 255
+    for path in rw.SIMD_PATHS:
+        assert_allclose(camera.render(path).rgb, expected, atol=7)
+        assert_array_equal(camera.render(path).rgb, camera.render().rgb)
+    assert np.abs(camera.render().rgb - expected).mean() < 1
+
+
+@pytest.mark.parametrize("finish", ["planks", "tile", "carpet", "wood", "fabric", "stone"])
+def test_a_finish_is_the_same_in_the_quickest_frames_and_in_lit_ones(finish):
+    def pattern(**options):
+        camera = rw.Camera(floor(texture=finish), (0, 0, 0.25), (0, 0, 0), (45, 37), **options)
+        textured, camera.textures = camera.render().rgb, False
+        return textured / camera.render().rgb
+
+    assert pattern().std() > 0.004
+    assert_allclose(pattern(), pattern(lighting=FLAT_LIGHT), atol=0.03)
+
+
+def test_a_frame_is_never_drawn_over_what_is_left_of_an_earlier_one():
+    camera, kept = still_life(), []
+    for keep in [lambda it: it, lambda it: it[5:9].T, memoryview, np.ravel] * 4:
+        camera.fov -= 0.01
+        frame = camera.render(normals=True, parts=True)
+        images = frame.rgb, frame.depth, frame.segmentation, frame.normals, frame.parts
+        kept += [(keep(image), np.array(keep(image))) for image in images]
+    for image, copy in kept:
+        assert_array_equal(image, copy)
 
 
 @pytest.mark.parametrize("options", [{}, {"lighting": FLAT_LIGHT}, {"quality": "high"}])

@@ -6,6 +6,12 @@
 
 #define OPAQUE 0xFF000000U
 
+// How many levels of a channel a shade may be from its texel.
+#define SHADE_TOLERANCE 2
+
+// Shades double a texture's memory, so the largest go without.
+#define MOST_SHADES (1 << 21)
+
 // -1 unless the side is a power of two within the limit.
 static int bits_of(int side) {
     for (int bits = 0; bits <= RW_MAX_TEXTURE_BITS; bits++) {
@@ -44,6 +50,74 @@ static void halve(rw_texture *texture, int level) {
     }
 }
 
+static rw_color color_of(uint32_t texel) {
+    return (rw_color){(uint8_t)texel, (uint8_t)(texel >> 8U), (uint8_t)(texel >> 16U)};
+}
+
+static rw_color find_darkest(const rw_texture *texture) {
+    rw_color darkest = color_of(texture->texels[0]);
+    for (int i = 1; i < texture->texel_count; i++) {
+        rw_color color = color_of(texture->texels[i]);
+        darkest = color.green < darkest.green ? color : darkest;
+    }
+    return darkest;
+}
+
+static bool is_near_shade(int channel, int darkest, int shade) {
+    return abs(255 * (255 - channel) - shade * (255 - darkest)) <= 255 * SHADE_TOLERANCE;
+}
+
+// Gives each texel its own shade. False if one has none.
+static bool match_shades(rw_texture *texture) {
+    rw_color darkest = texture->darkest;
+    float per_level = darkest.green < 255 ? 255.0f / (float)(255 - darkest.green) : 0.0f;
+    for (int i = 0; i < texture->texel_count; i++) {
+        rw_color color = color_of(texture->texels[i]);
+        int shade = (int)((float)(255 - color.green) * per_level + 0.5f);
+        if (!is_near_shade(color.red, darkest.red, shade) ||
+            !is_near_shade(color.blue, darkest.blue, shade)) {
+            return false;
+        }
+        texture->shades[i] = (uint32_t)shade;
+    }
+    return true;
+}
+
+static void add_neighbouring_shades(rw_texture *texture, int level) {
+    size_t wide = (size_t)rw_texture_side(texture->width_bits, level);
+    size_t high = (size_t)rw_texture_side(texture->height_bits, level);
+    uint32_t *shades = texture->shades + texture->starts[level];
+    for (size_t row = 0; row < high; row++) {
+        uint32_t *top = shades + row * wide, *bottom = shades + (row + 1) % high * wide;
+        for (size_t left = 0; left < wide; left++) {
+            size_t right = (left + 1) & (wide - 1);
+            top[left] |= (top[right] & 0xFFU) << 8U | (bottom[left] & 0xFFU) << 16U |
+                         (bottom[right] & 0xFFU) << 24U;
+        }
+    }
+}
+
+// False if memory has run out.
+static bool make_shades(rw_texture *texture) {
+    if (texture->texel_count > MOST_SHADES) {
+        return true;
+    }
+    texture->darkest = find_darkest(texture);
+    texture->shades = calloc((size_t)texture->texel_count, sizeof *texture->shades);
+    if (texture->shades == NULL) {
+        return false;
+    }
+    if (!match_shades(texture)) {
+        free(texture->shades);
+        texture->shades = NULL;
+        return true;
+    }
+    for (int level = 0; level < texture->level_count; level++) {
+        add_neighbouring_shades(texture, level);
+    }
+    return true;
+}
+
 bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, int height,
                      rw_error *error) {
     *texture = (rw_texture){.width_bits = bits_of(width), .height_bits = bits_of(height)};
@@ -72,13 +146,17 @@ bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, in
     for (int level = 1; level < texture->level_count; level++) {
         halve(texture, level);
     }
-    uint32_t mean = texture->texels[texture->texel_count - 1];
-    texture->mean = (rw_color){(uint8_t)mean, (uint8_t)(mean >> 8U), (uint8_t)(mean >> 16U)};
+    if (!make_shades(texture)) {
+        rw_texture_free(texture);
+        return rw_fail_memory(error);
+    }
+    texture->mean = color_of(texture->texels[texture->texel_count - 1]);
     texture->key = rw_digest((uint64_t)width, picture, (size_t)count * sizeof *picture) | 1U;
     return true;
 }
 
 void rw_texture_free(rw_texture *texture) {
     free(texture->texels);
-    texture->texels = NULL;
+    free(texture->shades);
+    texture->texels = texture->shades = NULL;
 }

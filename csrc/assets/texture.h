@@ -16,6 +16,12 @@ typedef struct rw_texture {
     int32_t width_bits, height_bits, level_count, texel_count;
     rw_color mean;
     uint64_t key; // the same for the same picture, and never 0
+
+    // NULL unless every texel lies between white and `darkest`, as greys and the finishes do. Then
+    // a byte says how far, and each of these has the bytes of one square of texels, row by row from
+    // the one at its own place. So a single load brings all that a pixel needs.
+    uint32_t *shades;
+    rw_color darkest;
 } rw_texture;
 
 static inline int rw_texture_side(int bits, int level) {

@@ -22,9 +22,14 @@
 // CPython's slots hold functions as data pointers, which ISO C leaves to the platform.
 #define RW_SLOT(function) (__extension__(void *)(function))
 
+// Enough for the images of a frame that is being drawn, and of the last, which may still be held.
+#define RW_SPARE_IMAGES 10
+
 typedef struct rw_module {
     rw_assets *assets;
     rw_easel spare_easel;
+    PyObject *spare_images[RW_SPARE_IMAGES]; // arrays of bytes, or NULL
+    int next_spare_image;                    // to be replaced
     PyObject *error, *removed_error, *state_error;
     PyObject *world_type;
     PyArray_Descr *control_dtype;

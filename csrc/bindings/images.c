@@ -6,6 +6,9 @@
 // The scratch memory for a larger frame than this is not kept for the next one.
 #define MOST_PIXELS_KEPT (4 << 20)
 
+// Nor is the memory of a larger image than this.
+#define MOST_BYTES_KEPT (4 << 20)
+
 // (quality, is_untextured, lighting, colors, lighting's amount). The lighting is None, or the bytes
 // of an rw_lighting, which the camera then points into.
 static bool read_style(PyObject *fields, rw_camera *camera) {
@@ -96,29 +99,63 @@ enum {
     RESULT_COUNT
 };
 
-// Puts a new image in its place in the result, and returns its pixels.
-static void *add_image(PyObject *result, int place, const rw_view *view, int axes, int type) {
-    npy_intp shape[] = {view->height, view->width, 3};
-    PyObject *image = PyArray_SimpleNew(axes, shape, type);
-    return image != NULL && PyTuple_SetItem(result, place, image) == 0
-               ? PyArray_DATA((PyArrayObject *)image)
-               : NULL;
+// An array of bytes that no image uses. malloc may give a dropped frame's pages back to the system,
+// and faulting them in again takes as long as drawing does, so the last few are kept.
+static PyObject *unused_bytes(rw_module *module, npy_intp size) {
+    for (int i = 0; i < RW_SPARE_IMAGES; i++) {
+        PyObject *spare = module->spare_images[i];
+        if (spare != NULL && Py_REFCNT(spare) == 1 &&
+            PyArray_NBYTES((PyArrayObject *)spare) == size) {
+            return Py_NewRef(spare);
+        }
+    }
+    PyObject *bytes = PyArray_SimpleNew(1, &size, NPY_UINT8);
+    if (bytes != NULL && size <= MOST_BYTES_KEPT) {
+        int place = module->next_spare_image;
+        module->next_spare_image = (place + 1) % RW_SPARE_IMAGES;
+        Py_XSETREF(module->spare_images[place], Py_NewRef(bytes));
+    }
+    return bytes;
 }
 
-static bool add_images(PyObject *result, const rw_view *view, bool normals, bool parts,
-                       rw_frame *frame) {
+// Puts a new image in its place in the result, and returns its pixels.
+static void *add_image(rw_module *module, PyObject *result, int place, const rw_view *view) {
+    static const struct {
+        int axes, type, size;
+    } forms[RESULT_COUNT] = {[RGB] = {3, NPY_UINT8, 3},
+                             [DEPTH] = {2, NPY_FLOAT32, 4},
+                             [IDS] = {2, NPY_INT32, 4},
+                             [NORMALS] = {3, NPY_FLOAT32, 12},
+                             [PARTS] = {2, NPY_INT8, 1}};
+    npy_intp shape[] = {view->height, view->width, 3};
+    PyObject *bytes = unused_bytes(module, shape[0] * shape[1] * forms[place].size);
+    if (bytes == NULL) {
+        return NULL;
+    }
+    void *pixels = PyArray_DATA((PyArrayObject *)bytes);
+    PyObject *image =
+        PyArray_SimpleNewFromData(forms[place].axes, shape, forms[place].type, pixels);
+    if (image == NULL || PyTuple_SetItem(result, place, image) != 0) {
+        Py_DECREF(bytes);
+        return NULL;
+    }
+    return PyArray_SetBaseObject((PyArrayObject *)image, bytes) == 0 ? pixels : NULL;
+}
+
+static bool add_images(rw_module *module, PyObject *result, const rw_view *view, bool normals,
+                       bool parts, rw_frame *frame) {
     PyTuple_SET_ITEM(result, NORMALS, Py_NewRef(Py_None));
     PyTuple_SET_ITEM(result, PARTS, Py_NewRef(Py_None));
-    frame->rgb = add_image(result, RGB, view, 3, NPY_UINT8);
-    frame->depth = frame->rgb != NULL ? add_image(result, DEPTH, view, 2, NPY_FLOAT32) : NULL;
-    frame->ids = frame->depth != NULL ? add_image(result, IDS, view, 2, NPY_INT32) : NULL;
+    frame->rgb = add_image(module, result, RGB, view);
+    frame->depth = frame->rgb != NULL ? add_image(module, result, DEPTH, view) : NULL;
+    frame->ids = frame->depth != NULL ? add_image(module, result, IDS, view) : NULL;
     bool is_made = frame->ids != NULL;
     if (is_made && normals) {
-        frame->normals = add_image(result, NORMALS, view, 3, NPY_FLOAT32);
+        frame->normals = add_image(module, result, NORMALS, view);
         is_made = frame->normals != NULL;
     }
     if (is_made && parts) {
-        frame->parts = add_image(result, PARTS, view, 2, NPY_INT8);
+        frame->parts = add_image(module, result, PARTS, view);
         is_made = frame->parts != NULL;
     }
     return is_made;
@@ -136,7 +173,8 @@ PyObject *rw_py_render(rw_py_world *self, PyObject *args) {
     rw_frame frame = {0};
     rw_error error;
     PyObject *result = PyTuple_New(RESULT_COUNT), *pose = NULL;
-    if (result != NULL && add_images(result, &view, normals != 0, parts != 0, &frame)) {
+    if (result != NULL &&
+        add_images(self->module, result, &view, normals != 0, parts != 0, &frame)) {
         pose = draw(self, &camera, &view, (rw_simd)simd, frame, &error)
                    ? rw_make_floats(&view.pose, 0, 7, NPY_FLOAT64)
                    : rw_raise(self->module, &error);

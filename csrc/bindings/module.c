@@ -123,6 +123,9 @@ static void free_module(void *module) {
     Py_XDECREF(state->control_dtype);
     clear(module);
     rw_easel_free(&state->spare_easel);
+    for (int i = 0; i < RW_SPARE_IMAGES; i++) {
+        Py_XDECREF(state->spare_images[i]);
+    }
     if (state->assets != NULL) {
         rw_assets_release(state->assets);
     }

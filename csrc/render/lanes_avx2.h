@@ -93,6 +93,18 @@ LANE_FUNCTION void load_paints(const rw_pixel_paint *paints, ints indices, ints 
     load_pairs(paints, sizeof *paints, at, colors, ids);
 }
 
+LANE_FUNCTION ints look_up_two(const uint32_t *table, const int32_t places[2]) {
+    return _mm256_blend_epi32(repeat_int((int32_t)table[(uint32_t)places[0]]),
+                              repeat_int((int32_t)table[(uint32_t)places[1]]), 0xaa);
+}
+
+LANE_FUNCTION ints look_up(const uint32_t *table, const int32_t places[RW_LANES]) {
+    ints low = _mm256_blend_epi32(look_up_two(table, places), look_up_two(table, places + 2), 0xcc);
+    ints high =
+        _mm256_blend_epi32(look_up_two(table, places + 4), look_up_two(table, places + 6), 0xcc);
+    return _mm256_blend_epi32(low, high, 0xf0);
+}
+
 LANE_FUNCTION void look_up_pairs(const uint32_t *table, ints places, ints *firsts, ints *seconds) {
     int32_t at[RW_LANES];
     spill(at, places);
@@ -257,6 +269,34 @@ LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, int
         mix_half(_mm256_unpackhi_epi8(corners[0], corners[1]),
                  _mm256_unpackhi_epi8(corners[2], corners[3]), _mm256_shuffle_epi8(across, high),
                  _mm256_shuffle_epi8(down, high), _mm256_unpackhi_epi8(tints, tints)));
+}
+
+typedef struct ink {
+    ints tint, red_blue, green;
+} ink;
+
+LANE_FUNCTION ink make_ink(int32_t tint, const int32_t losses[3]) {
+    return (ink){repeat_int(tint), repeat_int(losses[0] | losses[2] << 16), repeat_int(losses[1])};
+}
+
+// Rearranges the bytes of each lane alike. A place of 0x80 gives zero.
+LANE_FUNCTION ints pick_bytes(ints a, uint32_t places) {
+    ints starts = _mm256_setr_epi32(0, 0x04040404, 0x08080808, 0x0c0c0c0c, 0, 0x04040404,
+                                    0x08080808, 0x0c0c0c0c);
+    return _mm256_shuffle_epi8(a, add_ints(starts, repeat_int((int32_t)places)));
+}
+
+// 64 less the fraction, and then the fraction, in the bytes that `places` and `wholes` say.
+LANE_FUNCTION ints weigh(ints fractions, uint32_t places, int32_t wholes) {
+    ints repeated = pick_bytes(both(fractions, repeat_int(63)), places);
+    return _mm256_abs_epi8(_mm256_sub_epi8(repeated, repeat_int(wholes)));
+}
+
+LANE_FUNCTION ints mix_shades(ints corners, ints across, ints down, ink with) {
+    ints rows = _mm256_maddubs_epi16(corners, weigh(across, 0, 0x00400040));
+    ints shade = pick_bytes(_mm256_madd_epi16(rows, weigh(down, 0x80008000, 0x40)), 0x02010201);
+    ints green = _mm256_slli_epi16(_mm256_mulhrs_epi16(shade, with.green), 8);
+    return subtract_ints(with.tint, either(_mm256_mulhrs_epi16(shade, with.red_blue), green));
 }
 
 #endif

@@ -176,6 +176,15 @@ LANE_FUNCTION ints greater_ints(ints a, ints b) {
     RETURN_EACH(ints, a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]);
 }
 
+// Stores lanes that will be read one by one.
+LANE_FUNCTION void spill(int32_t places[RW_LANES], ints a) {
+    store_ints(places, a);
+}
+
+LANE_FUNCTION ints look_up(const uint32_t *table, const int32_t places[RW_LANES]) {
+    RETURN_EACH(ints, (int32_t)table[places[i]]);
+}
+
 // The value at each place, and the one after it.
 LANE_FUNCTION void look_up_pairs(const uint32_t *table, ints places, ints *firsts, ints *seconds) {
     for (int i = 0; i < RW_LANES; i++) {
@@ -257,6 +266,31 @@ LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, int
     RETURN_EACH(ints, mix_color((int32_t[]){corners[0].lane[i], corners[1].lane[i],
                                             corners[2].lane[i], corners[3].lane[i]},
                                 across.lane[i], down.lane[i], tints.lane[i]));
+}
+
+// A tint, and what each of its channels loses to the darkest shade, in about eighths of a level.
+typedef struct ink {
+    int32_t tint, losses[3];
+} ink;
+
+LANE_FUNCTION ink make_ink(int32_t tint, const int32_t losses[3]) {
+    return (ink){tint, {losses[0], losses[1], losses[2]}};
+}
+
+LANE_FUNCTION int32_t mix_shade(uint32_t corners, uint32_t across, uint32_t down, const ink *with) {
+    uint32_t top = (corners & 0xff) * (64 - across) + (corners >> 8 & 0xff) * across;
+    uint32_t bottom = (corners >> 16 & 0xff) * (64 - across) + (corners >> 24) * across;
+    int32_t shade = (int32_t)((top * (64 - down) + bottom * down) >> 8), mixed = with->tint;
+    for (int i = 0; i < 3; i++) {
+        mixed -= (shade * with->losses[i] + (1 << 14)) >> 15 << 8 * i;
+    }
+    return mixed;
+}
+
+// Likewise for a texture's shades. Only the lowest six bits of `across` and `down` count.
+LANE_FUNCTION ints mix_shades(ints corners, ints across, ints down, ink with) {
+    RETURN_EACH(ints, mix_shade((uint32_t)corners.lane[i], (uint32_t)across.lane[i] & 63,
+                                (uint32_t)down.lane[i] & 63, &with));
 }
 
 #undef RETURN_EACH

@@ -100,7 +100,7 @@ LANE_FUNCTION void resolve_face(const rw_canvas *canvas, const column_of_pixels 
         for (int row = 0; row < RW_TILE_SIDE; row++) {
             depths[row] = reciprocal(load(tile->nearness[row]));
         }
-        coat_face(facet, canvas->blur, &column->area, ALL_LANES, depths, colors);
+        coat_face(facet, canvas->blur, &column->area, NULL, depths, colors);
     }
     for (int row = 0; row < RW_TILE_SIDE; row++) {
         floats nearness = load(tile->nearness[row]);

@@ -12,7 +12,8 @@ enum {
     PLACES = WORLDS * WIDTH,
     SIDE = 16,
     PIXELS = PLACES * SIDE * SIDE,
-    ROUNDS = 30
+    ROUNDS = 30,
+    PAINTERS = 4
 };
 
 typedef struct run {
@@ -96,6 +97,53 @@ static void *do_run(void *context) {
     return NULL;
 }
 
+static rw_world *make_gallery(void) {
+    rw_world *world = make_original();
+    for (int finish = 1; finish < RW_FINISH_COUNT; finish++) {
+        rw_error error;
+        rw_body_def def = {RW_MOTION_STATIC,
+                           rw_pose_at(rw_v3(1.6f, 0.6f * (float)finish - 1.1f, 0.1f)),
+                           1.0f,
+                           {0.6f, 0.0f, 0.01f},
+                           .asleep = 0};
+        rw_piece piece = {rw_shape_plain(rw_box((rw_vec3){0}, rw_v3(0.3f, 0.3f, 0.1f))),
+                          .color = {200, 150, 100}, .flags = RW_PIECE_SEEN_FROM_ABOVE,
+                          .finish = finish};
+        REQUIRE(rw_scene_add(&world->scene, &def, &piece, 1, NULL, "", "", &error) != NULL);
+    }
+    return world;
+}
+
+// Finishes and skins are made when they are first drawn, so here all the threads race to.
+static void draw_gallery(int threads, run *out) {
+    rw_error error;
+    const rw_lighting lighting = {.ambient = {0.7f, 0.7f, 0.7f}, .to_sun = {0, 0, 1}};
+    rw_world *worlds[PAINTERS] = {make_gallery()};
+    rw_camera cameras[PAINTERS * WIDTH];
+    for (int i = 0; i < PAINTERS * WIDTH; i++) {
+        rw_view view = {{{1, 1, 4}, {1, 0, 0, 0}}, SIDE, SIDE, 1.0f, 0.1f, 10.0f};
+        rw_style fine = {RW_QUALITY_HIGH, .lighting = &lighting};
+        cameras[i] = (rw_camera){0, -1, view, INFINITY, .style = i % WIDTH ? (rw_style){0} : fine};
+    }
+    for (int i = 1; i < PAINTERS; i++) {
+        worlds[i] = rw_world_clone(worlds[0], &error);
+        REQUIRE(worlds[i] != NULL);
+    }
+    rw_batch batch;
+    rw_shoot shoot = {cameras, WIDTH, SIDE, SIDE, {out->rgb, out->depth, .ids = out->ids}};
+    REQUIRE(rw_batch_init(&batch, worlds, PAINTERS, threads, &error));
+    REQUIRE(rw_batch_render(&batch, 0, PAINTERS, &shoot, &error));
+    rw_batch_free(&batch);
+    int shelved = 0;
+    for (int shelf = 0; shelf < RW_SHELF_COUNT; shelf++) {
+        shelved += rw_assets_shelved(worlds[0]->assets, shelf) != NULL;
+    }
+    REQUIRE(shelved > 0);
+    for (int i = 0; i < PAINTERS; i++) {
+        rw_world_destroy(worlds[i]);
+    }
+}
+
 // The two runs overlap, so worlds are also made and dropped on two threads at once.
 int main(void) {
     rw_world *original = make_original();
@@ -112,6 +160,9 @@ int main(void) {
     REQUIRE(memcmp((char *)&runs[0] + first, (char *)&runs[1] + first, sizeof(run) - first) == 0);
     REQUIRE(runs[0].hashes[5] != runs[0].hashes[6] && runs[0].bodies[5][1].position.x > 1.2f);
     REQUIRE(fabsf(runs[0].depth[0] - 4.0f) < 1e-3f);
+    draw_gallery(1, &runs[0]);
+    draw_gallery(PAINTERS, &runs[1]);
+    REQUIRE(memcmp((char *)&runs[0] + first, (char *)&runs[1] + first, sizeof(run) - first) == 0);
     free(runs);
     rw_world_destroy(original);
     return 0;
