@@ -7,7 +7,7 @@
 #define OPAQUE 0xFF000000U
 
 // How many levels of a channel a shade may be from its texel.
-#define SHADE_TOLERANCE 2
+#define SHADE_TOLERANCE 3
 
 // Shades double a texture's memory, so the largest go without.
 #define MOST_SHADES (1 << 21)
