@@ -68,6 +68,13 @@ static void test_finishes_repeat_without_a_seam(const rw_assets *assets) {
     }
 }
 
+// Without them a finish looks the same, but takes half as long again to sample.
+static void test_finishes_have_shades(const rw_assets *assets) {
+    for (int finish = 1; finish < RW_FINISH_COUNT; finish++) {
+        REQUIRE(rw_assets_finish(assets, (rw_finish)finish)->shades != NULL);
+    }
+}
+
 // From the nearest of the capsules that the person feels with.
 static float distance_outside(const rw_replicant *person, rw_vec3 point) {
     float least = INFINITY;
@@ -144,6 +151,7 @@ int main(void) {
     REQUIRE(assets != NULL);
     test_smooth_meshes_are_closed_and_fit_their_cube(assets);
     test_finishes_repeat_without_a_seam(assets);
+    test_finishes_have_shades(assets);
     test_everyone_is_drawn_near_what_they_feel_with(assets);
     rw_assets_release(assets);
     return 0;
