@@ -1,5 +1,5 @@
 // Textures on flat faces, a tile at a time. These are most of a frame's textured pixels, and as
-// each row takes one mipmap, they cost half of what coats.h needs for any surface.
+// each row takes one mipmap, they cost far less than coats.h needs for any surface.
 #ifndef RW_RENDER_COAT_FACES_H
 #define RW_RENDER_COAT_FACES_H
 
@@ -148,35 +148,46 @@ LANE_FUNCTION void coat_face(const rw_facet *facet, float blur, const patch *are
     }
 }
 
-// No row before `first_row` shows it.
-static void coat_flat_facet(const rw_facet *facet, float blur, const patch *area, int32_t key,
-                            int first_row, const floats depths[RW_TILE_SIDE],
-                            ints colors[RW_TILE_SIDE]) {
+// A set of a tile's pixels has a bit for each, row after row.
+LANE_FUNCTION uint64_t in_row(unsigned lanes, int row) {
+    return (uint64_t)lanes << RW_LANES * row;
+}
+
+// Returns the pixels that show the facet, as the first of those `waiting` must.
+static uint64_t coat_flat_facet(const rw_facet *facet, float blur, const patch *area, int32_t key,
+                                uint64_t waiting, const floats depths[RW_TILE_SIDE],
+                                ints colors[RW_TILE_SIDE]) {
     share own;
+    uint64_t shown = 0;
     for (int row = 0; row < RW_TILE_SIDE; row++) {
         own.lanes[row] = is_equal_int(shift_right(load_ints(area->tile->tags[row]), RW_LIGHT_BITS),
                                       repeat_int(key));
+        shown |= in_row(mask_bits(own.lanes[row]), row);
     }
-    own.first_row = first_row;
-    own.end_row = RW_TILE_SIDE;
-    while (mask_bits(own.lanes[own.end_row - 1]) == 0) {
-        own.end_row--;
-    }
+    own.first_row = __builtin_ctzll(waiting) / RW_LANES;
+    own.end_row = RW_TILE_SIDE - __builtin_clzll(shown & waiting) / RW_LANES;
     coat_face(facet, blur, area, &own, depths, colors);
+    return shown;
 }
 
 // Replaces the colours of a tile's coated pixels. Triangles are often small, and go row by row.
+// What is left to do is not read from the colours, or each branch would wait for their sampling.
 LANE_FUNCTION void coat_tile(rw_canvas *canvas, const patch *area,
                              const floats depths[RW_TILE_SIDE], ints colors[RW_TILE_SIDE]) {
-    for (int row = 0; row < area->end_row; row++) {
-        for (unsigned left; (left = find_coated(colors[row])) != 0;) {
-            int32_t key = area->tile->tags[row][first_lane(left)] >> RW_LIGHT_BITS;
-            const rw_facet *facet = rw_facet_of(canvas, key);
-            if (rw_is_flat_and_textured(facet) && key >> RW_AXIS_BITS <= canvas->item_count) {
-                coat_flat_facet(facet, canvas->blur, area, key, row, depths, colors);
-            } else {
-                colors[row] = coat_row(canvas, *area, row, depths[row], colors[row]);
-            }
+    uint64_t waiting = 0;
+    for (int row = 0; row < RW_TILE_SIDE; row++) {
+        waiting |= in_row(find_coated(colors[row]), row);
+    }
+    waiting &= UINT64_MAX >> RW_LANES * (RW_TILE_SIDE - area->end_row);
+    while (waiting != 0) {
+        int pixel = __builtin_ctzll(waiting), row = pixel / RW_LANES;
+        int32_t key = area->tile->tags[row][pixel % RW_LANES] >> RW_LIGHT_BITS;
+        const rw_facet *facet = rw_facet_of(canvas, key);
+        if (rw_is_flat_and_textured(facet) && key >> RW_AXIS_BITS <= canvas->item_count) {
+            waiting &= ~coat_flat_facet(facet, canvas->blur, area, key, waiting, depths, colors);
+        } else {
+            colors[row] = coat_row(canvas, *area, row, depths[row], colors[row]);
+            waiting &= ~in_row(ALL_LANES, row);
         }
     }
 }

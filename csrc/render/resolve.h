@@ -145,17 +145,14 @@ static void resolve_coated_tile(rw_canvas *canvas, rw_tile_place place, rw_frame
     }
     pixels rows[RW_TILE_SIDE];
     floats depths[RW_TILE_SIDE];
-    ints colors[RW_TILE_SIDE], any = repeat_int(0);
+    ints colors[RW_TILE_SIDE];
     for (int row = 0; row < RW_TILE_SIDE; row++) {
         rows[row] =
             resolve_row(canvas->paints, column.area.tile, row, ray_squared_in(&column, row));
         depths[row] = rows[row].depth;
         colors[row] = rows[row].colors;
-        any = either(any, colors[row]);
     }
-    if (find_coated(any) != 0) {
-        coat_tile(canvas, &column.area, depths, colors);
-    }
+    coat_tile(canvas, &column.area, depths, colors);
     for (int row = 0; row < column.area.end_row; row++) {
         rows[row].colors = colors[row];
         store_row(frame, &column, row, rows[row]);

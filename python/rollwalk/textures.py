@@ -60,6 +60,8 @@ class Texture:
         try:
             upright = imported("PIL.ImageOps", "reading a picture", "meshes").exif_transpose
             return cls.from_image(upright(images.open(io.BytesIO(data))))
+        except images.UnidentifiedImageError:  # whose own words name only a buffer
+            fail("is damaged, or is not a picture")
         except (OSError, ValueError, SyntaxError, images.DecompressionBombError) as error:
             fail(f"is damaged, or is not a picture ({error})")
 
