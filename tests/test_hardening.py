@@ -13,10 +13,14 @@ import pytest
 
 import rollwalk as rw
 import soak
+from fuzz import seeds
 from fuzz.readers import READERS
 from misuse import wrong
 from misuse.stock import MAKERS, Stock
 from misuse.walk import Walk, all_calls
+from recordings import rewritten
+from rollwalk.demos.mcap_reader import signed
+from rollwalk.storage import tables
 
 TESTS = Path(__file__).parent
 CALLS = all_calls()
@@ -65,6 +69,42 @@ def test_a_reader_takes_or_refuses_damaged_files(name, tmp_path):
     assert reader.accepts(inputs[0], tmp_path)
     damaged = (reader.mutate(generator.choice(inputs), generator, tmp_path) for _ in range(12))
     assert False in [reader.accepts(data, tmp_path) for data in damaged]
+
+
+def test_stored_counts_do_not_overflow():
+    world = rw.World()
+    rw.Replicant(world).animate(seeds.CLIP)
+    stored = tables.unpack(world.snapshot(), tables.current_layouts())
+    stored = {name: records.copy() for name, records in stored.items()}
+    stored["actions"]["steps"] = stored["world"]["next_id"] = 2**31 - 2
+    world.restore(tables.pack(stored))
+    world.step(3)
+    with pytest.raises(ValueError, match="all its ids"):
+        world.add_sphere(0.1)
+    assert world.clone().state_hash() == world.state_hash()
+
+
+@pytest.mark.parametrize(
+    "old, new", [('"2"', '"1e308"'), ('"2"', '"2e9"'), ('axis xyz="0 0 1"', 'axis xyz="0 0 1e-9"')]
+)
+def test_a_model_with_an_impossible_number_is_refused_whole(old, new, tmp_path):
+    text = seeds.urdf_texts()[0].decode()
+    assert not READERS["urdf"].accepts(text.replace(old, new).encode(), tmp_path)
+
+
+@pytest.mark.parametrize("key", ["metadata", "versions"])
+def test_a_recording_whose_notes_are_no_dict_is_refused(key, tmp_path):
+    def change(name, values):
+        return signed(values | {key: "3"}) if key in values else values
+
+    rw.Recorder(rw.World(), tmp_path / "good").close()
+    with pytest.raises(rw.StateError, match="description is wrong"):
+        rw.Recording.open(rewritten(tmp_path / "good", tmp_path / "bad", change_metadata=change))
+
+
+def test_a_layout_of_tiny_records_cannot_fill_the_memory():
+    with pytest.raises(rw.StateError, match="far too small"):
+        tables.converted(np.zeros(10**6, tables.dtype_of([1, []])), rw.CONTROL)
 
 
 @pytest.fixture(scope="module")

@@ -321,7 +321,7 @@ void rw_driver_after_step(rw_driver *driver) {
             continue;
         }
         const rw_controller *controller = controller_of(&action->def);
-        action->steps++;
+        action->steps += action->steps < INT32_MAX - 1; // a patrol may go on for ever
         controller->after_step(driver, action);
         if (!rw_action_is_running(action)) {
             controller->finish(driver, action);

@@ -60,6 +60,9 @@ static bool add(rw_world *world, const rw_edit *edit, const void *payload,
     if (!read_text(edit, payload, &name, &category, error)) {
         return false;
     }
+    if (world->scene.next_id >= INT32_MAX - 1) {
+        return RW_FAIL(error, RW_ERROR_INVALID, "this world has used all its ids");
+    }
     if (edit->kind == RW_EDIT_ADD_BODY) {
         return rw_scene_add(&world->scene, &edit->body, payload, edit->piece_count, library, name,
                             category, error) != NULL;

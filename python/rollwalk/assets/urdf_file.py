@@ -23,6 +23,7 @@ from rollwalk.errors import SceneFileError
 
 MOST_BYTES = 16 * 2**20
 MOST_LINKS = 1000
+_LARGEST = 1e40  # so that no product of a few numbers overflows
 
 _KINDS = ("fixed", "revolute", "continuous", "prismatic")
 
@@ -146,7 +147,9 @@ class UrdfFile:
             values = np.zeros(0)
         if len(values) == 1 and name == "scale":
             values = np.repeat(values, count)
-        if len(values) != count or not np.isfinite(values).all():
+        # Exporters write the largest number that there is for a joint with no limit.
+        most = math.inf if name in ("lower", "upper") else _LARGEST
+        if len(values) != count or not (np.abs(values) < most).all():
             wanted = "a number" if count == 1 else f"{count} numbers"
             self.fail(f"must have {wanted} as {name} in <{element.tag}>, not {reprlib.repr(text)}")
         return values
