@@ -298,7 +298,7 @@ def test_scenes_are_split_and_outcomes_chosen(tmp_path, monkeypatch):
     assert [row["seed"] for row in rows_of(tmp_path / "set", "meta/episodes")][6:] == seeds["valid"]
     with pytest.raises(rw.Error, match="8 have other outcomes"):
         export(tmp_path / "all", tmp_path / "none.h5", outcomes="success", workers=1)
-    with pytest.raises(ValueError, match="all in one"):
+    with pytest.raises(ValueError, match="all in one; leave it out"):
         export(tmp_path / "all/episode-000000.mcap", tmp_path / "one.h5", valid=0.5, workers=1)
 
 

@@ -15,6 +15,7 @@ from rollwalk.cli import main
 from rollwalk.datasets import collect, export
 from rollwalk.demos.mcap_reader import TASK_RECORD, signed
 from rollwalk.jobs import Job, Report, Runner
+from tests import houses
 
 h5py = pytest.importorskip("h5py")
 
@@ -170,6 +171,9 @@ def test_a_policy_may_be_a_class_in_a_file_that_gives_chunks(command, tmp_path):
         ("export SIX --observation gaol", "no observation 'gaol'"),
         ("export SIX -o rate=5", "taken with rate=None"),
         ("export SIX -o scene=room", "has no option 'scene'"),
+        ("collect --assets assets.json", "so it needs --scene too"),
+        ("collect --scene house.json -o scene=room", "but not both"),
+        ("collect --scene room --assets assets.json", "room is built in"),
         ("export SIX --valid 1", "valid must be a share"),
         ("export SIX --import nowhere", "cannot import 'nowhere'"),
     ],
@@ -180,6 +184,21 @@ def test_a_mistake_is_named_and_leaves_nothing(command, six, tmp_path, words, me
     status, _, errors = command(f"{name} {usual} --out out {rest}")
     assert status == 1 and message in errors
     assert names_in(tmp_path) == []
+
+
+def test_a_house_is_collected_in_with_its_assets(command, tmp_path):
+    house = houses.save(tmp_path, houses.furnished_cottage())
+    assets = houses.save(tmp_path, houses.database(), "assets.json")
+    words = f"collect --task navigate -o max_seconds=0.2 --out demos --scene {house.name}"
+    status, _, errors = command(f"{words} --assets {assets.name} --episodes 1")
+    assert status == 0 and "warning" not in errors
+
+    recording = rw.Recording.open(tmp_path / "demos/episode-000000.mcap")
+    env = rw.tasks.Env("navigate", scene=rw.load_scene(house, assets))
+    env.reset(seed=0)
+    assert recording.world_at(0).state_hash() == env.world.state_hash()
+
+    assert "had 1 already" in command(f"{words} --assets {assets.name} --episodes 2")[1]
 
 
 @pytest.mark.parametrize("name", ["set/data/notes.txt", "set/videos/mine.mp4", "set.h5"])

@@ -3,17 +3,23 @@
 import argparse
 import inspect
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
 from rollwalk.cli import long_jobs
+from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.terminal import write
 from rollwalk.datasets import collect
 from rollwalk.tasks import registry
+from rollwalk.tasks.built_in.setting import NAMED_SCENES
 
 SUMMARY = "Record episodes of a task, played by its expert, a scripted operator or your policy."
 EXAMPLES = {
-    "--task fetch --episodes 100 --out demos -o scene=room": "Record the expert in one-room homes",
+    "--task fetch --episodes 100 --out demos --scene room": "Record the expert in one-room homes",
+    "--task navigate --episodes 100 --out demos --scene house.json --assets assets.json": (
+        "Record it in a ProcTHOR house"
+    ),
     "--task navigate --episodes 100 --out runs --policy mine.py:act": "Record your own policy",
 }
 
@@ -54,6 +60,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the most actions to take from each of a policy's chunks",
     )
+    add(
+        "--scene",
+        help="a ProcTHOR house, a mesh or a saved world; or home, room or flat "
+        "(default: the task's own)",
+    )
+    add_scene_options(parser)
     long_jobs.add_arguments(parser, "a keyword of the task or its environment, such as scene=room")
 
 
@@ -61,6 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Runs the command."""
     reserved = set(inspect.signature(collect).parameters)
     with long_jobs.keywords(arguments, reserved) as keywords:
+        keywords |= _scene(arguments, keywords)
         options = {name: value for name, value in keywords.items() if name not in reserved}
         try:
             registry.resolve(arguments.task, options)
@@ -78,3 +91,16 @@ def run(arguments: argparse.Namespace) -> int:
     earlier = f", which had {report.found} already" if report.found else ""
     write(Console(), (f"Recorded {report.made} episodes in {arguments.out}{earlier}.", ""))
     return long_jobs.status_of(report)
+
+
+def _scene(arguments: argparse.Namespace, keywords: dict[str, Any]) -> dict[str, Any]:
+    """The task's keyword for --scene, if that was given."""
+    if arguments.scene is None:
+        refuse_scene_options(arguments, "so it needs --scene too")
+        return {}
+    if "scene" in keywords:
+        raise ValueError("give --scene or -o scene=, but not both")
+    if arguments.scene in NAMED_SCENES:
+        refuse_scene_options(arguments, f"but {arguments.scene} is built in")
+        return {"scene": arguments.scene}
+    return {"scene": open_scene(Path(arguments.scene), arguments)}

@@ -28,5 +28,8 @@ def held_out(scenes: Iterable[str], share: float) -> set[str]:
     if share == 0:
         return set()
     if len(different) < 2:
-        raise ValueError("a split by scene needs two or more, but these episodes are all in one")
+        raise ValueError(
+            "valid holds out whole scenes, but these episodes are all in one; leave it out, and "
+            "collect others to validate on with split=test"
+        )
     return set(different[: min(max(round(share * len(different)), 1), len(different) - 1)])
