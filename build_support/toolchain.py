@@ -15,9 +15,10 @@ FLOATING_POINT = ("-fno-fast-math", "-ffp-contract=off", "-fno-math-errno")
 LAYOUT = ("-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-pthread")
 
 RELEASE = ("-O3", "-DNDEBUG", "-fno-plt")
+# More optimisation, or more than lines for debugging, would double the time to compile these.
 SANITIZED = (
-    "-O2",
-    "-g",
+    "-O1",
+    "-g1",
     "-fno-omit-frame-pointer",
     "-fsanitize=address,undefined,float-cast-overflow",
     "-fno-sanitize-recover=all",
@@ -26,7 +27,7 @@ SANITIZED = (
 # For Clang. Only a program's own link adds libFuzzer's main().
 FUZZED = ("-O1", "-gline-tables-only", *SANITIZED[2:], "-fsanitize=fuzzer-no-link")
 
-THREAD_SANITIZED = ("-O1", "-g", "-fsanitize=thread")
+THREAD_SANITIZED = ("-Og", "-g1", "-fsanitize=thread")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Wformat=2", "-Wshadow", "-Wundef", "-Wvla")
 C_WARNINGS = (*WARNINGS, "-Wmissing-prototypes", "-Wstrict-prototypes")

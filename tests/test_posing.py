@@ -131,9 +131,11 @@ def test_look_at_centres_the_target_in_the_head_camera(kind, offset):
     place = replicant.position + rw.rotations.rotate(replicant.rotation, offset)
     ball = world.add_sphere(0.03, place, motion="kinematic")
     succeed(lambda: replicant.look_at(ball))
-    rows, columns = np.nonzero(replicant.camera.render().segmentation == ball.id)
-    height, width = replicant.camera.size[::-1]
-    assert (rows.mean() / height, columns.mean() / width) == approx((0.5, 0.5), abs=0.01)
+    # A rider's own knee hides part of the ball on the floor, so its pixels' mean would not do.
+    frame = replicant.camera.render()
+    column, row, depth = frame.intrinsics @ np.linalg.solve(frame.pose, [*place, 1])[:3]
+    assert np.array([column, row]) / depth / replicant.camera.size == approx(0.5, abs=0.01)
+    assert ball.id in frame.segmentation
 
 
 def test_look_at_a_replicant_is_at_its_face_and_behind_is_as_far_as_the_neck_goes():
