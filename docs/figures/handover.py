@@ -1,4 +1,4 @@
-"""Films docs/images/handover.gif, which opens the README. It takes about two minutes."""
+"""Films docs/images/handover.gif, which opens the README. It takes about four minutes."""
 
 from collections.abc import Iterator
 from pathlib import Path
