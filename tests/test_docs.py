@@ -51,3 +51,15 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[[^]]+\]\(([^)]+)\)", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    assert sorted(PROJECT / name for name in listed) == sorted(PAGES[1:])
+
+
+def test_every_extra_is_described():
+    section = (PROJECT / "pyproject.toml").read_text("utf-8").split("optional-dependencies]")[1]
+    extras = re.findall(r"^(\w+) = ", section.split("\n[")[0], re.MULTILINE)
+    table = (PROJECT / "docs/installing.md").read_text("utf-8").split("## Extras")[1].split("##")[0]
+    assert extras and [name for name in extras if f"`{name}`" not in table] == []

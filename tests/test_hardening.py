@@ -1,4 +1,4 @@
-"""Short, seeded forms of the long checks in docs/limits.md."""
+"""Short, seeded forms of the long checks in docs/developing.md."""
 
 import gc
 import os

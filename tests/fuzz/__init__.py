@@ -1,1 +1,1 @@
-"""Fuzzes every reader of files that rollwalk has. docs/limits.md says how to run it."""
+"""Fuzzes every reader of files that rollwalk has. docs/developing.md says how to run it."""

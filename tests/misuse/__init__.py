@@ -1,1 +1,1 @@
-"""Calls the whole public API at random, rightly and wrongly. docs/limits.md says how to run it."""
+"""Calls the whole public API at random, rightly and wrongly. docs/developing.md says how."""
