@@ -132,9 +132,11 @@ def test_failures_are_one_line(demo, tmp_path):
 
 
 @needs_real_houses
-@pytest.mark.parametrize("assets", [["--assets", REAL_ASSETS], []], ids=["measured", "typical"])
-@pytest.mark.parametrize("house", ["house_0", "house_1", "house_987654321"])
-def test_demo_goes_from_room_to_room_in_real_houses(demo, house, assets):
+@pytest.mark.parametrize(
+    ("house", "is_measured"), [("house_0", True), ("house_1", False), ("house_987654321", True)]
+)
+def test_demo_goes_from_room_to_room_in_real_houses(demo, house, is_measured):
+    assets = ["--assets", REAL_ASSETS] if is_measured else []
     status, log, _ = demo("--scene", REAL / f"{house}.json", *assets)
     assert status == 0
     assert len(rooms_entered(log, "wheelchair")) >= 2

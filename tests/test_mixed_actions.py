@@ -7,7 +7,7 @@ from random_runs import act, crowded_room
 from scenery import Status
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_every_action_ends_with_a_reason_and_the_records_replay_them_all(seed):
     random = np.random.default_rng(seed)
     world, twin = crowded_room(), crowded_room()

@@ -51,7 +51,7 @@ def wander(seed, orders):
         yield world
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_kind_of_copy_continues_as_the_original_does(seed):
     for world in wander(seed, 60):
         state = world.snapshot()

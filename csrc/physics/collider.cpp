@@ -56,7 +56,8 @@ void forget_contacts(const rw_collider &collider) {
     if (forgotten.size() == forgotten.capacity()) {
         drop_forgotten_contacts(*collider.physics);
     }
-    forgotten.push_back(collider.key);
+    forgotten.insert(std::upper_bound(forgotten.begin(), forgotten.end(), collider.key),
+                     collider.key);
 }
 
 void set_body_mass(rw_collider &collider) {
@@ -94,19 +95,20 @@ std::unique_ptr<rw_collider> build(rw_physics &physics, const rw_collider_def &d
 
 } // namespace
 
-void drop_forgotten_contacts(const rw_physics &physics) {
-    auto &keys = physics.forgotten;
-    if (keys.empty()) {
+bool is_forgotten(const rw_physics &physics, const Contact &contact) {
+    const auto &keys = physics.forgotten;
+    return std::binary_search(keys.begin(), keys.end(), std::get<0>(contact.key)) ||
+           std::binary_search(keys.begin(), keys.end(), std::get<1>(contact.key));
+}
+
+void drop_forgotten_contacts(rw_physics &physics) {
+    if (physics.forgotten.empty()) {
         return;
     }
-    std::sort(keys.begin(), keys.end());
-    const auto involved = [&](const Contact &contact) {
-        return std::binary_search(keys.begin(), keys.end(), std::get<0>(contact.key)) ||
-               std::binary_search(keys.begin(), keys.end(), std::get<1>(contact.key));
-    };
+    const auto involved = [&](const Contact &contact) { return is_forgotten(physics, contact); };
     auto &contacts = physics.contacts;
     contacts.erase(std::remove_if(contacts.begin(), contacts.end(), involved), contacts.end());
-    keys.clear();
+    physics.forgotten.clear();
 }
 
 void teleport_alone(rw_collider &collider, rw_pose pose) {

@@ -39,9 +39,8 @@ rw_rows_state rw_collider_save_rows(const rw_collider *collider) {
 }
 
 void rw_physics_save_contacts(const rw_physics *physics, rw_contact_saver *save, void *context) {
-    rw::drop_forgotten_contacts(*physics);
     for (const rw::Contact &contact : physics->contacts) {
-        if (contact.struck) {
+        if (contact.struck || rw::is_forgotten(*physics, contact)) {
             continue; // the next step takes nothing from it
         }
         const auto &[first, second, first_shape, second_shape] = contact.key;

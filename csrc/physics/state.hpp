@@ -28,10 +28,10 @@ struct rw_physics {
     rw::Broadphase broadphase;
     std::vector<rw_collider *> awake;
     // In key order. Last step's impulses, which start the solver, are the only contact history.
-    mutable std::vector<rw::Contact> contacts, previous_contacts;
-    // The keys of colliders whose contacts no longer count. They are dropped together, or moving
-    // or removing each of many bodies would go through all the contacts each time.
-    mutable std::vector<uint64_t> forgotten;
+    std::vector<rw::Contact> contacts, previous_contacts;
+    // The sorted keys of colliders whose contacts no longer count. They are dropped together, or
+    // moving or removing each of many bodies would go through all the contacts each time.
+    std::vector<uint64_t> forgotten;
     std::unique_ptr<btRigidBody> ground = rw::make_rigid_body();
     rw::Solver solver;
     rw::Scratch scratch;
@@ -39,8 +39,10 @@ struct rw_physics {
 
 namespace rw {
 
-// Whatever reads the last step's contacts calls this first.
-void drop_forgotten_contacts(const rw_physics &physics);
+// Whatever reads the last step's contacts uses one of these. Several threads may copy one world at
+// once, so that must use the first.
+bool is_forgotten(const rw_physics &physics, const Contact &contact);
+void drop_forgotten_contacts(rw_physics &physics);
 
 // Wakes whatever an awake collider touches, and leaves `awake` and `contacts` in key order.
 void find_contacts(rw_physics &physics);
