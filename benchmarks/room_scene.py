@@ -135,7 +135,13 @@ def _watch_building(load: Callable[[], rw.World]) -> tuple[rw.World, list[Thing]
         return add_compound(world, **vars(things[-1]))
 
     with mock.patch.object(rw.World, "add_compound", add):
-        return load(), things
+        world = load()
+    # A description has no joints, and a door's leaf without its hinge would topple.
+    pairs = list(zip(world.bodies, things, strict=True))
+    kept = [thing for body, thing in pairs if body.joint is None]
+    for body in [body for body, _ in pairs if body.joint is not None]:
+        world.remove(body)
+    return world, kept
 
 
 def _tour(

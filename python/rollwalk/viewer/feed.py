@@ -39,8 +39,9 @@ class Feed:
 
     def note_touches(self) -> None:
         """After a step. A bump may be over before the next glimpse."""
-        for id, replicant in self.world._replicants.items():
-            if found := self.world._core.touches(id, replicant._PARTS):
+        # Making a handle that nobody has kept would take as long as the step.
+        for id, entry in self.world._replicants.entries.items():
+            if found := self.world._core.touches(id, entry.kind._PARTS):
                 self._touches.update((id, part, it) for part in found for it in found[part])
 
     def serve(self) -> None:
