@@ -180,7 +180,7 @@ def test_the_hash_notices_the_least_change_but_not_actions_or_colours():
     box.color = (1, 0, 0)
     assert world.state_hash() == seen[0]
     for change in [
-        lambda: setattr(box, "position", (2, 0, np.nextafter(np.float32(1), 2))),
+        lambda: setattr(box, "position", (2, 0, np.nextafter(np.float32(1), np.float32(2)))),
         lambda: setattr(box, "velocity", (1e-30, 0, 0)),
         lambda: box.apply_force((0, 1, 0)),
         lambda: chair.teleport((0, 1e-6, 0)),
