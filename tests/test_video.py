@@ -1,5 +1,6 @@
 """Videos are read back by PyAV, and GIFs by Pillow, which shares no code with it."""
 
+import base64
 import sys
 
 import av
@@ -114,3 +115,13 @@ def test_bad_input_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(rw.Error, match="`video` extra"):
         rw.Video(tmp_path / "b.mp4")
+
+
+@pytest.mark.parametrize(("name", "tag"), [("a.mp4", "<video"), ("a.gif", "<img")])
+def test_a_notebook_is_given_the_file_once_it_is_closed(tmp_path, name, tag):
+    with rw.Video(tmp_path / name) as video:
+        video.add(slides(1)[0])
+        assert video._repr_html_() is None
+    page = video._repr_html_()
+    assert page.startswith(tag)
+    assert base64.b64decode(page.split("base64,")[1].split('"')[0]) == video.path.read_bytes()
