@@ -1,5 +1,6 @@
 """Exports hold what the live environment gave. These read them with h5py, pyarrow and PyAV."""
 
+import hashlib
 import io
 import json
 import pickle
@@ -32,6 +33,7 @@ from task_episodes import Roll
 
 h5py = pytest.importorskip("h5py")
 pq = pytest.importorskip("pyarrow.parquet")
+lerobot_piece = pytest.importorskip("rollwalk.datasets.lerobot_piece")
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +128,20 @@ def test_an_operators_exported_actions_repeat_the_demonstration(tmp_path):
     options = json.loads(demo.attrs["options"]) | {"scene": studio}
     rewards, world = repeat(demo.attrs["task"], options, demo.attrs["seed"], demo["actions"][:])
     assert rewards == demo["rewards"][:].tolist() and world.state_hash() == recording.hashes[-1]
+
+
+def test_a_video_has_the_same_bytes_without_the_processors_vector_code(
+    lives, tmp_path, monkeypatch
+):
+    def video_in(folder):
+        export(lives[0].path, folder, cameras="head:48", workers=1)
+        (path,) = folder.rglob("*.mp4")
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+
+    usual = video_in(tmp_path / "usual")
+    plain = ":".join(filter(None, [lerobot_piece._ENCODING.get("x264-params"), "asm=0"]))
+    monkeypatch.setitem(lerobot_piece._ENCODING, "x264-params", plain)
+    assert video_in(tmp_path / "plain") == usual
 
 
 def test_lossless_colour_may_have_any_size(lives, tmp_path):

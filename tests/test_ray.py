@@ -1,5 +1,6 @@
 """Ray runs only in tools/ray-sandbox, where it can reach nothing. Never import it here."""
 
+import hashlib
 import importlib.util
 import re
 import subprocess
@@ -28,7 +29,11 @@ def sandboxed(argument, *modules):
 
 
 def files_in(folder):
-    return {it.relative_to(folder): it.read_bytes() for it in folder.rglob("*") if it.is_file()}
+    """Digests, so that a failure names the file and does not print it."""
+    paths = (it for it in folder.rglob("*") if it.is_file())
+    return {
+        str(it.relative_to(folder)): hashlib.sha256(it.read_bytes()).hexdigest() for it in paths
+    }
 
 
 def test_a_cluster_gives_what_one_machine_does_though_workers_are_killed(tmp_path):

@@ -30,6 +30,9 @@ _FASTEST_GIF, _FASTEST_VIDEO = 50, 1000
 # Its colours are chosen from all its frames, which wait in memory until then.
 _MOST_GIF_PIXELS = 2**29
 _BT601 = 6  # FFmpeg's number for the matrix that it converts colours by
+# x264's vector code for weighing blocks rounds differently on each processor, and on small frames
+# it reads memory that it never wrote. This has it use plain C for that step.
+H264_OPTIONS = {"crf": "18", "x264-params": "cpu-independent=1"}
 
 
 class Video:
@@ -198,7 +201,7 @@ def _steps_until(until: Action | float, camera: Camera) -> Iterable[object]:
 class _H264:
     def __init__(self, av: Any, container: Any, rate: Fraction, height: int, width: int) -> None:
         self._av, self._container = av, container
-        self._stream = container.add_stream("h264", rate, options={"crf": "18"})
+        self._stream = container.add_stream("h264", rate, options=H264_OPTIONS)
         # Players need even sides, so an odd one gains a copy of its last row or column.
         self._padding = (0, height % 2), (0, width % 2), (0, 0)
         self._stream.height, self._stream.width = height + height % 2, width + width % 2

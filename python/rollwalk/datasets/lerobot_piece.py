@@ -20,6 +20,7 @@ from PIL import Image
 from rollwalk.datasets.demonstration import BODY_NAMES, Arrays, Demonstration
 from rollwalk.datasets.views import View
 from rollwalk.demos import Recording
+from rollwalk.video import H264_OPTIONS
 
 ROWS_FILE, FEATURES_FILE, SAMPLES_FILE = "rows.parquet", "features.json", "samples.npz"
 
@@ -27,9 +28,8 @@ _PICTURE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 _PIXELS_AT_A_TIME = 2**23
 _PIXELS_SAMPLED = 16
 _KEYFRAME_EVERY = 10  # a loader decodes from the last one, for each frame that it is asked for
-_QUALITY = 18
 # One thread gives the same bytes on any machine. Without B-frames, episodes join end to end.
-_ENCODING = {"crf": str(_QUALITY), "g": str(_KEYFRAME_EVERY), "bf": "0", "threads": "1"}
+_ENCODING = H264_OPTIONS | {"g": str(_KEYFRAME_EVERY), "bf": "0", "threads": "1"}
 
 
 def write_piece(shown: Demonstration, recording: Recording, folder: Path, lossless: bool) -> None:
@@ -195,7 +195,7 @@ class _Video(_Track):
             "video.fps": as_number(rate),
             "video.channels": 3,
             "video.g": _KEYFRAME_EVERY,
-            "video.crf": _QUALITY,
+            "video.crf": int(_ENCODING["crf"]),
             "is_depth_map": False,
             "has_audio": False,
         }
