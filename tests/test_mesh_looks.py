@@ -1,5 +1,6 @@
 """Users' textures and normals, from files and arrays to pictures, saves and the physics."""
 
+import gzip
 import pickle
 
 import numpy as np
@@ -92,6 +93,36 @@ def test_a_picture_reads_however_it_was_saved(tmp_path, mode):
     image = Image.fromarray(grey * np.uint16(257) if mode == "I;16" else grey).convert(mode)
     image.save(path := tmp_path / ("a.tiff" if mode == "CMYK" else "a.png"))
     assert (rw.Texture.load(path).pixels == grey[..., None]).all()
+
+
+def test_a_picture_is_read_as_any_other_file_is(tmp_path):
+    Image.fromarray(PICTURE).save(path := tmp_path / "a.png")
+    expected = rw.Texture.load(path).pixels
+    path.write_bytes(gzip.compress(path.read_bytes()))
+    assert (rw.Texture.load(path).pixels == expected).all()
+    path.write_text("version https://git-lfs")
+    for source, cause in [(path, "a Git LFS pointer, not a picture"), (tmp_path, "is a folder")]:
+        with pytest.raises(SceneFileError, match=cause):
+            rw.Texture.load(source)
+
+
+@pytest.mark.parametrize(
+    ("method", "given"),
+    [
+        ("add_box", [(1, 1, 1)]),
+        ("add_sphere", [1]),
+        ("add_capsule", [1, 3]),
+        ("add_cylinder", [1, 3]),
+        ("add_mesh", ["a.obj"]),
+        ("add_urdf", ["a.urdf"]),
+    ],
+)
+def test_an_unknown_option_names_the_method_that_was_called(method, given):
+    add = getattr(rw.World(), method)
+    with pytest.raises(TypeError, match=f"^{method} has no option 'form'. That is a shape's"):
+        add(*given, form="soft")
+    with pytest.raises(TypeError, match=f"^{method} has no option 'colour'. Did you mean 'color'"):
+        add(*given, colour=(1, 0, 0))
 
 
 def test_bad_input_is_named(tmp_path):

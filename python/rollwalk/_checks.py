@@ -1,9 +1,10 @@
 """Checks on arguments. A number that goes straight to the core is left for the core to check."""
 
+import difflib
 import math
 import operator
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any
 
@@ -99,6 +100,16 @@ def callbacks(**given: object) -> None:
     for name, value in given.items():
         if value is not None and not callable(value):
             raise TypeError(f"{name} must be a function or None, not {value!r}")
+
+
+def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -> None:
+    """Names the first keyword that is not known, and the one that may have been meant."""
+    for name in given:
+        if name not in known:
+            similar = difflib.get_close_matches(name, list(known), 1)
+            hint = f"Did you mean {similar[0]!r}? " if similar else ""
+            takes = ", ".join(known) or "none"
+            raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {takes}")
 
 
 def snapshot(value: object, name: str = "state") -> bytes:

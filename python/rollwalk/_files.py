@@ -46,7 +46,15 @@ def checked_path(path: FilePath, kind: str) -> Path:
 
 
 def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn]) -> bytes:
-    """Returns the contents of a file in the format `kind`, unpacked if it is gzipped.
+    """As `contents`, but refuses a file that is known to have another format than `kind`."""
+    data = contents(path, limit, fail)
+    if (description := described(data)) and not description.startswith(kind):
+        fail(f"is {description}, not {kind}")
+    return data
+
+
+def contents(path: Path, limit: int, fail: Callable[[str], NoReturn]) -> bytes:
+    """Returns a file's bytes, unpacked if it is gzipped.
 
     `limit` is in bytes, both before and after unpacking. `fail` raises an error from the words
     that follow "the file".
@@ -64,8 +72,6 @@ def read_bytes(path: Path, kind: str, limit: int, fail: Callable[[str], NoReturn
             data = _read_at_most(file, limit, False) if is_small else None
     if data is None:
         fail(f"holds more than the limit of {limit // 2**20} MiB")
-    if (description := described(data)) and not description.startswith(kind):
-        fail(f"is {description}, not {kind}")
     return data
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, TypedDict, cast
 
 from rollwalk import _checks
@@ -32,6 +32,20 @@ class BodyOptions(TypedDict, total=False):
     texture_size: float | None
     asleep: bool
     inertial: Inertial | None
+
+
+_SHAPES_OWN = ("form", "solid", "visible")
+
+
+def check_options(options: Collection[str], method: str) -> None:
+    """Python's own error would name `add_compound`, which the user has not called."""
+    for name in _SHAPES_OWN:
+        if name in options:
+            raise TypeError(
+                f"{method} has no option {name!r}. That is a shape's, as in "
+                f"add_compound([rw.Box(size, {name}=...)])"
+            )
+    _checks.refuse_unknown(options, BodyOptions.__annotations__, method)
 
 
 class Compounding:
@@ -106,6 +120,7 @@ class Compounding:
         **options: Unpack[BodyOptions],
     ) -> Body:
         """Add a box with full extents `size` (3,), centred on `position`. See `add_compound`."""
+        check_options(options, "add_box")
         return self.add_compound([Box(size)], position, rotation, **options)
 
     def add_sphere(
@@ -116,6 +131,7 @@ class Compounding:
         **options: Unpack[BodyOptions],
     ) -> Body:
         """Add a ball centred on `position`. See `add_compound`."""
+        check_options(options, "add_sphere")
         return self.add_compound([Sphere(radius)], position, rotation, **options)
 
     def add_capsule(
@@ -127,6 +143,7 @@ class Compounding:
         **options: Unpack[BodyOptions],
     ) -> Body:
         """Add a capsule along its own Z. `height` includes both caps. See `add_compound`."""
+        check_options(options, "add_capsule")
         return self.add_compound([Capsule(radius, height)], position, rotation, **options)
 
     def add_cylinder(
@@ -138,4 +155,5 @@ class Compounding:
         **options: Unpack[BodyOptions],
     ) -> Body:
         """Add a cylinder along its own Z, centred on `position`. See `add_compound`."""
+        check_options(options, "add_cylinder")
         return self.add_compound([Cylinder(radius, height)], position, rotation, **options)

@@ -43,7 +43,7 @@ class Texture:
 
     @classmethod
     def load(cls, path: _files.FilePath) -> Texture:
-        """Read a PNG, a JPEG or any other picture that Pillow can.
+        """Read a PNG, a JPEG or any other picture that Pillow can. It may be gzipped.
 
         Raises:
             SceneFileError: The file cannot be used. This is also a `ValueError`.
@@ -54,14 +54,16 @@ class Texture:
         def fail(problem: str) -> NoReturn:
             raise SceneFileError(f"{file}: the file {problem}") from None
 
-        if file.stat().st_size > _MOST_BYTES:
-            fail(f"holds more than the limit of {_MOST_BYTES // 2**20} MiB")
-        images, data = imported("PIL.Image", "reading a picture", "meshes"), file.read_bytes()
+        data = _files.contents(file, _MOST_BYTES, fail)
+        images = imported("PIL.Image", "reading a picture", "meshes")
         try:
             upright = imported("PIL.ImageOps", "reading a picture", "meshes").exif_transpose
             return cls.from_image(upright(images.open(io.BytesIO(data))))
         except images.UnidentifiedImageError:  # whose own words name only a buffer
-            fail("is damaged, or is not a picture")
+            description = _files.described(data) or "not a picture"
+            if description.endswith("picture"):
+                fail("is damaged, or is not a picture")
+            fail(f"is {description}, not a picture")
         except (OSError, ValueError, SyntaxError, images.DecompressionBombError) as error:
             fail(f"is damaged, or is not a picture ({error})")
 

@@ -18,7 +18,7 @@ from rollwalk.assets.reading import Scale, Up
 from rollwalk.assets.urdf_bodies import Assembly, Builder
 from rollwalk.assets.urdf_file import Frame, UrdfFile
 from rollwalk.body import Body
-from rollwalk.compounds import BodyOptions
+from rollwalk.compounds import BodyOptions, check_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,6 +53,7 @@ class Importing:
                 follows its hollows with up to 64 hulls. "none" is only seen.
             options: Its name is by default the file's. A `color` replaces the mesh's own.
         """
+        check_options(options, "add_mesh")
         if isinstance(mesh, Mesh):
             if scale is not None or up is not None:
                 raise ValueError("a Mesh has its scale and up axis already; give them to Mesh.load")
@@ -102,6 +103,7 @@ class Importing:
             SceneFileError: The file or a mesh cannot be used. This is also a `ValueError`.
             OSError: The file is missing, or cannot be read.
         """
+        check_options(options, "add_urdf")
         decomposes = bool(_checks.choice(collision, "collision", ["hull", "decompose"]))
         for name, value in (("scale", scale), ("mass", options.get("mass", 1.0))):
             if not isinstance(value, numbers.Real):

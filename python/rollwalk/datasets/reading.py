@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk import _checks
+from rollwalk._checks import refuse_unknown
 from rollwalk.datasets import posing
 from rollwalk.datasets.demonstration import Arrays, Demonstration, building_of
 from rollwalk.datasets.own_tasks import OwnTasks
@@ -24,7 +25,6 @@ from rollwalk.errors import Error
 from rollwalk.jobs import UnusableError
 from rollwalk.tasks import Env, Options
 from rollwalk.tasks.game import Game
-from rollwalk.tasks.options import refuse_unknown
 from rollwalk.world import World
 
 UNFINISHED = "unfinished"

@@ -8,10 +8,10 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwalk._checks import refuse_unknown
 from rollwalk.replicant import BaseReplicant
 from rollwalk.tasks import pictures
 from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
-from rollwalk.tasks.options import refuse_unknown
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 

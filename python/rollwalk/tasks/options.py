@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import difflib
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from rollwalk import _checks, _core
@@ -118,16 +117,6 @@ class Options:
 
 
 NAMES = tuple(field.name for field in dataclasses.fields(Options))
-
-
-def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -> None:
-    """Names the first keyword that is not known, and the one that may have been meant."""
-    for name in given:
-        if name not in known:
-            similar = difflib.get_close_matches(name, list(known), 1)
-            hint = f"Did you mean {similar[0]!r}? " if similar else ""
-            takes = ", ".join(known) or "none"
-            raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {takes}")
 
 
 def step_limit(value: object, name: str) -> int | None:

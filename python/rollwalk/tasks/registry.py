@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rollwalk import _checks, _gymnasium
+from rollwalk._checks import refuse_unknown
 from rollwalk.tasks.built_in import Assist, Fetch, Navigate, Transport
-from rollwalk.tasks.options import NAMES, Options, refuse_unknown
+from rollwalk.tasks.options import NAMES, Options
 from rollwalk.tasks.task import Task
 
 _FACTORIES: dict[str, Callable[..., Task]] = {

@@ -11,10 +11,11 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from rollwalk._checks import refuse_unknown
 from rollwalk.errors import Error
 from rollwalk.tasks import pictures
 from rollwalk.tasks.game import Game, Info, Mask, first_seeds, following
-from rollwalk.tasks.options import refuse_unknown, step_limit
+from rollwalk.tasks.options import step_limit
 from rollwalk.tasks.task import Task
 from rollwalk.world import World
 
