@@ -16,9 +16,8 @@ import rollwalk as rw
 
 STEPS_A_HOME = 20_000
 STEPS_BETWEEN_LOOKS, STEPS_BETWEEN_ORDERS = 10, 100
-# Those that walls stop. A knee or an elbow goes where the limb's two ends leave it.
-PARTS = [rw.BodyPart[name] for name in ("head", "chest", "hips", "left_hand", "right_hand")]
-PARTS += [rw.BodyPart.left_foot, rw.BodyPart.right_foot]
+# Metres under the floor, for the base and each part. A trunk that lies down sinks a shoulder in.
+DEEPEST = np.array([0.01] + [0.05 if "upper_arm" in part.name else 0.01 for part in rw.BodyPart])
 # A chair pitches and rolls by up to 0.22 rad each.
 MOST_TILT = math.acos(math.cos(0.22) ** 2) + 1e-3
 CLIPS = [rw.Clip.builtin(name) for name in ("bow", "point", "wave")]
@@ -83,7 +82,7 @@ def first_fault(world, bases, parts):
     faults = {
         "is not finite": ~np.isfinite(parts).all(axis=(2, 3)),
         "is beyond the outer wall": ~shapely.contains_xy(floor, x, y).all(axis=2),
-        "is under the floor or over the roof": ((z < -0.1) | (z > ceiling)).any(axis=2),
+        "is under the floor or over the roof": ((z < -DEEPEST) | (z > ceiling)).any(axis=2),
         "has tipped": 1 - 2 * (bases[..., 3] ** 2 + bases[..., 4] ** 2) < math.cos(MOST_TILT),
     }
     found = [
@@ -111,7 +110,7 @@ def run(seed, steps=STEPS_A_HOME):
         seen = [each.observe() for each in people]
         bases.append([each["pose"] for each in seen])
         parts.append([each["body_parts"] for each in seen])
-    fault = first_fault(world, bases := np.array(bases), np.array(parts)[:, :, PARTS])
+    fault = first_fault(world, bases := np.array(bases), np.array(parts))
     travelled = float(np.linalg.norm(np.diff(bases[..., :2], axis=0), axis=-1).sum())
     return fault and f"at step {(fault[0] + 1) * STEPS_BETWEEN_LOOKS}, {fault[1]}", travelled
 

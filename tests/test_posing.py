@@ -244,3 +244,19 @@ def test_elbows_and_knees_turn_away_from_a_wall():
     for part in ("left_lower_leg", "right_lower_leg", "right_lower_arm"):
         assert 0.18 < joint(walker, part)[0] < 0.24
         assert wall.id in walker.dynamic.collisions[Part[part.replace("lower", "upper")]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_target_puts_an_elbow_or_knee_beyond_the_walls_or_floor_of_a_corner(seed):
+    random = np.random.default_rng(seed)
+    world = rw.scenes.room(2.0, 2.0)
+    walker = rw.Replicant(world, (0.72, 0.72, 0), height=random.uniform(1.2, 1.95))
+    joints = [Part[f"{side}_lower_{limb}"] for side in ("left", "right") for limb in ("arm", "leg")]
+    for _ in range(20):
+        for limb in random.choice(list(rw.Limb), 4):
+            pose = (*random.normal((0.28, 0.28, 0), 0.25), *random.normal(size=4))
+            walker.set_targets(**{rw.Limb(limb).name: pose if random.random() < 0.8 else "rest"})
+        for _ in range(12):
+            world.step(3)
+            x, y, z = walker.observe()["body_parts"][joints, :3].T
+            assert max(x.max(), y.max()) <= 1 and z.min() >= 0

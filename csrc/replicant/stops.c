@@ -191,12 +191,11 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
     }
 }
 
-// The ray is in the replicant's frame, and so is the hit's normal.
-static bool look_along(const rw_replicant *replicant, rw_ray ray, rw_hit *hit) {
+bool rw_limb_raycast(const rw_replicant *replicant, rw_ray ray, unsigned layers, rw_hit *hit) {
     rw_pose base = replicant->base;
     ray = (rw_ray){rw_transform(base, ray.origin), rw_rotate(base.rotation, ray.direction),
                    ray.length};
-    rw_filter filter = rw_filter_for(rw_limb_layers(replicant) & RW_LAYERS_FIXED, 0);
+    rw_filter filter = rw_filter_for(rw_limb_layers(replicant) & layers, 0);
     if (!rw_physics_raycast(replicant->scene->physics, ray, filter, hit)) {
         return false;
     }
@@ -208,35 +207,9 @@ rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, 
     rw_ray ray = {from, rw_normalize_or(rw_sub(to, from), rw_v3(0, 0, -1)),
                   rw_distance(from, to) + room};
     rw_hit hit;
-    return look_along(replicant, ray, &hit)
+    return rw_limb_raycast(replicant, ray, RW_LAYERS_FIXED, &hit)
                ? rw_add_scaled(from, ray.direction, rw_max(hit.distance - room, 0.0f))
                : to;
-}
-
-bool rw_turn_from_wall(const rw_replicant *replicant, const rw_pose limb[3], float radius,
-                       rw_ik_target *pole) {
-    rw_vec3 root = limb[0].position, bone = rw_sub(limb[1].position, root);
-    rw_ray ray = {root, rw_normalize_or(bone, rw_unit_axis(0)), rw_length(bone) + radius};
-    rw_hit hit;
-    if (!look_along(replicant, ray, &hit)) {
-        return false;
-    }
-    // The joint can go anywhere on a circle about the line between the limb's ends.
-    rw_vec3 axis = rw_normalize_or(rw_sub(limb[2].position, root), ray.direction);
-    rw_vec3 spoke = rw_reject(bone, axis), centre = rw_sub(limb[1].position, spoke);
-    rw_vec3 wall = rw_add_scaled(root, ray.direction, hit.distance),
-            away = rw_reject(hit.normal, axis);
-    float needed = 0.8f * radius - rw_dot(rw_sub(centre, wall), hit.normal);
-    float most = rw_length(away) * rw_length(spoke);
-    if (rw_dot(spoke, away) >= needed || most < 1e-4f) {
-        return false;
-    }
-    away = rw_normalize_or(away, away);
-    rw_vec3 across = rw_cross(axis, away);
-    float cosine = rw_min(needed / most, 1.0f);
-    float sine = copysignf(sqrtf(rw_max(1.0f - cosine * cosine, 0.0f)), rw_dot(spoke, across));
-    *pole = rw_ik_at_point(rw_add(centre, rw_add_scaled(rw_scale(away, cosine), across, sine)));
-    return true;
 }
 
 float rw_swing_radius(const rw_replicant *replicant) {

@@ -79,6 +79,10 @@ void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, f
 // Of an effector and any load, at a pose in the replicant's frame.
 rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose);
 
+// The first thing on a ray that is in `layers` and would block a hand. The ray is in the
+// replicant's frame, and so is the hit's normal.
+bool rw_limb_raycast(const rw_replicant *replicant, rw_ray ray, unsigned layers, rw_hit *hit);
+
 // The point on the way from `from` to `to` that is `room` short of what would block a hand, or else
 // `to`. All are in the replicant's frame. What can be seen from this side is not beyond a wall.
 rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, float room);
@@ -86,11 +90,6 @@ rw_vec3 rw_in_sight_of(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to, 
 static inline bool rw_is_hidden(const rw_replicant *replicant, rw_vec3 from, rw_vec3 to) {
     return rw_distance(rw_in_sight_of(replicant, from, to, 0.0f), to) > 0.0f;
 }
-
-// Whether the elbow or knee of a solved limb is in or beyond what would block a hand. If so, it
-// sets `pole` to the target that turns it no further than it must, to where it still just touches.
-bool rw_turn_from_wall(const rw_replicant *replicant, const rw_pose limb[3], float radius,
-                       rw_ik_target *pole);
 
 // How far from the base's axis a turn can bring anything against a stop.
 float rw_swing_radius(const rw_replicant *replicant);
