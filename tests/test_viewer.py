@@ -13,13 +13,13 @@ from scipy.spatial.transform import Rotation
 import rollwalk as rw
 from rollwalk import _core
 from rollwalk.cli import main
+from rollwalk.demos.collection import Episodes
 from rollwalk.viewer.feed import Feed
 from rollwalk.viewer.messages import Order, Want
 from rollwalk.viewer.page import drawing, models
 from rollwalk.viewer.page.marks import routes_in
 from rollwalk.viewer.page.sources import Playback
 from rollwalk.viewer.pilot import Desk
-from rollwalk.vr.episodes import Episodes
 from scenery import add_ramp, both_bodies, open_floor
 from test_doors import HALL, two_rooms
 
@@ -185,7 +185,7 @@ def test_clicks_fetch_and_deliver_and_a_reset_starts_the_episode_again(kind, tmp
     def do(*order):
         return carry_out(desk, *order)
 
-    assert do("keep") == "Nothing is being recorded"
+    assert do("keep") == "Nothing to keep"
     assert do("record") == "Started"
     assert do("click", cup.id, cup.position) == "Done" and cup.holder == replicant.id
     assert do("reset") == "Reset, and recording afresh" and cup.holder is None

@@ -4,9 +4,9 @@ import pytest
 
 import rollwalk as rw
 from rollwalk.cli import main
+from rollwalk.demos.collection import Episodes
 from rollwalk.viewer.messages import Order
 from rollwalk.viewer.task_pilot import TaskDesk
-from rollwalk.vr.episodes import Episodes
 from task_episodes import play_again
 
 

@@ -12,14 +12,14 @@ import rollwalk as rw
 from monado import PATIENCE, verified
 from operators import Person, pose
 from rollwalk.demos import mcap_writer
+from rollwalk.demos.background import BackgroundRecorder
+from rollwalk.demos.collection import Episodes
+from rollwalk.demos.interrupts import interrupted_once
 from rollwalk.teleop import Operator, Session, Tracked
 from rollwalk.vr import HeadsetFrame
-from rollwalk.vr.background import BackgroundRecorder
 from rollwalk.vr.buttons import HOLD_SECONDS, Buttons, Command
 from rollwalk.vr.collector import Collector
-from rollwalk.vr.episodes import Episodes
 from rollwalk.vr.glance import glance
-from rollwalk.vr.interrupts import interrupted_once
 from rollwalk.vr.prompter import Prompter
 from scenery import open_floor
 
@@ -34,12 +34,14 @@ def pressing(person, side, button, seconds):
 class Desk:
     """A walker with a stick, collecting into a folder. Call it with frames to run them."""
 
-    def __init__(self, folder, has_stage=True, **options):
+    def __init__(self, folder, has_stage=True, metadata=(), **options):
         self.world = open_floor()
         self.walker = rw.Replicant(self.world, solid=True)
         self.operator = Operator(self.walker, "stick")
         self.episodes = folder and Episodes(self.world, folder, "Walk", None)
-        self.collector = Collector(Session(self.operator), self.episodes, **options)
+        self.collector = Collector(Session(self.operator), **options)
+        if folder:
+            self.collector.record_in(self.episodes, metadata)
         self.person, self.has_stage = Person(), has_stage
         self(self.person.wait(0.1))
 

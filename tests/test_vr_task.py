@@ -9,11 +9,12 @@ from monado import verified
 from operators import Person
 from rollwalk.cli import teleop
 from rollwalk.cli.program import main
+from rollwalk.demos.collection import Episodes
+from rollwalk.tasks.takes import INTERVAL
 from rollwalk.vr import HeadsetFrame
 from rollwalk.vr.buttons import HOLD_SECONDS
-from rollwalk.vr.episodes import Episodes
 from rollwalk.vr.prompter import Prompter
-from rollwalk.vr.task_collector import INTERVAL, TaskCollector
+from rollwalk.vr.task_collector import TaskCollector
 from task_episodes import play_again
 
 

@@ -79,6 +79,11 @@ def positive(value: object, name: str, most: float = math.inf) -> float:
     return given
 
 
+def time_limit(value: object, name: str) -> float:
+    """Return seconds, which are infinite for None."""
+    return math.inf if value is None else positive(value, name)
+
+
 def _real(value: object, name: str) -> float:
     if not isinstance(value, Real) or isinstance(value, bool):
         raise TypeError(f"{name} must be a number, not {reprlib.repr(value)}")

@@ -16,14 +16,14 @@ from rollwalk.cli.avatar_option import add_avatar_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.scoreboard import Scoreboard
 from rollwalk.cli.terminal import write
+from rollwalk.demos.interrupts import termination_put_off
 from rollwalk.replicant import BaseReplicant, Replicant, WheelchairReplicant
 from rollwalk.tasks import Env
 from rollwalk.teleop import Operator
 from rollwalk.viewer import Coach
 from rollwalk.viewer.link import LOOPBACK, PORT
 from rollwalk.vr import Headset, Status, teleoperate
-from rollwalk.vr.interrupts import termination_put_off
-from rollwalk.vr.live import eye_height
+from rollwalk.vr.loop import eye_height
 from rollwalk.world import World
 
 SUMMARY = "Put on a VR headset, be a replicant, and record demonstrations."

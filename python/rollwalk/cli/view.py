@@ -13,8 +13,8 @@ from rollwalk.cli.avatar_option import add_avatar_option
 from rollwalk.cli.scene_options import add_scene_options, open_scene, refuse_scene_options
 from rollwalk.cli.terminal import write
 from rollwalk.demos import Recording
+from rollwalk.demos.interrupts import termination_put_off
 from rollwalk.vr import Episode
-from rollwalk.vr.interrupts import termination_put_off
 
 SUMMARY = "Drive in a scene or play a task from a browser, or scrub through a recording."
 EXAMPLES = {

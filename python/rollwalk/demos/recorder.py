@@ -72,8 +72,7 @@ class Recorder:
     ) -> None:
         if not isinstance(world, World):
             raise TypeError(f"world must be a World, not {reprlib.repr(world)}")
-        if world._note_tracked is not None:
-            raise Error("this world is being recorded already; close that recorder first")
+        require_unrecorded(world)
         max_lag = _checks.number(max_lag, "max_lag", 1, unit="second")
         self._world: World = world
         self._outcome: str = ""
@@ -197,6 +196,12 @@ def as_stored(value: object) -> Any:
         raise TypeError(f"metadata must hold only what JSON can, not {reprlib.repr(item)}")
 
     return json.loads(json.dumps(value, default=plain))
+
+
+def require_unrecorded(world: World) -> None:
+    """A world has one journal."""
+    if world._note_tracked is not None:
+        raise Error("this world is being recorded already; close that recorder first")
 
 
 def checked_metadata(metadata: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import numpy as np
 from rollwalk._files import FilePath
 from rollwalk.avatars.avatar import Avatar
 from rollwalk.demos import messages
+from rollwalk.demos.collection import Episodes
 from rollwalk.demos.episode import attachment_for
 from rollwalk.demos.mcap_reader import TASK_RECORD
 from rollwalk.demos.recorder import Preface, Recorder, as_stored
@@ -22,6 +23,9 @@ from rollwalk.tasks.environment import Env
 from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import NAMES
 from rollwalk.world import World
+
+# For a person, the world stands still for this many seconds after an episode.
+INTERVAL = 1.5
 
 
 class Take:
@@ -78,6 +82,31 @@ class _TaskRecorder(Recorder):
     ) -> None:
         self._preface = preface_of(env)
         super().__init__(env.world, path, env.instruction, metadata=metadata, overwrite=overwrite)
+
+
+def open_take(env: Env, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
+    """Starts recording the episode that a reset has just begun."""
+    episodes.move_to(env.world, env.instruction)
+    Take(env, episodes.start(metadata, preface_of(env)))
+
+
+def end_take(env: Env, episodes: Episodes | None, outcome: str | None) -> None:
+    """Keeps the episode that is being recorded, if any; or with no outcome, discards it."""
+    if env._take is not None:
+        env._take.stop(outcome)
+    if episodes is not None:
+        episodes.end(outcome)
+
+
+def leave_take(env: Env, episodes: Episodes | None, verb: str, has_ended: bool) -> str:
+    """For a person who asks to "keep", "discard" or "reset". Returns what became of it."""
+    before = episodes.kept if episodes else 0
+    end_take(env, episodes, "kept" if verb == "keep" else None)
+    if verb == "reset":
+        return "Begun again"
+    if episodes is not None and has_ended:
+        return "Kept already, as it had ended"
+    return "Kept" if episodes is not None and episodes.kept > before else "Skipped"
 
 
 def preface_of(env: Env) -> Preface:

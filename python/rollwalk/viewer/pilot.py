@@ -10,17 +10,18 @@ from typing import Any, ClassVar
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import checked_metadata
-from rollwalk.errors import Error, StateError
-from rollwalk.replicant import BaseReplicant, WheelchairReplicant
+from rollwalk.demos import orders
+from rollwalk.demos.collection import Episode, Episodes
+from rollwalk.demos.interrupts import interrupted_once
+from rollwalk.demos.recorder import checked_metadata, require_unrecorded
+from rollwalk.replicant import BaseReplicant
 from rollwalk.viewer.helm import Helm
 from rollwalk.viewer.link import LOOPBACK, PORT
 from rollwalk.viewer.messages import Order, Progress, Role
 from rollwalk.viewer.viewer import Viewer
-from rollwalk.vr.episodes import Episode, Episodes
-from rollwalk.vr.interrupts import interrupted_once
-from rollwalk.vr.live import checked_seconds
 from rollwalk.world import World
+
+LOCOMOTION = "browser"  # as an episode's metadata has it
 
 # How often a loop that is standing still looks for a reason to end, in seconds.
 _IDLE_SECONDS = 0.02
@@ -63,8 +64,8 @@ def teleoperate(
     if not isinstance(replicant, BaseReplicant):
         raise TypeError(f"replicant must be a replicant, not {replicant!r}")
     folder = None if record is None else checked_path(record, "recording")
-    limit, task = checked_seconds(seconds), _checks.text(instruction, "instruction")
-    about = about_pilot(replicant) | checked_metadata(metadata)
+    limit, task = _checks.time_limit(seconds, "seconds"), _checks.text(instruction, "instruction")
+    about = orders.about_driver(replicant, LOCOMOTION) | checked_metadata(metadata)
     _checks.callbacks(
         on_open=on_open,
         before_step=before_step,
@@ -72,17 +73,11 @@ def teleoperate(
         on_episode=on_episode,
         until=until,
     )
-    if folder and replicant.world._note_tracked:
-        raise Error("this world is being recorded already; close that recorder first")
+    if folder:
+        require_unrecorded(replicant.world)
     episodes = Episodes(replicant.world, folder, task, on_episode) if folder else None
     desk = Desk(replicant, episodes, about, after_reset, task, before_step)
     return fly(desk, (host, port), limit, on_open, until)
-
-
-def about_pilot(replicant: BaseReplicant) -> dict[str, Any]:
-    """The metadata that each of their episodes has."""
-    body = "wheelchair" if isinstance(replicant, WheelchairReplicant) else "walker"
-    return {"replicant": replicant.id, "body": body, "locomotion": "browser"}
 
 
 def fly(
@@ -141,9 +136,12 @@ class Desk:
     def obey(self, order: Order) -> None:
         """An order that cannot be carried out leaves a notice."""
         if order.verb == "reset":
-            self.helm.notice = self._reset()
+            self.helm.stop()
+            self.helm.notice = orders.start_over(
+                self._world, self._start, self.episodes, self._metadata, self._after_reset
+            )
         elif order.verb in ("record", "keep", "discard"):
-            self.helm.notice = self._manage(order.verb)
+            self.helm.notice = orders.manage(self.episodes, order.verb, self._metadata)
         else:
             try:
                 getattr(self.helm, order.verb)(*order.arguments)
@@ -159,32 +157,6 @@ class Desk:
         return plain._replace(
             recording=episodes.seconds, kept=episodes.kept, discarded=episodes.discarded
         )
-
-    def _manage(self, verb: str) -> str:
-        if (episodes := self.episodes) is None:
-            return "No folder was given to record in"
-        if verb == "record":
-            if episodes.seconds is None:
-                episodes.start(self._metadata)
-            return "Started"
-        if episodes.seconds is None:
-            return "Nothing is being recorded"
-        return "Kept" if episodes.end("kept" if verb == "keep" else None) else "Discarded"
-
-    def _reset(self) -> str:
-        try:
-            self._world._core.restore(self._start, True)  # only checks it
-        except StateError:
-            return "Cannot reset: things have been added or removed"
-        restarts = self.episodes is not None and self.episodes.seconds is not None
-        self._manage("discard")
-        self.helm.stop()
-        self._world.restore(self._start)
-        if self._after_reset is not None:
-            self._after_reset(self._world)
-        if restarts:
-            self._manage("record")
-        return "Reset, and recording afresh" if restarts else "Reset"
 
 
 class _Cockpit(Viewer):

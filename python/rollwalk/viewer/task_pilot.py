@@ -10,17 +10,17 @@ import gymnasium
 
 from rollwalk import _checks
 from rollwalk._files import FilePath, checked_path
+from rollwalk.demos.collection import Episode, Episodes
+from rollwalk.demos.orders import about_driver
 from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks import Env
 from rollwalk.tasks.environment import unwrapped
+from rollwalk.tasks.takes import INTERVAL, end_take, leave_take, open_take
 from rollwalk.tasks.teleoperation import checked_locomotion
 from rollwalk.viewer.link import LOOPBACK, PORT
 from rollwalk.viewer.messages import Order, Progress
-from rollwalk.viewer.pilot import Desk, about_pilot, fly
+from rollwalk.viewer.pilot import LOCOMOTION, Desk, fly
 from rollwalk.viewer.task_helm import TaskHelm
-from rollwalk.vr.episodes import Episode, Episodes
-from rollwalk.vr.live import checked_seconds
-from rollwalk.vr.task_collector import INTERVAL, end_take, leave_take, open_take
 
 # The world goes on for this many seconds after the person has last done anything.
 _SETTLING = 1.0
@@ -52,7 +52,7 @@ def teleoperate_task(
     env = unwrapped(env)
     checked_locomotion(env, None, {})
     folder = None if record is None else checked_path(record, "recording")
-    limit, about = checked_seconds(seconds), checked_metadata(metadata)
+    limit, about = _checks.time_limit(seconds, "seconds"), checked_metadata(metadata)
     _checks.callbacks(on_open=on_open, on_episode=on_episode, until=until)
     episodes = Episodes(env.world, folder, "", on_episode) if folder else None
     return fly(TaskDesk(env, seed, episodes, about), (host, port), limit, on_open, until)
@@ -130,4 +130,5 @@ class TaskDesk(Desk):
         self._resumes = None
         self._is_in_turn, self._idle = False, _SETTLING
         if self.episodes is not None:
-            open_take(env, self.episodes, about_pilot(self.replicant) | dict(self._metadata))
+            about = about_driver(self.replicant, LOCOMOTION)
+            open_take(env, self.episodes, about | dict(self._metadata))

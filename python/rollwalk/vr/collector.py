@@ -9,11 +9,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rollwalk.errors import Error, StateError
-from rollwalk.replicant import WheelchairReplicant
-from rollwalk.teleop import Operator, Session, Tracked
+from rollwalk.demos import orders
+from rollwalk.demos.collection import Episodes
+from rollwalk.errors import Error
+from rollwalk.teleop import Calibration, Operator, Session, Tracked
 from rollwalk.vr.buttons import Buttons, Command
-from rollwalk.vr.episodes import Episodes
 from rollwalk.vr.glance import Glance, glance
 from rollwalk.vr.headset import HeadsetFrame
 from rollwalk.world import World
@@ -67,17 +67,13 @@ class Collector:
     """
 
     def __init__(
-        self,
-        session: Session,
-        episodes: Episodes | None,
-        *,
-        after_reset: Callable[[World], object] | None = None,
-        metadata: Mapping[str, Any] | None = None,
+        self, session: Session, *, after_reset: Callable[[World], object] | None = None
     ) -> None:
         self.pulses = (0.0, 0.0)
-        self._session, self._episodes = session, episodes
+        self._session, self._after_reset = session, after_reset
         self._operator: Operator = session.operator
-        self._after_reset, self._metadata = after_reset, dict(metadata or {})
+        self._episodes: Episodes | None = None
+        self._metadata: dict[str, Any] = {}
         self._seated = self._operator.calibration.seated
         self._buttons = Buttons()
         self._start = session.world.snapshot()
@@ -85,6 +81,20 @@ class Collector:
         self._times: collections.deque[float] = collections.deque()
         self._notice, self._notice_ends = "", 0.0
         self._is_worn = False
+
+    @property
+    def world(self) -> World:
+        """That of the present episode."""
+        return self._session.world
+
+    @property
+    def calibration(self) -> Calibration:
+        """What the person is taken to be."""
+        return self._operator.calibration
+
+    def record_in(self, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
+        """Call it before the first frame."""
+        self._episodes, self._metadata = episodes, dict(metadata)
 
     def update(self, frame: HeadsetFrame) -> Status:
         """Give it every frame."""
@@ -139,7 +149,7 @@ class Collector:
     def _begin(self, frame: HeadsetFrame) -> None:
         self._operator.calibrate(seated=self._is_seated(frame))
         if self._episodes is not None:
-            self._start_episode(self._episodes)
+            self._episodes.start(self._about())
 
     def _is_seated(self, frame: HeadsetFrame) -> bool:
         # Without the real floor, the head's height says nothing, just as when sitting.
@@ -147,36 +157,18 @@ class Collector:
 
     def _obey(self, command: Command, frame: HeadsetFrame) -> str:
         """Returns words for what it did."""
-        episodes = self._episodes
         if command is Command.CALIBRATE:
             return self._calibrate(frame)
         if command is Command.RESET:
             return self._reset()
-        if episodes is None:
-            return "No folder was given to record in"
-        if episodes.seconds is None and command is Command.DISCARD:
-            return "Nothing to discard"
-        if episodes.seconds is None:
-            self._start_episode(episodes)
-            return "Started"
-        return (
-            "Kept" if episodes.end(None if command is Command.DISCARD else "kept") else "Discarded"
+        verb = "keep" if orders.is_recording(self._episodes) else "record"
+        return orders.manage(
+            self._episodes, "discard" if command is Command.DISCARD else verb, self._about()
         )
 
-    def _start_episode(self, episodes: Episodes) -> None:
-        episodes.start(self._about())
-
     def _about(self) -> dict[str, Any]:
-        operator = self._operator
-        about = {
-            "replicant": operator.replicant.id,
-            "body": "wheelchair"
-            if isinstance(operator.replicant, WheelchairReplicant)
-            else "walker",
-            "locomotion": operator.locomotion,
-            "calibration": dataclasses.asdict(operator.calibration),
-        }
-        return {**about, **self._metadata}
+        about = orders.about_driver(self._operator.replicant, self._operator.locomotion)
+        return about | {"calibration": dataclasses.asdict(self.calibration)} | self._metadata
 
     def _calibrate(self, frame: HeadsetFrame) -> str:
         before = self._operator.calibration
@@ -189,22 +181,16 @@ class Collector:
         return f"Calibrated: height {fit.height:.2f} m, span {fit.arm_span:.2f} m"
 
     def _reset(self) -> str:
-        world, fit = self._session.world, self._operator.calibration
-        try:
-            world._core.restore(self._start, True)  # only checks it
-        except StateError:
-            return "Cannot reset: things have been added or removed"
-        episodes = self._episodes
-        restarts = episodes is not None and episodes.seconds is not None
-        if episodes is not None:
-            episodes.end(None)
-        world.restore(self._start)
-        self._operator.calibrate(height=fit.height, arm_span=fit.arm_span, seated=fit.seated)
-        if self._after_reset is not None:
-            self._after_reset(world)
-        if episodes is not None and restarts:
-            self._start_episode(episodes)
-        return "Reset, and recording afresh" if restarts else "Reset"
+        fit = self.calibration
+
+        def after_restore(world: World) -> None:
+            self._operator.calibrate(**dataclasses.asdict(fit))
+            if self._after_reset is not None:
+                self._after_reset(world)
+
+        return orders.start_over(
+            self.world, self._start, self._episodes, self._about(), after_restore
+        )
 
     def _status(self, frame: HeadsetFrame, trouble: str) -> Status:
         episodes, times = self._episodes, self._times

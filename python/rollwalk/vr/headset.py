@@ -7,7 +7,7 @@ import functools
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 from rollwalk import _checks
 from rollwalk._types import Floats
@@ -25,7 +25,7 @@ CONTROLLERS = ("touch", "index", "vive", "simple")
 SPACES = ("stage", "local")
 
 State = Literal["idle", "taken_off", "unfocused", "focused", "exiting"]
-_STATES: tuple[State, ...] = ("idle", "taken_off", "unfocused", "focused", "exiting")
+_STATES: tuple[State, ...] = get_args(State)
 _IDLE_SECONDS = 0.02
 _SECONDS_TO_FINISH_A_CALL = 3.0
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -118,10 +119,7 @@ def _break(text: str, font: FreeTypeFont, width: int) -> Iterator[str]:
 
 def _fitting(text: str, font: FreeTypeFont, width: float) -> int:
     """How many of its first characters fit."""
-    low, high = 0, min(len(text), int(width) // 2)
-    if font.getlength(text[:high]) <= width:
-        return high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if font.getlength(text[:middle]) <= width else (low, middle)
-    return low
+    most = min(len(text), int(width) // 2)
+    if font.getlength(text[:most]) <= width:
+        return most
+    return bisect.bisect(range(1, most), width, key=lambda count: font.getlength(text[:count]))

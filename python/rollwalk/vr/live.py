@@ -1,51 +1,22 @@
-"""The loop of a person in VR: each frame is read, simulated, recorded and drawn."""
+"""A person in VR is a replicant in a world."""
 
 from __future__ import annotations
 
-import contextlib
-import math
-import time
+import dataclasses
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from numbers import Real
 from typing import Any, Literal
 
 from rollwalk import _checks
-from rollwalk._files import FilePath, checked_path
-from rollwalk.demos.recorder import checked_metadata
-from rollwalk.errors import Error
+from rollwalk._files import FilePath
+from rollwalk.demos.collection import Episode
+from rollwalk.demos.recorder import require_unrecorded
 from rollwalk.replicant import BaseReplicant
 from rollwalk.teleop import Calibration, Operator, Session
 from rollwalk.vr.collector import Collector, Status
-from rollwalk.vr.episodes import Episode, Episodes
-from rollwalk.vr.extension import require_extension
 from rollwalk.vr.headset import Headset
-from rollwalk.vr.interrupts import interrupted_once
-from rollwalk.vr.prompter import Prompter
-from rollwalk.vr.stage import Picture, Stage
+from rollwalk.vr.loop import Loop, Summary
+from rollwalk.vr.stage import Stage
 from rollwalk.world import World
-
-# Of the standing height, for guessing where the floor is.
-_EYE_LEVEL = {False: 0.94, True: 0.73}
-
-
-@dataclass(frozen=True)
-class Summary:
-    """What came of a time in VR.
-
-    Attributes:
-        episodes: Those that were kept, in order.
-        discarded: How many were discarded.
-        frames: How many there were with the focus.
-        dropped_frames: How many refreshes of the display went by without one.
-        calibration: What the person was last taken to be. Pass it to the next call.
-    """
-
-    episodes: list[Episode]
-    discarded: int
-    frames: int
-    dropped_frames: int
-    calibration: Calibration
 
 
 def teleoperate(
@@ -89,26 +60,16 @@ def teleoperate(
         until: Called like `on_frame`. It ends the loop by returning true.
         settings: The operator's, such as `turn="snap"`.
     """
-    folder = None if record is None else checked_path(record, "recording")
-    metadata = checked_metadata(metadata)
-    limit = checked_seconds(seconds)
-    check_kinds(calibration=(calibration, Calibration), headset=(headset, Headset))
-    _checks.callbacks(
-        before_step=before_step,
-        after_reset=after_reset,
-        on_frame=on_frame,
-        on_episode=on_episode,
-        until=until,
+    loop = Loop(
+        record, seconds, metadata, calibration, vignette, headset, on_frame, on_episode, until
     )
+    _checks.callbacks(before_step=before_step, after_reset=after_reset)
     _checks.text(instruction, "instruction")
-    check_vignette(vignette)
-    if folder and isinstance(replicant, BaseReplicant) and replicant.world._note_tracked:
-        raise Error("this world is being recorded already; close that recorder first")
+    if record is not None and isinstance(replicant, BaseReplicant):
+        require_unrecorded(replicant.world)
     operator = Operator(replicant, locomotion, **settings)
     if calibration is not None:
-        operator.calibrate(
-            height=calibration.height, arm_span=calibration.arm_span, seated=calibration.seated
-        )
+        operator.calibrate(**dataclasses.asdict(calibration))
     stage = Stage(operator, vignette=vignette)
 
     def before(world: World) -> None:
@@ -116,95 +77,6 @@ def teleoperate(
             before_step(world)
         stage.remember()
 
-    def draw(status: Status) -> Picture:
-        return stage.picture(session.remainder, prompter.placard(status))
-
     session = Session(operator, before_step=before)
-    require_extension()
-    prompter = Prompter(instruction, records=folder is not None)
-    with interrupted_once(), contextlib.ExitStack() as cleanup:
-        if headset is None:
-            headset = cleanup.enter_context(Headset(eye_height=eye_height(operator.calibration)))
-        about = {"runtime": headset.description.runtime, "headset": headset.description.headset}
-        episodes = Episodes(session.world, folder, instruction, on_episode) if folder else None
-        collector = Collector(
-            session, episodes, after_reset=after_reset, metadata={**about, **metadata}
-        )
-        status = collect(headset, collector, draw, limit, going_on(on_frame, until))
-    saved = episodes.saved if episodes else []
-    return Summary(
-        saved, status.discarded, status.frames, status.dropped_frames, operator.calibration
-    )
-
-
-def eye_height(person: Calibration) -> float:
-    """Metres above the floor, about."""
-    return person.height * _EYE_LEVEL[person.seated]
-
-
-def going_on(
-    on_frame: Callable[[Status], object] | None, until: Callable[[Status], object] | None
-) -> Callable[[Status], bool]:
-    """One function that makes both calls after a frame, and says whether to go on."""
-
-    def goes_on(status: Status) -> bool:
-        if on_frame is not None:
-            on_frame(status)
-        return status.frame.state != "exiting" and not (until is not None and until(status))
-
-    return goes_on
-
-
-def collect(
-    headset: Headset,
-    collector: Collector,
-    draw: Callable[[Status], Picture],
-    seconds: float,
-    goes_on: Callable[[Status], bool],
-) -> Status:
-    """However the loop ends, it closes the collector. Returns the last status."""
-    outcome = "interrupted"
-    try:
-        status, outcome = _run(headset, collector, draw, seconds, goes_on)
-    finally:
-        collector.close(outcome)
-    return status
-
-
-def _run(
-    headset: Headset,
-    collector: Collector,
-    draw: Callable[[Status], Picture],
-    seconds: float,
-    goes_on: Callable[[Status], bool],
-) -> tuple[Status, str]:
-    """Returns the last status, and the outcome of the episode in progress."""
-    deadline, has_begun = time.monotonic() + seconds, False
-    while True:
-        frame = headset.next_frame()
-        status = collector.update(frame)
-        headset.show(draw(status) if frame.is_seen else None, collector.pulses)
-        if status.frames and not has_begun:
-            deadline, has_begun = time.monotonic() + seconds, True
-        if not goes_on(status):
-            return status, "stopped"
-        if time.monotonic() >= deadline:
-            return status, "time_up"
-
-
-def checked_seconds(seconds: object) -> float:
-    """A time limit, which is infinite for None."""
-    return math.inf if seconds is None else _checks.positive(seconds, "seconds")
-
-
-def check_vignette(vignette: object) -> None:
-    """True and False count as 1 and 0."""
-    if not isinstance(vignette, Real) or not 0 <= float(vignette) <= 1:
-        raise ValueError(f"vignette must be from 0 to 1, not {vignette!r}")
-
-
-def check_kinds(**given: tuple[object, type]) -> None:
-    """Each is a value, and the class that it must have unless it is None."""
-    for name, (value, kind) in given.items():
-        if value is not None and not isinstance(value, kind):
-            raise TypeError(f"{name} must be a {kind.__name__} or None, not {value!r}")
+    collector = Collector(session, after_reset=after_reset)
+    return loop.run(collector, instruction, lambda panel: stage.picture(session.remainder, panel))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwalk import _checks, _core
+from rollwalk import _checks
 from rollwalk._types import Vector
+from rollwalk.errors import Error
 from rollwalk.vr.extension import require_extension
 from rollwalk.vr.stage import Picture
 
@@ -66,7 +67,7 @@ class Offscreen:
     def close(self) -> None:
         """Give the device back."""
         if complaint := self._xr.offscreen_close(self._screen):
-            raise _core.Error(f"the Vulkan validation layer objected: {complaint}")
+            raise Error(f"the Vulkan validation layer objected: {complaint}")
 
     def __enter__(self) -> Offscreen:
         return self

@@ -21,7 +21,7 @@ class Prompter:
         try:
             self._panel = Panel()
         except Error as error:
-            warnings.warn(f"{error}. Going on without the panel", stacklevel=3)
+            warnings.warn(f"{error}. Going on without the panel", stacklevel=4)
         else:
             self._panel.placard(None, instruction)  # the slowest part, ahead of the first frame
 

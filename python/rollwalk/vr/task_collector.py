@@ -3,47 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
 from typing import Any
 
 from rollwalk.tasks import Env, TaskSession
-from rollwalk.tasks.takes import Take, preface_of
+from rollwalk.tasks.takes import INTERVAL, end_take, leave_take, open_take
 from rollwalk.teleop import Calibration
 from rollwalk.vr.buttons import Command
 from rollwalk.vr.collector import Collector, Status
-from rollwalk.vr.episodes import Episodes
 from rollwalk.vr.headset import HeadsetFrame
 from rollwalk.vr.stage import Picture, Placard, Stage
 from rollwalk.world import World
 
-# The world stands still for this many seconds after an episode, and fades out in the last few.
-INTERVAL = 1.5
-_FADE_SECONDS = 0.3
-
-
-def open_take(env: Env, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
-    """Starts recording the episode that a reset has just begun."""
-    episodes.move_to(env.world, env.instruction)
-    Take(env, episodes.start(metadata, preface_of(env)))
-
-
-def end_take(env: Env, episodes: Episodes | None, outcome: str | None) -> None:
-    """Keeps the episode that is being recorded, if any; or with no outcome, discards it."""
-    if env._take is not None:
-        env._take.stop(outcome)
-    if episodes is not None:
-        episodes.end(outcome)
-
-
-def leave_take(env: Env, episodes: Episodes | None, verb: str, has_ended: bool) -> str:
-    """For a person who asks to "keep", "discard" or "reset". Returns what became of it."""
-    before = episodes.kept if episodes else 0
-    end_take(env, episodes, "kept" if verb == "keep" else None)
-    if verb == "reset":
-        return "Begun again"
-    if episodes is not None and has_ended:
-        return "Kept already, as it had ended"
-    return "Kept" if episodes is not None and episodes.kept > before else "Skipped"
+_FADE_SECONDS = 0.3  # at the end of the interval between episodes
 
 
 class TaskCollector(Collector):
@@ -71,16 +42,7 @@ class TaskCollector(Collector):
         self._resumes: float | None = None
         self._fade = 0.0
         self._set_up(seed, calibration)
-        super().__init__(self._session, None)
-
-    def record_in(self, episodes: Episodes, metadata: Mapping[str, Any]) -> None:
-        """Call it before the first frame."""
-        self._episodes, self._metadata = episodes, dict(metadata)
-
-    @property
-    def calibration(self) -> Calibration:
-        """What the person is taken to be."""
-        return self._operator.calibration
+        super().__init__(self._session)
 
     def picture(self, panel: Placard | None = None) -> Picture:
         """Of the latest frame."""
@@ -98,7 +60,7 @@ class TaskCollector(Collector):
         self._session = TaskSession(self._env, before_step=self._remember, **self._playing)
         self._operator = self._session.operator
         if fit is not None:
-            self._operator.calibrate(height=fit.height, arm_span=fit.arm_span, seated=fit.seated)
+            self._operator.calibrate(**dataclasses.asdict(fit))
         self._stage = Stage(self._operator, vignette=self._vignette)
         self._resumes, self._fade = None, 0.0
 

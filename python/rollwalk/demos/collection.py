@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rollwalk.demos.background import BackgroundRecorder
 from rollwalk.demos.folder import last_number
+from rollwalk.demos.interrupts import uninterrupted
 from rollwalk.demos.recorder import Preface
-from rollwalk.vr.background import BackgroundRecorder
-from rollwalk.vr.interrupts import uninterrupted
 from rollwalk.world import World
 
 
