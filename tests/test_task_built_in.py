@@ -25,6 +25,34 @@ def on_mat(env, body):
     )
 
 
+@pytest.mark.parametrize("task", ["navigate", "fetch"])
+def test_a_chair_of_ones_own_is_played_recorded_and_made_again(task, tmp_path):
+    given = {"width": np.float32(0.75), "max_speed": 0.5}
+    env = rw.tasks.Env(task, scene="room", scenes=1, measurements=given)
+    rw.tasks.record_episode(env, "expert", tmp_path / "a.mcap", seed=1)
+    recording = rw.Recording.open(tmp_path / "a.mcap")
+    assert recording.outcome == "success"
+    again = rw.tasks.Env(task, **recording.episode.options)
+    again.reset(seed=1)
+    assert again.replicant.ability.max_speed == 0.5
+    again.replicant.teleport((100, 100, 0), 0.0)
+    assert np.ptp(again.replicant.bounds[:, 1]) == pytest.approx(0.75, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("body", "given", "cause"),
+    [
+        ("walker", {"width": 0.7}, "for a walker.*width"),
+        ("wheelchair", {"width": 70}, "^width must be"),
+        ("wheelchair", {"solid": False}, "solid"),
+        ("wheelchair", 0.7, "must be a dict"),
+    ],
+)
+def test_bad_measurements_are_refused_by_name(body, given, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        rw.tasks.Transport(body, measurements=given)
+
+
 @each_body
 @pytest.mark.parametrize("options", [{}, {"actions": "discrete"}, {"pedestrians": 2}, {"rate": 20}])
 def test_the_expert_gets_to_the_marker(body, options):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,11 +19,11 @@ from rollwalk.tasks.built_in import props
 from rollwalk.tasks.built_in.floor import ON_THE_FLOOR, Floor, Point, Spot, drawn, set_down
 from rollwalk.tasks.built_in.mission import Kind, Mission, bring_on, plans
 from rollwalk.tasks.built_in.setting import (
-    BODIES,
     BodyName,
     SceneChoice,
     Setting,
     add_agent,
+    checked_measurements,
     in_the_wings,
 )
 from rollwalk.tasks.task import ImpossibleTaskError
@@ -62,6 +62,7 @@ class _Deliver(Mission):
     def __init__(
         self,
         body: BodyName,
+        measurements: Mapping[str, float] | None,
         setting: Setting,
         items: list[str],
         has_basket: bool,
@@ -70,7 +71,7 @@ class _Deliver(Mission):
         collision_cost: float,
     ) -> None:
         super().__init__(collision_cost)
-        _checks.choice(body, "body", BODIES)
+        self._measurements = checked_measurements(body, measurements)
         self._body, self._setting, self._items, self._has_basket = body, setting, items, has_basket
         self._category = None if category is None else _checks.text(category, "object")
         self._place = None if place is None else _checks.text(place, "place")
@@ -82,7 +83,9 @@ class _Deliver(Mission):
         if self._has_basket:
             props.add_basket(world, np.add(in_the_wings(props.MOST_ITEMS), (0, 2, 0)))
         props.add_mat(world, self._MAT_RADIUS)
-        add_agent(world, self._body, self.agents[0], avatar=self._setting.avatar)
+        add_agent(
+            world, self._body, self.agents[0], avatar=self._setting.avatar, **self._measurements
+        )
         return world
 
     def survey(self, world: World, seed: int) -> _Survey:
@@ -209,7 +212,8 @@ class Fetch(_Deliver):
 
     Args:
         body: "wheelchair" or "walker".
-        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost` and `avatar`.
+        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost`, `avatar` and
+            `measurements`.
         object: Its category, such as "bottle". By default each scene has its own.
         place: The name or category of what the mat lies on. By default, any furniture.
     """
@@ -227,9 +231,12 @@ class Fetch(_Deliver):
         place: str | None = None,
         collision_cost: float = 0.5,
         avatar: AvatarSource | None = None,
+        measurements: Mapping[str, float] | None = None,
     ) -> None:
         setting = Setting(scene, rooms, accessible, avatar)
-        super().__init__(body, setting, ["object"], False, object, place, collision_cost)
+        super().__init__(
+            body, measurements, setting, ["object"], False, object, place, collision_cost
+        )
         self.defaults = {"hands": "right", "max_seconds": 120.0}
 
 
@@ -238,7 +245,8 @@ class Transport(_Deliver):
 
     Args:
         body: "wheelchair" or "walker".
-        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost` and `avatar`.
+        scene: As for `Navigate`, as are `rooms`, `accessible`, `collision_cost`, `avatar` and
+            `measurements`.
         objects: How many, from 1 to 6.
         place: As for `Fetch`.
     """
@@ -256,12 +264,14 @@ class Transport(_Deliver):
         place: str | None = None,
         collision_cost: float = 0.5,
         avatar: AvatarSource | None = None,
+        measurements: Mapping[str, float] | None = None,
     ) -> None:
         items = [
             f"object_{number}" for number in range(count(objects, "objects", 1, props.MOST_ITEMS))
         ]
         super().__init__(
             body,
+            measurements,
             Setting(scene, rooms, accessible, avatar),
             items,
             True,

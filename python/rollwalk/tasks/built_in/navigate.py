@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,11 @@ from rollwalk.tasks.arena import Arena
 from rollwalk.tasks.built_in.floor import Floor, Point, drawn
 from rollwalk.tasks.built_in.mission import Kind, Mission, bring_on, plans
 from rollwalk.tasks.built_in.setting import (
-    BODIES,
     BodyName,
     SceneChoice,
     Setting,
     add_agent,
+    checked_measurements,
     in_the_wings,
 )
 from rollwalk.tasks.task import ImpossibleTaskError
@@ -57,6 +58,7 @@ class Navigate(Mission):
         in_sight: Whether the marker is always in the camera's view at the start.
         collision_cost: What a second of touching something takes from the reward.
         avatar: The agent's: a file, or an `Avatar`.
+        measurements: The numbers that its replicant is made with, such as `{"width": 0.7}`.
     """
 
     _KIND = Kind.arrive
@@ -73,9 +75,10 @@ class Navigate(Mission):
         in_sight: bool = False,
         collision_cost: float = 0.5,
         avatar: AvatarSource | None = None,
+        measurements: Mapping[str, float] | None = None,
     ) -> None:
         super().__init__(collision_cost)
-        _checks.choice(body, "body", BODIES)
+        self._measurements = checked_measurements(body, measurements)
         self._body, self._setting = body, Setting(scene, rooms, accessible, avatar)
         self._pedestrians = count(pedestrians, "pedestrians", 0, 100_000)
         self._radius = _checks.positive(radius, "radius", 100)
@@ -93,7 +96,9 @@ class Navigate(Mission):
             category="marker",
             color=_PINK,
         )
-        add_agent(world, self._body, self.agents[0], avatar=self._setting.avatar)
+        add_agent(
+            world, self._body, self.agents[0], avatar=self._setting.avatar, **self._measurements
+        )
         colors = np.random.default_rng(seed).uniform(0.15, 0.85, (self._pedestrians, 3))
         for place, color in enumerate(colors, 1):
             Replicant(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+import reprlib
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -17,8 +18,14 @@ from rollwalk.world import World
 SceneChoice: TypeAlias = str | os.PathLike[str] | World | Callable[[int], World]
 BodyName: TypeAlias = Literal["wheelchair", "walker"]
 
-BODIES = ("wheelchair", "walker")
 NAMED_SCENES = ("home", "room", "flat")
+
+_KINDS: dict[str, Callable[..., BaseReplicant]] = {
+    "wheelchair": WheelchairReplicant,
+    "walker": Replicant,
+}
+_OF_A_PERSON = ("height", "max_speed", "max_lift", "max_reach")
+_OF_A_CHAIR = ("width", "length", "wheel_radius", "seat_height", "mass", "max_torque", "max_brake")
 
 
 class Setting:
@@ -77,11 +84,23 @@ def _opened(scene: SceneChoice) -> str | World | Callable[[int], World]:
     return World.load(path) if is_saved else scenes.load_scene(path)
 
 
+def checked_measurements(body: BodyName, given: Mapping[str, float] | None) -> dict[str, Any]:
+    """Keywords for `add_agent`, which are refused here so that no scene gets the blame."""
+    _checks.choice(body, "body", list(_KINDS))
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise TypeError(f"measurements must be a dict of numbers, not {reprlib.repr(given)}")
+    known = [*_OF_A_PERSON, *(_OF_A_CHAIR if body == "wheelchair" else ())]
+    _checks.refuse_unknown(given, known, f"measurements, for a {body},")
+    _KINDS[body](World(), **given)
+    return dict(given)
+
+
 def add_agent(world: World, body: BodyName, name: str, **keywords: Any) -> BaseReplicant:
     """A solid one, at the world's start. A touch is counted against it, and ends no skill."""
-    kind = WheelchairReplicant if body == "wheelchair" else Replicant
     try:
-        agent = kind(world, *world.start, solid=True, name=name, **keywords)
+        agent = _KINDS[body](world, *world.start, solid=True, name=name, **keywords)
     except ValueError as error:
         raise ImpossibleTaskError(f"there is no room at the scene's start: {error}") from None
     agent.collision_detection.objects = False
