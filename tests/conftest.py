@@ -1,5 +1,10 @@
 import collections
+import os
 import signal
+
+# The tests run on every core already, and these libraries' idle threads spin.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
 
 # A job in the background inherits an ignored Ctrl-C, and the tests that send one would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)

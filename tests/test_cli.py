@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import rollwalk as rw
-from rollwalk.cli import main, program
+from rollwalk.cli import main, pictures, program
 from rollwalk.cli.scene_options import open_scene
 from tests.houses import (
     REAL,
@@ -28,8 +28,11 @@ PICTURES = {"together", "overview", "depth", "ids", "wheelchair_view", "walker_v
 
 
 @pytest.fixture
-def demo(tmp_path, capsys):
-    def run(*arguments):
+def demo(tmp_path, capsys, monkeypatch):
+    def run(*arguments, full_size=False):
+        if not full_size:  # the pictures would take most of the time
+            monkeypatch.setattr(pictures, "_SIZE", (64, 36))
+            monkeypatch.setattr(pictures, "_OWN_SIZE", (64, 36))
         status = main(
             ["demo", "--out", str(tmp_path / "out"), "--quality=fast", *map(str, arguments)]
         )
@@ -77,7 +80,7 @@ def test_commands_and_tasks_know_a_saved_world_however_it_is_named(name, tmp_pat
 
 
 def test_demo_tours_the_flat(demo, tmp_path):
-    status, log, errors = demo()
+    status, log, errors = demo(full_size=True)
     assert (status, errors) == (0, "")
     assert rooms_entered(log, "walker") == {"kitchen", "bedroom", "bathroom"}
     assert rooms_entered(log, "wheelchair") == {"kitchen", "bedroom", "bathroom"}
