@@ -278,6 +278,21 @@ def test_a_sleeper_falls_when_its_support_goes(change):
     assert [box.position[2] for box in stack] == approx([0.1, 0.3], abs=2e-3)
 
 
+def test_removing_bodies_in_any_order_leaves_the_rest_falling():
+    world, random = rw.World(), np.random.default_rng(0)
+    balls = [world.add_sphere(0.1, (place, 0, 0), asleep=True) for place in range(40)]
+    random.shuffle(balls)
+    for ball in balls[:30]:
+        ball.velocity = (0, 1, 0)  # so that they wake out of order
+    expected = world.clone()
+    while balls:
+        for _ in range(4):
+            world.remove(balls.pop(random.integers(len(balls))))
+        world.step()
+        expected.step()
+        assert all((ball.position == expected.get(ball.id).position).all() for ball in balls)
+
+
 def test_a_teleport_into_a_body_eases_it_out_without_flinging_it():
     world = open_floor()
     box = world.add_box((0.2, 0.2, 0.2), (0, 0, 0.1))

@@ -17,6 +17,7 @@ void wake(rw_collider &collider) {
     collider.still_time = 0;
     if (!collider.awake) {
         collider.awake = true;
+        collider.awake_place = collider.physics->awake.size();
         collider.physics->awake.push_back(&collider);
     }
 }
@@ -48,6 +49,25 @@ void wake_neighbours(const rw_collider &collider) {
         for (rw_collider *other : broadphase.within(region, RW_LAYER_DYNAMIC)) {
             wake(*other);
         }
+    }
+}
+
+// A step sorts the list before it uses it, so the last may fill the gap. The sort moves colliders
+// from their noted places, and the first removal to notice notes them all afresh.
+void drop_from_awake(const rw_collider &collider) {
+    auto &awake = collider.physics->awake;
+    const auto is_in_place = [&] {
+        return collider.awake_place < awake.size() && awake[collider.awake_place] == &collider;
+    };
+    if (collider.awake && !is_in_place()) {
+        for (size_t i = 0; i < awake.size(); i++) {
+            awake[i]->awake_place = i;
+        }
+    }
+    if (is_in_place()) {
+        awake.back()->awake_place = collider.awake_place;
+        awake[collider.awake_place] = awake.back();
+        awake.pop_back();
     }
 }
 
@@ -162,8 +182,7 @@ void rw_collider_destroy(rw_collider *collider) {
     physics.broadphase.remove(*collider);
     rw::wake_neighbours(*collider);
     rw::forget_contacts(*collider);
-    auto &awake = physics.awake;
-    awake.erase(std::remove(awake.begin(), awake.end(), collider), awake.end());
+    rw::drop_from_awake(*collider);
     physics.collider_count--;
 }
 

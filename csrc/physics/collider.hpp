@@ -63,6 +63,8 @@ struct rw_collider {
     rw_pose destination{}; // of the mass frame
     size_t island = 0;
 
+    size_t awake_place = 0; // where it was in the physics' `awake`, when that was last noted
+
     [[nodiscard]] bool is_dynamic() const {
         return layer == RW_LAYER_DYNAMIC || rows != nullptr;
     }
