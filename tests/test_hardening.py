@@ -1,5 +1,6 @@
 """Short, seeded forms of the long checks in docs/developing.md."""
 
+import contextlib
 import gc
 import os
 import random
@@ -16,6 +17,7 @@ import soak
 from fuzz import seeds
 from fuzz.readers import READERS
 from misuse import wrong
+from misuse.hooks import play_with
 from misuse.stock import MAKERS, Stock
 from misuse.walk import Walk, all_calls
 from recordings import rewritten
@@ -24,6 +26,8 @@ from rollwalk.storage import tables
 
 TESTS = Path(__file__).parent
 CALLS = all_calls()
+# Each viewer starts a process, so a test of their own shares one.
+OF_VIEWERS = [call for call in CALLS if call.name.startswith("rw.viewer.")]
 
 with_the_usual_allocator = pytest.mark.skipif(
     os.environ.get("ROLLWALK_SANITIZE") == "1",
@@ -128,7 +132,8 @@ def test_misuse_is_refused_whole_and_leaks_nothing(files, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     probes = [each for each in wrong.OTHERS if isinstance(each, list | dict | np.ndarray)]
     references, worlds, accepted = list(map(sys.getrefcount, probes)), [], []
-    shuffled = random.Random(0).sample(CALLS, len(CALLS))
+    calls = [call for call in CALLS if call not in OF_VIEWERS]
+    shuffled = random.Random(0).sample(calls, len(calls))
     for seed in range(6):
         walk = Walk(seed, files)
         accepted += map(walk.make, shuffled[seed::6])
@@ -139,3 +144,32 @@ def test_misuse_is_refused_whole_and_leaks_nothing(files, tmp_path, monkeypatch)
     assert 0.2 < sum(accepted) / len(accepted) < 0.9
     assert [world() for world in worlds] == [None] * len(worlds)
     assert list(map(sys.getrefcount, probes)) == references
+
+
+def test_a_viewer_refuses_misuse(files):
+    pytest.importorskip("viser")
+    methods = [it for it in OF_VIEWERS if it.owner is rw.viewer.Coach and "close" not in it.name]
+    with contextlib.closing(Walk(0, files)) as walk:
+        assert {walk.make(call) for call in methods * 8} == {True, False}
+        coach = walk.stock.one(rw.viewer.Coach)
+        with pytest.raises(ValueError, match="timeout must be"):
+            coach.wait_for_browser(np.nan)
+        with pytest.raises(TypeError, match="instruction must be"):
+            coach.instruction = None
+
+
+@pytest.mark.parametrize(("hook", "result"), [("instruction", None), ("shortest_path", np.nan)])
+def test_a_hook_that_gives_nonsense_is_named(hook, result):
+    with pytest.raises((TypeError, ValueError), match=rf"what {hook}\(\) gives must be"):
+        play_with(hook, result)
+
+
+def test_a_shortest_path_below_zero_gives_no_negative_efficiency():
+    assert play_with("shortest_path", -1)["path_efficiency"] == 0
+
+
+def test_an_arena_counts_rows_as_an_array_does(files):
+    arena = Stock(files, random.Random(0)).one(rw.tasks.Arena)
+    assert arena.random(-1) is arena.random(1)
+    with pytest.raises(ValueError, match="row must be from -2 to 1, not 2"):
+        arena.agents(2)

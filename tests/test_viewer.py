@@ -245,6 +245,23 @@ def test_mistakes_and_risks_are_named_before_anything_listens(options, error, wo
     assert world._watcher is None
 
 
+@pytest.mark.parametrize(("floor", "height"), [(0, 1.3), (1.5, 2.8), (10, 3), (-5, 3)])
+def test_a_building_is_first_cut_above_its_own_floor(floor, height, monkeypatch):
+    pytest.importorskip("viser")
+    from rollwalk.viewer.page.panel import first_cutaway
+
+    def refuse(opening):
+        raise rw.Error(first_cutaway(opening.cutaway))
+
+    world = rw.World()
+    world.rooms = rw.scenes.room(3, 3).rooms
+    world.add_box((3, 3, 0.2), (0, 0, floor - 0.1), motion="static", category="floor")
+    monkeypatch.setattr("rollwalk.viewer.viewer.Link", refuse)
+    with pytest.raises(rw.Error) as refusal:
+        rw.viewer.Viewer(world, port=0)
+    assert refusal.value.args == (height,)
+
+
 def test_the_commands_say_what_is_wrong(tmp_path, capsys, monkeypatch):
     def error_of(*arguments):
         assert main(list(map(str, arguments))) == 1

@@ -60,12 +60,15 @@ def count(value: object, name: str, least: int, most: int) -> int:
     return number
 
 
-def number(value: object, name: str, least: float, most: float = math.inf, unit: str = "") -> float:
+def number(
+    value: object, name: str, least: float = -math.inf, most: float = math.inf, unit: str = ""
+) -> float:
     """Return a number that is within its limits, which NaN never is."""
     given, unit = _real(value, name), unit and f" {unit}"
     if not least <= given <= most:
         is_open = most == math.inf
         limits = f"{least:g}{unit} or more" if is_open else f"from {least:g} to {most:g}{unit}"
+        limits = "a number" if is_open and least == -math.inf else limits
         raise ValueError(f"{name} must be {limits}, not {value}")
     return given
 

@@ -11,6 +11,8 @@ import numpy as np
 from rollwalk import _checks
 from rollwalk._types import Floats
 
+__all__ = ["Barrier", "Route"]
+
 # In the core's order.
 BarrierKind: TypeAlias = Literal[
     "gap", "step", "slope", "obstacle", "no_ground", "turn", "no_room", "reach", "too_large", "door"

@@ -18,6 +18,8 @@ from rollwalk._sections import make_asset
 from rollwalk._types import Floats
 from rollwalk.errors import SceneFileError
 
+__all__ = ["FINISHES", "Texture"]
+
 FINISHES: tuple[str, ...] = _core.FINISHES
 """The names of the built-in textures, which take the colour of the shape that has them."""
 

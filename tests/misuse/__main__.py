@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import resource
 import signal
 import sys
@@ -23,7 +24,9 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m misuse", description=__doc__)
     parser.add_argument("--walks", type=int, default=500, help=f"of {CALLS_A_WALK} calls each")
     parser.add_argument("--seed", type=int, default=0, help="of the first (default: 0)")
-    options, calls, faults, accepted = parser.parse_args(), all_calls(), set(), []
+    parser.add_argument("--only", default="", help="a pattern for the names to call")
+    options, faults, accepted = parser.parse_args(), set(), []
+    calls = [call for call in all_calls() if re.search(options.only, call.name)]
     signal.signal(signal.SIGPROF, hang)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

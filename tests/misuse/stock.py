@@ -10,17 +10,18 @@ import houses
 import rollwalk as rw
 from fuzz import seeds
 from meshes import block, write_obj
+from misuse import hooks
 from task_episodes import Roll
 
-# The starts of the names that are not called, and why.
+# Patterns for the names that are not called, and why.
 LEFT_OUT = {
-    ("rw.viewer.", "rw.vr."): "they open a port or a headset, and their own tests give bad input",
-    ("rw.tasks.register",): "it changes what every later test finds",
-    ("rw.tasks.sb3_env",): "it imports PyTorch",
-    ("rw.tasks.Arena", "rw.BaseReplicant"): "only rollwalk makes them",
-    ("rw.routes.", "rw.textures."): "they are plain results, and helpers of the methods",
-    tuple(f"rw.tasks.{name}." for name in ("Task", "Assist", "Fetch", "Navigate", "Transport")): (
-        "an environment calls these hooks"
+    r"rw\.vr\.(Headset\b|teleoperate).*": "they connect to the machine's VR runtime",
+    r"rw\.viewer\.\w+\.wait": "it waits for Ctrl-C",
+    r"rw\.tasks\.register": "it changes what every later test finds",
+    r"rw\.tasks\.sb3_env": "it imports PyTorch",
+    r"rw\.tasks\.Arena|rw\.BaseReplicant.*": "only rollwalk makes them",
+    r"rw\.tasks\.(Task|Assist|Fetch|Navigate|Transport)\..*": (
+        "an environment calls these hooks, so hooks.py gets their results wrong instead"
     ),
 }
 # Their methods are called, but a user does not make one.
@@ -36,16 +37,24 @@ HANDLES = (
 )
 # A large value of these is no mistake, and only takes long.
 AMOUNTS = {"n", "timeout", "until", "episodes", "num_envs", "max_seconds", "workers", "seeds"}
-# A wrong one would be taken for a host to connect to.
-NEVER = {"ray"}
+AMOUNTS |= {"steps", "seconds", "shape"}
+# These are never wrong. They would name an address to use, or wait for a browser.
+FIXED = {"ray": None, "host": "127.0.0.1", "port": 0, "paused": False}
 # These are given even where they have a default, which would take long.
-ALWAYS = {"timeout", "within", "workers", "seeds"}
+ALWAYS = {"timeout", "within", "workers", "seeds", "seconds", "on_open"}
 
 POSE, BLOCK = (0.3, -0.2, 1.0, 0, 0, 0, 1), block((0, 0, 0), (0.1, 0.1, 0.1))
 SKELETON = rw.ik.Skeleton.default()
 
 
 class Drill(Roll):
+    things = ("word",)
+
+    def build(self, seed):
+        world = super().build(seed)
+        world.add_sphere(0.1, (-3, 2, 0.1), name="word")
+        return world
+
     def expert(self, arena):
         return np.ones((len(arena.seeds), 2), np.float32)
 
@@ -124,6 +133,11 @@ class Stock:
         hand = rw.teleop.Hand(POSE, squeeze=1.0, stick=(0, 1))
         return rw.teleop.Tracked(self._serial / 50, (0, 0, 1.5, 0, 0, 0, 1), hand, hand)
 
+    def status(self):
+        facts = (np.zeros((2, 11)), True, False, True, 0, (None, None))
+        frame = rw.vr.HeadsetFrame("focused", self.tracked(), *facts)
+        return rw.vr.Status(frame, 1, 0, 90.0, None, 0, 0, "", "")
+
 
 def _choice(*values):
     return lambda stock: stock.random.choice(values)
@@ -163,6 +177,7 @@ MAKERS = {
     rw.ik.Pose: lambda stock: seeds.CLIP.pose(SKELETON),
     rw.ik.Skeleton: lambda stock: SKELETON,
     rw.ik.Tracker: lambda stock: rw.ik.Tracker(SKELETON),
+    rw.tasks.Arena: lambda stock: stock.one(rw.tasks.VectorEnv)._game.arena,
     rw.tasks.Env: lambda stock: _reset(short_env()),
     rw.tasks.Evaluation: lambda stock: rw.tasks.evaluate("random", Drill(), [0], max_seconds=0.2),
     rw.tasks.Options: lambda stock: rw.tasks.Options(),
@@ -179,6 +194,10 @@ MAKERS = {
     rw.teleop.Operator: lambda stock: rw.teleop.Operator(stock.twin.replicants[1]),
     rw.teleop.Session: lambda stock: rw.teleop.Session(stock.one(rw.teleop.Operator)),
     rw.teleop.Tracked: Stock.tracked,
+    rw.viewer.Coach: lambda stock: rw.viewer.Coach(stock.twin.replicants[0], port=0),
+    rw.viewer.Viewer: lambda stock: rw.viewer.Viewer(stock.world, port=0),
+    rw.vr.Panel: lambda stock: rw.vr.Panel(),
+    rw.vr.Stage: lambda stock: rw.vr.Stage(stock.one(rw.teleop.Operator)),
 }
 
 
@@ -199,7 +218,7 @@ _ARGUMENTS = {
     "distance angle radius height tolerance scale dt friction damping timeout within left right "
     "time speed duration width_ max_speed arm_span until Joint.position Joint.velocity floor near "
     "fov cutaway": _choice(0.2, 0.05, 1.0),
-    "n count step seed episodes workers threads total": 1,
+    "n count step steps seed episodes workers threads total": 1,
     "Batch.start.replicant": 0,
     "width depth far": 3.0,
     "name reason message outcome instruction": "word",
@@ -289,6 +308,21 @@ _ARGUMENTS = {
     "Mesh.load.path": _file("part.obj"),
     **{f"{name}.load.path": _file(name) for name in ("World", "Clip")},
     "Texture.load.path": _file("picture.png"),
+    "row agent": 0,
+    "points": Stock.point,
+    "memory.shape": 3,
+    "dtype": "i4",
+    **{f"{name}.result": it for name, it in (hooks.ATTRIBUTES | hooks.RESULTS).items()},
+    "subject": lambda stock: stock.random.choice([stock.world, stock.one(rw.Recording)]),
+    "Viewer.speed": 1000,
+    "Coach.replicant teleoperate.replicant": Stock.replicant,
+    "teleoperate.record teleoperate_task.record": Stock.new_path,
+    "seconds remainder vignette wait_for_browser.timeout": 0.05,
+    "on_open teleoperate.until teleoperate_task.until": bool,
+    "note_status.status": Stock.status,
+    "placard.status footer": "word",
+    "fonts": ["DejaVuSans.ttf"],
+    "panel": lambda stock: stock.one(rw.vr.Panel).placard(None),
     **{f"{name}.path": _file(name) for name in ("add_urdf", "load_scene")},
 }
 ARGUMENTS = {name: value for names, value in _ARGUMENTS.items() for name in names.split()}

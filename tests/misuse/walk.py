@@ -2,10 +2,11 @@
 
 import contextlib
 import enum
+import functools
 import inspect
-import itertools
 import operator
 import random
+import re
 import reprlib
 import traceback
 import warnings
@@ -13,8 +14,8 @@ from collections.abc import Generator
 from dataclasses import dataclass, is_dataclass
 
 import rollwalk as rw
-from misuse import wrong
-from misuse.stock import ALWAYS, AMOUNTS, ARGUMENTS, HANDLES, LEFT_OUT, NEVER, Stock
+from misuse import hooks, wrong
+from misuse.stock import ALWAYS, AMOUNTS, ARGUMENTS, FIXED, HANDLES, LEFT_OUT, Stock
 from public_names import public_things
 from rollwalk.world import BodyOptions
 
@@ -46,10 +47,12 @@ class Call:
 def _call_of(name, function, owner=None):
     parameters = list(inspect.signature(function).parameters.values())[owner is not None :]
     plain = [it for it in parameters if it.kind != it.VAR_KEYWORD and it.name != "args"]
-    optional = [it.name for it in plain if it.default is not it.empty and it.name not in NEVER]
+    optional = [it.name for it in plain if it.default is not it.empty and it.name not in FIXED]
     if any("BodyOptions" in str(it.annotation) for it in parameters):
         optional += BodyOptions.__annotations__
     required = [it.name for it in plain if it.default is it.empty]
+    fixed = {it.name: FIXED[it.name] for it in plain if it.name in FIXED}
+    function = functools.partial(function, **fixed)
     return Call(name, function, owner, tuple(required), tuple(optional))
 
 
@@ -60,12 +63,12 @@ def _is_plain(kind):
 
 
 def all_calls():
-    """Constructors, functions, methods, and reading and setting attributes."""
+    """Constructors, functions, methods, reading and setting attributes, and a task's hooks."""
     things, calls = dict(public_things("rw", rw)), []
     for name, thing in sorted(things.items()):
         holder, _, attribute = name.rpartition(".")
         owner = things[holder] if inspect.isclass(things.get(holder)) else None
-        if name.startswith(tuple(itertools.chain(*LEFT_OUT))) or inspect.ismodule(thing):
+        if re.fullmatch("|".join(LEFT_OUT), name) or inspect.ismodule(thing):
             continue
         if inspect.isclass(thing):
             calls += [] if _is_plain(thing) or thing in HANDLES else [_call_of(name, thing)]
@@ -78,6 +81,8 @@ def all_calls():
                 calls.append(Call(f"{name}=", thing.__set__, owner, (attribute,), ()))
         elif inspect.isroutine(thing):
             calls.append(_call_of(name, thing, None if inspect.ismethod(thing) else owner))
+    for name in hooks.ATTRIBUTES | hooks.RESULTS:
+        calls.append(_call_of(f"rw.tasks.Task.{name}", functools.partial(hooks.play_with, name)))
     return calls
 
 
@@ -150,7 +155,9 @@ class Walk:
 
     def close(self):
         for each in self.stock.objects:
-            if isinstance(each, rw.Recorder | rw.Video | rw.tasks.RecordEpisodes):
+            if isinstance(
+                each, rw.Recorder | rw.Video | rw.tasks.RecordEpisodes | rw.viewer.Viewer
+            ):
                 with contextlib.suppress(rw.Error, ValueError):  # a video of no frames
                     each.close()
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from rollwalk import _core
+from rollwalk import _checks, _core
 from rollwalk.batch import Batch
 from rollwalk.camera import reseeded
 from rollwalk.replicant import BaseReplicant, WheelchairReplicant
@@ -37,6 +37,11 @@ class Play(enum.IntEnum):
 def record_type(name: str) -> np.dtype[np.void]:
     """Of one of the records in csrc/tasks/layouts.c."""
     return tables.dtype_of(_core.task_layouts()[name])
+
+
+def _place_among(count: int, index: int, name: str) -> int:
+    """A negative one counts from the end, as in an array."""
+    return _checks.count(index, name, -count, count - 1) % count
 
 
 class Arena:
@@ -115,22 +120,22 @@ class Arena:
 
     def agents(self, row: int) -> list[BaseReplicant]:
         """The replicants that policies drive in one world."""
-        return self.batch[row].replicants[: len(self._task.agents)]
+        return self.batch[self._row(row)].replicants[: len(self._task.agents)]
 
     def thing(self, row: int, name: str) -> Any:
         """The body or replicant in one world that has one of the task's names for things."""
-        names = list(self._task.things)
+        names, row = list(self._task.things), self._row(row)
         if name not in names:
             raise ValueError(f"{name!r} is not one of the task's things, which are {names}")
         return self.batch[row].get(self._scenes[row].things[names.index(name)])
 
     def survey(self, row: int) -> Any:
         """What the task's `survey` returned for one world's scene."""
-        return self._scenes[row].survey
+        return self._scenes[self._row(row)].survey
 
     def random(self, row: int) -> np.random.Generator:
         """The generator of one world's episode, which its seed and the split have started."""
-        if row not in self._randoms:
+        if (row := self._row(row)) not in self._randoms:
             entropy = self.options.split == "test", int(self.seeds[row])
             self._randoms[row] = np.random.default_rng(entropy)
         return self._randoms[row]
@@ -145,7 +150,7 @@ class Arena:
         row = (shape,) if isinstance(shape, int | np.integer) else tuple(shape)
         array = self._memory.get(name)
         if array is None:
-            array = self._memory[name] = np.zeros((len(self), *row), dtype)
+            array = self._memory[name] = np.zeros((len(self), *np.ravel(shape)), dtype)
         elif row and row != array.shape[1:]:
             raise ValueError(f"the memory {name!r} has rows of shape {array.shape[1:]}, not {row}")
         return array
@@ -157,6 +162,7 @@ class Arena:
             raise ValueError(
                 f"points must have shape (3,) or ({len(self)}, ..., 3), not {given.shape}"
             )
+        agent = _place_among(len(self._task.agents), agent, "agent")
         poses = self.poses[:, agent].reshape(len(self), *[1] * (given.ndim - 2), 7)
         offset = given - poses[..., :3]
         x, y, z, w = (poses[..., index] for index in range(3, 7))
@@ -167,6 +173,9 @@ class Arena:
             cosine * offset[..., 1] - sine * offset[..., 0],
         )
         return np.stack([ahead, left, offset[..., 2]], axis=-1)
+
+    def _row(self, row: int) -> int:
+        return _place_among(len(self), row, "row")
 
     def _play(self, play: Play, mask: NDArray[np.bool_] | None, **entries: Any) -> None:
         entries.update(

@@ -64,7 +64,7 @@ class Env(gymnasium.Env[Any, Any]):
     @property
     def instruction(self) -> str:
         """What is to be done in the present episode, in words."""
-        return self.task.instruction(self._game.arena, 0, self._agent)
+        return self._game.instruction(0, self._agent)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -11,7 +11,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from rollwalk import _core
-from rollwalk._checks import count
+from rollwalk._checks import count, number, text
 from rollwalk.errors import Error
 from rollwalk.replicant import WheelchairReplicant
 from rollwalk.tasks import acting
@@ -191,8 +191,11 @@ class Game:
 
     def opening(self, row: int, agent: int) -> Info:
         """The info of a reset."""
-        words = self.task.instruction(self.arena, row, agent)
-        return {"seed": int(self.arena.seeds[row]), "instruction": words}
+        return {"seed": int(self.arena.seeds[row]), "instruction": self.instruction(row, agent)}
+
+    def instruction(self, row: int, agent: int) -> str:
+        """The task's words."""
+        return text(self.task.instruction(self.arena, row, agent), "what instruction() gives")
 
     def endings(self, mask: Mask, agent: int) -> dict[int, Info]:
         """The infos of the episodes that have just ended, by their rows."""
@@ -217,6 +220,8 @@ class Game:
             shortest = self.task.shortest_path(arena, row) if succeeded else 0.0
             travelled = float(tallies["travelled"].sum())
             if shortest is not None:
+                # It is below 0 for an agent that began within a goal's radius.
+                shortest = max(number(float(shortest), "what shortest_path() gives"), 0.0)
                 info["path_efficiency"] = (
                     shortest / travelled if shortest < travelled else float(succeeded)
                 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import Any
 
 import gymnasium
@@ -24,9 +25,6 @@ class Coach(Viewer):
         instruction: What they have been asked to do. A task has its own.
         host: As for `Viewer`.
         port: Likewise.
-
-    Attributes:
-        instruction: It may be changed, as between episodes.
     """
 
     _role = "coach"
@@ -46,14 +44,25 @@ class Coach(Viewer):
         if not isinstance(replicant, BaseReplicant):
             raise TypeError(f"replicant must be a replicant or a task's env, not {replicant!r}")
         self._replicant = replicant
-        self.instruction = _checks.text(instruction, "instruction")
+        self.instruction = instruction
         super().__init__(replicant.world, host=host, port=port)
         self._feed.progress = Progress(
             instruction, trouble="Waiting for the headset", replicant=replicant.id
         )
 
+    @property
+    def instruction(self) -> str:
+        """It may be changed, as between episodes."""
+        return self._instruction
+
+    @instruction.setter
+    def instruction(self, words: str) -> None:
+        self._instruction = _checks.text(words, "instruction")
+
     def note_status(self, status: Status) -> None:
         """Takes each frame's, as `on_frame`."""
+        if not isinstance(status, Status):
+            raise TypeError(f"status must be a vr.Status, not {reprlib.repr(status)}")
         if self._env is not None and not self._is_closed:
             self._replicant = self._env.replicant
             self.show(self._replicant.world)

@@ -72,7 +72,9 @@ class Feed:
             return None if "in use" in str(error) else str(error)
         self._sent, self.wanted = world, None
         self._rested_at = time.monotonic() + (time.thread_time() - began) / _MOST_SHARE
-        cameras = {each.id: each.camera._settings for each in world.replicants}
+        # Only the script's thread may make handles, and it may be removing a replicant by now.
+        entries = world._replicants.entries.copy()
+        cameras = {id: entry.eyes._settings for id, entry in entries.items()}
         touches = self._touches.copy()
         self._touches -= touches
         return Glimpse(

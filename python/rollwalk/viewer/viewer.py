@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import html
-import math
 import queue
 import reprlib
 import threading
 import warnings
 from collections.abc import Callable
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from rollwalk import _checks
+from rollwalk import _checks, framing
 from rollwalk.demos import Recording
 from rollwalk.errors import Error
 from rollwalk.viewer.feed import Feed
@@ -23,9 +21,6 @@ from rollwalk.world import World
 
 if TYPE_CHECKING:
     from typing_extensions import Self
-
-# A building is first shown cut off at this height, in metres.
-_CUTAWAY = 1.3
 
 # With nobody watching, a browser that arrives waits for at most this many steps.
 _UNWATCHED_STEPS = 64
@@ -65,13 +60,13 @@ class Viewer:
         self._is_live = world is subject
         self._feed = Feed(world)
         self._feed.is_paused = _checks.flag(paused, "paused")
-        self._pace = None if speed is None else Pace(_checked_speed(speed))
+        self._pace = None if speed is None else Pace(_checks.number(speed, "speed", 1e-3))
         self._browsers = self._steps_allowed = 0
         self._is_closed = self._has_ended = False
         self._change = threading.Condition()
         self._orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
         address = checked_address(host, port)
-        cutaway = _CUTAWAY if world.rooms else None
+        cutaway = framing.natural_cutaway(world)
         path = subject.path if isinstance(subject, Recording) else None
         self._link = Link(Opening(*address, self._role, cutaway, recording=path, **self._extras()))
         self._link.listen(self._feed.answer, self._hear, self._end)
@@ -105,12 +100,14 @@ class Viewer:
 
     def sync(self, steps: int = 1) -> None:
         """Call it after a `Batch` has taken `steps` steps, since that bypasses `world.step`."""
-        self._after_steps(_checks.whole_number(steps, "steps"))
+        self._after_steps(_checks.count(steps, "steps", 0, 2**62))
         if self._feed.is_paused:
             self._wait_for_turn()
 
     def wait_for_browser(self, timeout: float | None = None) -> bool:
         """Wait until the page is open somewhere, or for `timeout` seconds. Says whether it is."""
+        if timeout is not None:
+            timeout = min(_checks.number(timeout, "timeout"), threading.TIMEOUT_MAX)
         with self._change:
             self._change.wait_for(lambda: self._browsers or self._has_ended, timeout)
         return self._browsers > 0
@@ -210,11 +207,3 @@ def _unwatched(world: World) -> World:
     if world._watcher is not None:
         raise Error("this world has a viewer already; close that one first")
     return world
-
-
-def _checked_speed(speed: object) -> float:
-    if not isinstance(speed, Real) or isinstance(speed, bool):
-        raise TypeError(f"speed must be a number or None, not {speed!r}")
-    if not 1e-3 <= float(speed) < math.inf:
-        raise ValueError(f"speed must be 0.001 or more, and finite, not {speed}")
-    return float(speed)

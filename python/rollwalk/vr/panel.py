@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from rollwalk._files import checked_path
 from rollwalk._types import Vector
 from rollwalk.vr.lettering import SYSTEM_FONTS, Lettering
 from rollwalk.vr.stage import Placard
@@ -40,9 +41,10 @@ class Panel:
     """
 
     def __init__(self, fonts: Sequence[str] = SYSTEM_FONTS) -> None:
-        if isinstance(fonts, str):
+        if isinstance(fonts, str) or not isinstance(fonts, Iterable):
             raise TypeError(f"fonts must be a list of files' names, not {fonts!r}")
-        self._large, self._small = Lettering(30, fonts), Lettering(22, fonts)
+        names = [str(checked_path(font, "font")) for font in fonts]
+        self._large, self._small = Lettering(30, names), Lettering(22, names)
         self._pixels = functools.lru_cache(1)(self._paint)
         self._card = functools.lru_cache(2)(self._paint_card)
         self._anchor: tuple[float, float, float] | None = None

@@ -20,7 +20,7 @@ from rollwalk.world import World
 Post: TypeAlias = Callable[[Order], None]
 
 _SPEEDS = {"0.1×": 0.1, "0.25×": 0.25, "1×": 1.0, "4×": 4.0}
-_NO_CUTAWAY = 3.0  # the top of its slider
+_LOWEST_CUTAWAY, _NO_CUTAWAY = 0.1, 3.0  # the ends of its slider
 
 # A person in a headset sees far more than a replicant's camera does, and their own hands.
 _WIDE_SIZE, _WIDE_FOV = (448, 308), 1.45
@@ -129,6 +129,13 @@ class Portrait:
         return camera
 
 
+def first_cutaway(height: float | None) -> float:
+    """Where its slider starts. A building that is out of the slider's range is shown whole."""
+    if height is None or not _LOWEST_CUTAWAY <= height <= _NO_CUTAWAY:
+        return _NO_CUTAWAY
+    return round(height, 1)
+
+
 class Options:
     """How the scene is shown."""
 
@@ -138,10 +145,10 @@ class Options:
             self.shadows = gui.add_checkbox("Shadows", True)
             self._cutaway = gui.add_slider(
                 "Cut at (m)",
-                0.1,
+                _LOWEST_CUTAWAY,
                 _NO_CUTAWAY,
                 0.1,
-                opening.cutaway or _NO_CUTAWAY,
+                first_cutaway(opening.cutaway),
                 marks=((_NO_CUTAWAY, "none"),),
             )
 

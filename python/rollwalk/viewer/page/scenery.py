@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 import viser
 
+from rollwalk import rotations
 from rollwalk._types import Floats, Vector
 from rollwalk.camera import Camera
 from rollwalk.replicant import BaseReplicant
@@ -67,8 +66,7 @@ class Scenery:
     def aim(self, replicant: BaseReplicant | None) -> None:
         """Sets where cameras start: behind the replicant, or else back from all that is drawn."""
         if replicant is not None:
-            cosine, sine = math.cos(replicant.heading), math.sin(replicant.heading)
-            turn = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
+            turn = rotations.to_matrix(rotations.from_heading(replicant.heading))
             eye, target = replicant.position + turn @ _BEHIND, replicant.position + turn @ _AHEAD
             self._sun.position = turn @ _SUN
         else:
