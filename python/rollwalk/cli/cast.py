@@ -1,19 +1,26 @@
 """The people in the demo, and the log of what they do and touch."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 import shapely
 from rich.console import Console
 
+from rollwalk._types import Floats
 from rollwalk.actions import Action
+from rollwalk.body import Body
 from rollwalk.cli.terminal import write
-from rollwalk.cli.waypoints import Footprint, Roadmap
 from rollwalk.enums import ActionStatus
 from rollwalk.replicant import BaseReplicant
 from rollwalk.scenes.plan import Point
+from rollwalk.scenes.start import CHAIR_HALF_WIDTH, lane
 from rollwalk.world import World
+
+# Metres from a route at which someone is well out of its way, even where a chair turns.
+_WIDE_BERTH = 1.2
+_MOST_TRIES, _APART = 12, 0.7
 
 
 @dataclass
@@ -22,12 +29,9 @@ class Actor:
 
     world: World
     replicant: BaseReplicant
-    footprint: Footprint
-    # Places within easy reach: how far ahead of the origin, and how far to one side.
-    reaches: Sequence[Point]
     console: Console
     style: str
-    # Someone who steps aside for this actor, and so is no obstacle to its plans.
+    # Someone who steps aside for this actor.
     companion: "Actor | None" = None
     visited: set[str | None] = field(default_factory=set)
 
@@ -46,11 +50,17 @@ class Actor:
             (room.name for room in rooms if shapely.Polygon(room.polygon).covers(point)), None
         )
 
-    def roadmap(self) -> Roadmap:
-        """Surveys where it can go now."""
-        party = [actor.replicant for actor in (self, self.companion) if actor]
-        held = [found for member in party for found in member.dynamic.held_objects.values()]
-        return Roadmap(self.world, self.footprint, [*(member.id for member in party), *held])
+    def places(self) -> Floats:
+        """Rows (N, 4) of x, y, z and heading that it can get to, nearest first."""
+        places = self.replicant.reachable_places()
+        return places[np.argsort(np.linalg.norm(places[:, :2] - self.place, axis=1), kind="stable")]
+
+    def can_run(self, start: Point, heading: float, distance: float) -> bool:
+        """Says whether a lane as wide as a chair has nothing in it but itself and its load."""
+        own = {self.replicant.id, *self.replicant.dynamic.held_objects.values()}
+        return own.issuperset(
+            self.world.overlap(lane(start, heading, 0.0, distance, CHAIR_HALF_WIDTH))
+        )
 
     def say(self, text: str, outcome: tuple[str, str] = ("", "")) -> None:
         """Logs a line, headed by the simulated time and this actor's name."""
@@ -70,32 +80,37 @@ class Actor:
         """Goes straight forwards or backwards, and says whether it went the whole way."""
         return self.do(f"move_by {distance:.2f}", self.replicant.move_by(distance))
 
-    def follow(self, waypoints: Sequence[Point]) -> bool:
-        """Goes to each waypoint in turn, and says whether it got to the last."""
-        self.clear_way(waypoints)
-        for x, y in waypoints:
-            move = self.replicant.move_to((x, y, 0), arrived_at=0.02)
-            if not self.do(f"move_to ({x:.2f}, {y:.2f})", move):
-                return False
-        if self.room not in self.visited:
+    def go_to(self, target: Body | Floats, heading: float | None = None) -> bool:
+        """Goes to a place, or within reach of a thing. With no route, it says nothing and stays."""
+        goal = target if isinstance(target, Body) else target[:3]
+        name = (
+            self._describe(goal.id) if isinstance(goal, Body) else "({:.2f}, {:.2f})".format(*goal)
+        )
+        route = self.replicant.plan_route(goal, heading=heading, replicants=False)
+        if route and self.companion is not None:
+            self.companion.make_way(route.places, self)
+        if not route or not self.replicant.plan_route(goal, heading=heading):
+            return False
+        has_arrived = self.do(
+            f"navigate_to {name}", self.replicant.navigate_to(goal, heading=heading)
+        )
+        if has_arrived and self.room not in self.visited:
             self.visited.add(self.room)
             self.say(f"is in the {self.room}")
-        return True
+        return has_arrived
 
-    def clear_way(self, waypoints: Sequence[Point]) -> None:
-        """Has the companion step well away from a route, if it is near it and can."""
-        other = self.companion
-        if other is None or not waypoints:
+    def make_way(self, route: Floats, other: "Actor") -> None:
+        """Steps well away from another's route (N, 4), if it is near it and can."""
+        way = shapely.MultiPoint(route[:, :2])
+        if way.distance(shapely.Point(self.place)) > _WIDE_BERTH:
             return
-        route = shapely.LineString([self.place, *waypoints])
-        gap = self.footprint.turning_radius + other.footprint.turning_radius
-
-        def is_clear(place: Point) -> bool:
-            return route.distance(shapely.Point(place)) > gap
-
-        if not is_clear(other.place) and (aside := other.roadmap().route(other.place, is_clear)):
-            other.say(f"makes way for the {self.replicant.name}")
-            other.follow(aside)
+        places = self.places()
+        clear = places[shapely.distance(way, shapely.points(places[:, :2])) > _WIDE_BERTH]
+        for place in spread(clear):
+            if self.replicant.plan_route(place[:3]):
+                self.say(f"makes way for the {other.replicant.name}")
+                self.go_to(place)
+                return
 
     def _explain(self, action: Action) -> None:
         collisions = self.replicant.dynamic.collisions
@@ -107,6 +122,15 @@ class Actor:
     def _describe(self, found: int) -> str:
         thing = self.world.get(found)
         return label(thing.name, getattr(thing, "category", ""))
+
+
+def spread(places: Floats) -> Iterator[Floats]:
+    """A few of these rows to try, in order. Those near one that has failed would fail too."""
+    for _ in range(_MOST_TRIES):
+        if len(places) == 0:
+            return
+        yield places[0]
+        places = places[np.linalg.norm(places[:, :2] - places[0, :2], axis=1) > _APART]
 
 
 def label(name: str, category: str) -> str:
