@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import room_scene
 from room import home
 from room_report import processor
@@ -27,16 +28,24 @@ KINDS: dict[str, tuple[dict[str, Any], dict[str, bool]]] = {
 }
 
 
-def textured_room() -> room_scene.Scene:
-    """The benchmark's room, with planks on its floor and wood on all that stands there."""
+def textured_room(picture_side: int | None = None) -> room_scene.Scene:
+    """The benchmark's room, with planks on its floor and wood on all that stands there.
+
+    With a side, a picture of random colours takes the place of both.
+    """
     scene = room_scene.room()
     floor, walls, rest = scene.things[0], scene.things[1:5], scene.things[5:]
 
-    def covered(thing: room_scene.Thing, texture: str) -> room_scene.Thing:
+    noise = np.random.default_rng(0).integers(256, size=(picture_side or 1,) * 2 + (3,), dtype="u1")
+    picture = rw.Texture(noise) if picture_side else None
+
+    def covered(thing: room_scene.Thing, finish: str) -> room_scene.Thing:
+        texture = picture or finish
         return replace(thing, shapes=[replace(shape, texture=texture) for shape in thing.shapes])
 
     return replace(
         scene,
+        name=f"room, {picture_side}²" if picture_side else scene.name,
         things=[covered(floor, "planks"), *walls, *(covered(thing, "wood") for thing in rest)],
     )
 
@@ -77,7 +86,8 @@ def main() -> None:
     options = parser.parse_args()
     print(processor())
     print(f"{'':20}{'untextured':>12}", *(f"{name:>18}" for name in list(KINDS)[1:]))
-    for scene in (textured_room(), home(options.house, options.assets)):
+    rooms = [textured_room(side) for side in (None, 256, 1024)]
+    for scene in (*rooms, home(options.house, options.assets)):
         world = build(scene)
         for side in (128, 256):
             times = race(world, scene, side, options.rounds)

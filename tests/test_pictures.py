@@ -95,6 +95,20 @@ def test_the_quickest_frames_have_the_same_texels(kind, color, x):
     assert np.abs(camera.render().rgb - expected).mean() < 1
 
 
+def test_a_large_picture_is_right_in_its_large_levels_and_its_small_ones():
+    v, u = np.mgrid[:512, :1024] + 0.5
+    waves = np.stack([u / 1024, v / 512, u / 1024 + v / 512], axis=-1)
+    picture = (128 + 100 * np.sin(math.tau * waves)).astype(np.uint8)
+    camera, plain = (
+        rw.Camera(it, (0, 0, 0.15), (0.15, 0.1, 0), (96, 96))
+        for it in (floor(WHITE, texture=rw.Texture(picture), texture_size=2), floor(WHITE))
+    )
+    u, v, _ = np.moveaxis(plain.render().points() / 2, -1, 0)
+    expected = ray_casting.bilinear(picture, u, v) * plain.render().rgb / 255
+    for path in rw.SIMD_PATHS:
+        assert_allclose(camera.render(path).rgb, expected, atol=4)
+
+
 @pytest.mark.parametrize("finish", ["planks", "tile", "carpet", "wood", "fabric", "stone"])
 def test_a_finish_is_the_same_in_the_quickest_frames_and_in_lit_ones(finish):
     def pattern(**options):

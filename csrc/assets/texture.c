@@ -12,6 +12,9 @@
 // Shades double a texture's memory, so the largest go without.
 #define MOST_SHADES (1 << 21)
 
+// Enough for the levels from 256 by 256 down. More would not stay in the cache.
+#define MOST_SQUARES (1 << 17)
+
 // -1 unless the side is a power of two within the limit.
 static int bits_of(int side) {
     for (int bits = 0; bits <= RW_MAX_TEXTURE_BITS; bits++) {
@@ -118,6 +121,39 @@ static bool make_shades(rw_texture *texture) {
     return true;
 }
 
+static void fill_squares(rw_texture *texture, int level) {
+    size_t wide = (size_t)rw_texture_side(texture->width_bits, level);
+    size_t high = (size_t)rw_texture_side(texture->height_bits, level);
+    const uint32_t *texels = texture->texels + texture->starts[level];
+    rw_texel_square *squares = texture->squares + (texture->starts[level] - texture->first_square);
+    for (size_t place = 0; place < wide * high; place++) {
+        size_t left = place & (wide - 1), top = place - left;
+        for (size_t corner = 0; corner < 4; corner++) {
+            size_t row = corner / 2, column = corner % 2;
+            uint32_t texel =
+                texels[((top + row * wide) & (wide * high - 1)) + ((left + column) & (wide - 1))];
+            for (size_t channel = 0; channel < 4; channel++) {
+                squares[place].values[row][channel][column] = (uint8_t)(texel >> 8 * channel);
+            }
+        }
+    }
+}
+
+// False if memory has run out.
+static bool make_squares(rw_texture *texture) {
+    int level = 0;
+    while (texture->texel_count - texture->starts[level] > MOST_SQUARES) {
+        level++;
+    }
+    texture->first_square = texture->starts[level];
+    size_t count = (size_t)(texture->texel_count - texture->first_square);
+    texture->squares = calloc(count, sizeof *texture->squares);
+    for (; texture->squares != NULL && level < texture->level_count; level++) {
+        fill_squares(texture, level);
+    }
+    return texture->squares != NULL;
+}
+
 bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, int height,
                      rw_error *error) {
     *texture = (rw_texture){.width_bits = bits_of(width), .height_bits = bits_of(height)};
@@ -146,7 +182,7 @@ bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, in
     for (int level = 1; level < texture->level_count; level++) {
         halve(texture, level);
     }
-    if (!make_shades(texture)) {
+    if (!make_shades(texture) || (texture->shades == NULL && !make_squares(texture))) {
         rw_texture_free(texture);
         return rw_fail_memory(error);
     }
@@ -158,5 +194,7 @@ bool rw_texture_init(rw_texture *texture, const rw_color *picture, int width, in
 void rw_texture_free(rw_texture *texture) {
     free(texture->texels);
     free(texture->shades);
+    free(texture->squares);
     texture->texels = texture->shades = NULL;
+    texture->squares = NULL;
 }

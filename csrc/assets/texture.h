@@ -8,6 +8,11 @@
 // A side has up to 2 to the power of this many texels.
 #define RW_MAX_TEXTURE_BITS 12
 
+// A texel, and those to its right and below. Each row has the two's values side by side.
+typedef struct rw_texel_square {
+    uint8_t values[2][4][2]; // by row, channel and column
+} rw_texel_square;
+
 typedef struct rw_texture {
     // sRGB, with red in the lowest byte and 255 in the highest. Rows run from v = 0. Each level has
     // half the sides of the last, but at least one texel, down to a single texel.
@@ -22,6 +27,11 @@ typedef struct rw_texture {
     // the one at its own place. So a single load brings all that a pixel needs.
     uint32_t *shades;
     rw_color darkest;
+
+    // For a texture without shades, the same in full colour. They take four times the memory of
+    // texels, so there are only those of the smaller levels, from the texel at `first_square` on.
+    rw_texel_square *squares;
+    int32_t first_square;
 } rw_texture;
 
 static inline int rw_texture_side(int bits, int level) {

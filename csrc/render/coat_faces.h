@@ -116,24 +116,43 @@ LANE_FUNCTION ink ink_of(const rw_facet *facet) {
                                 find_loss(tint >> 16, darkest.blue)});
 }
 
-LANE_FUNCTION void coat_with_shades(const rw_facet *facet, const course *laid, const share *own,
-                                    const floats depths[RW_TILE_SIDE], ints colors[RW_TILE_SIDE]) {
-    int first = own != NULL ? own->first_row : 0, end = own != NULL ? own->end_row : RW_TILE_SIDE;
+// Where each pixel is in its row's mipmap, for the tables that have a whole square at each place.
+typedef struct bearings {
     ints across[RW_TILE_SIDE], down[RW_TILE_SIDE];
     int32_t places[RW_TILE_SIDE][RW_LANES];
+} bearings;
+
+LANE_FUNCTION void take_bearings(const course *laid, int row, floats depth, bearings *found) {
+    ints across = found->across[row] = follow_track(&laid->u, row, depth);
+    ints down = found->down[row] = follow_track(&laid->v, row, depth);
+    ints above = shift_each_left(whole_steps(&laid->v, row, down), repeat_int(laid->u.bits[row]));
+    spill(found->places[row],
+          shift_right(either(above, whole_steps(&laid->u, row, across)), FRACTION_BITS));
+}
+
+LANE_FUNCTION void coat_from_table(const rw_facet *facet, const course *laid, const share *own,
+                                   const floats depths[RW_TILE_SIDE], ints colors[RW_TILE_SIDE]) {
+    int first = own != NULL ? own->first_row : 0, end = own != NULL ? own->end_row : RW_TILE_SIDE;
+    bearings at;
     for (int row = first; row < end; row++) {
-        across[row] = follow_track(&laid->u, row, depths[row]);
-        down[row] = follow_track(&laid->v, row, depths[row]);
-        ints above =
-            shift_each_left(whole_steps(&laid->v, row, down[row]), repeat_int(laid->u.bits[row]));
-        spill(places[row],
-              shift_right(either(above, whole_steps(&laid->u, row, across[row])), FRACTION_BITS));
+        take_bearings(laid, row, depths[row], &at);
     }
     const uint32_t *shades = facet->texture->shades;
-    ink with = ink_of(facet);
+    if (shades != NULL) {
+        ink with = ink_of(facet);
+        for (int row = first; row < end; row++) {
+            ints corners = look_up(shades + laid->starts[row], at.places[row]);
+            put_row(own, row, mix_shades(corners, at.across[row], at.down[row], with), colors);
+        }
+        return;
+    }
+    const rw_texel_square *stored = facet->texture->squares;
+    int32_t skipped = facet->texture->first_square;
+    ints tints = repeat_int(facet->color);
     for (int row = first; row < end; row++) {
-        ints corners = look_up(shades + laid->starts[row], places[row]);
-        put_row(own, row, mix_shades(corners, across[row], down[row], with), colors);
+        ints mixed = mix_stored_squares(stored + (laid->starts[row] - skipped), at.places[row],
+                                        at.across[row], at.down[row], tints);
+        put_row(own, row, mixed, colors);
     }
 }
 
@@ -141,8 +160,9 @@ LANE_FUNCTION void coat_face(const rw_facet *facet, float blur, const patch *are
                              const floats depths[RW_TILE_SIDE], ints colors[RW_TILE_SIDE]) {
     course laid;
     lay_course(facet, blur, area, &laid);
-    if (facet->texture->shades != NULL) {
-        coat_with_shades(facet, &laid, own, depths, colors);
+    ints is_large = is_less_int(load_ints(laid.starts), repeat_int(facet->texture->first_square));
+    if (mask_bits(is_large) == 0) {
+        coat_from_table(facet, &laid, own, depths, colors);
     } else {
         coat_with_texels(facet, &laid, own, depths, colors);
     }

@@ -255,7 +255,9 @@ LANE_FUNCTION ints mix_half(ints top, ints bottom, ints across, ints down, ints 
     return _mm256_mulhrs_epi16(_mm256_mulhi_epu16(fine, tints), _mm256_set1_epi16(1 << 9));
 }
 
-LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, ints tints) {
+// `tops` and `bottoms` each have the lower half of the lanes, and then the higher.
+LANE_FUNCTION ints mix_halves(const ints tops[2], const ints bottoms[2], ints across, ints down,
+                              ints tints) {
     const int64_t lane = 0x0404040404040404, first = 0x0100010001000100;
     ints low = _mm256_setr_epi64x(first, first + lane, first, first + lane);
     ints high = _mm256_add_epi64(low, _mm256_set1_epi64x(2 * lane));
@@ -263,12 +265,37 @@ LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, int
     down = _mm256_slli_epi32(down, 9);
     tints = both(tints, repeat_int(0xffffff));
     return _mm256_packus_epi16(
-        mix_half(_mm256_unpacklo_epi8(corners[0], corners[1]),
-                 _mm256_unpacklo_epi8(corners[2], corners[3]), _mm256_shuffle_epi8(across, low),
+        mix_half(tops[0], bottoms[0], _mm256_shuffle_epi8(across, low),
                  _mm256_shuffle_epi8(down, low), _mm256_unpacklo_epi8(tints, tints)),
-        mix_half(_mm256_unpackhi_epi8(corners[0], corners[1]),
-                 _mm256_unpackhi_epi8(corners[2], corners[3]), _mm256_shuffle_epi8(across, high),
+        mix_half(tops[1], bottoms[1], _mm256_shuffle_epi8(across, high),
                  _mm256_shuffle_epi8(down, high), _mm256_unpackhi_epi8(tints, tints)));
+}
+
+LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, ints tints) {
+    ints tops[2] = {_mm256_unpacklo_epi8(corners[0], corners[1]),
+                    _mm256_unpackhi_epi8(corners[0], corners[1])};
+    ints bottoms[2] = {_mm256_unpacklo_epi8(corners[2], corners[3]),
+                       _mm256_unpackhi_epi8(corners[2], corners[3])};
+    return mix_halves(tops, bottoms, across, down, tints);
+}
+
+// Those of a lane, and of the one four further on.
+LANE_FUNCTION ints load_squares(const rw_texel_square *table, const int32_t *place) {
+    return _mm256_set_m128i(_mm_loadu_si128((const __m128i_u *)(table + (uint32_t)place[4])),
+                            _mm_loadu_si128((const __m128i_u *)(table + (uint32_t)place[0])));
+}
+
+LANE_FUNCTION ints mix_stored_squares(const rw_texel_square *table, const int32_t places[RW_LANES],
+                                      ints across, ints down, ints tints) {
+    ints tops[2], bottoms[2];
+    for (size_t half = 0; half < 2; half++) {
+        ints even = load_squares(table, places + 2 * half),
+             odd = load_squares(table, places + 2 * half + 1);
+        tops[half] = _mm256_unpacklo_epi64(even, odd);
+        bottoms[half] = _mm256_unpackhi_epi64(even, odd);
+    }
+    return mix_halves(tops, bottoms, both(across, repeat_int(63)), both(down, repeat_int(63)),
+                      tints);
 }
 
 typedef struct ink {

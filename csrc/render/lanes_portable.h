@@ -268,6 +268,24 @@ LANE_FUNCTION ints mix_colors(const ints corners[4], ints across, ints down, int
                                 across.lane[i], down.lane[i], tints.lane[i]));
 }
 
+LANE_FUNCTION int32_t mix_stored_square(const rw_texel_square *square, int32_t across, int32_t down,
+                                        int32_t tint) {
+    int32_t corners[4] = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        for (int channel = 0; channel < 3; channel++) {
+            corners[corner] |= square->values[corner / 2][channel][corner % 2] << 8 * channel;
+        }
+    }
+    return mix_color(corners, across & 63, down & 63, tint);
+}
+
+// The same for squares in a table. Only the lowest six bits of `across` and `down` count.
+LANE_FUNCTION ints mix_stored_squares(const rw_texel_square *table, const int32_t places[RW_LANES],
+                                      ints across, ints down, ints tints) {
+    RETURN_EACH(ints,
+                mix_stored_square(table + places[i], across.lane[i], down.lane[i], tints.lane[i]));
+}
+
 // A tint, and what each of its channels loses to the darkest shade, in about eighths of a level.
 typedef struct ink {
     int32_t tint, losses[3];
