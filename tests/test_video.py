@@ -94,6 +94,19 @@ def test_a_failure_leaves_the_old_file(tmp_path, name):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_link_is_written_through_and_its_file_keeps_its_permissions(tmp_path):
+    (file := tmp_path / "kept").touch(0o600)
+    (link := tmp_path / "a.mov").symlink_to(file)
+    write(link, slides(2))
+    assert link.is_symlink() and len(decoded(file)[0]) == 2
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_video_that_is_never_closed_leaves_no_draft(tmp_path):
+    rw.Video(tmp_path / "a.mp4").add(slides(1)[0])
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_bad_input_is_named(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=r"\.gif, not be a\.avi"):
         rw.Video(tmp_path / "a.avi")

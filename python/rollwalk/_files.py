@@ -1,5 +1,6 @@
 """Reads users' files however they were saved, and writes files whole or not at all."""
 
+import contextlib
 import gzip
 import io
 import json
@@ -10,7 +11,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 FilePath = str | os.PathLike[str]
 
@@ -127,20 +128,25 @@ def is_of_kind(path: Path, suffix: str, kind: str) -> bool:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Replaces a file in one move, so that a failure leaves the old one as it was.
-
-    A name that ends in .gz is gzipped.
-    """
+    """Replaces a file, as `replacing` does. A name that ends in .gz is gzipped."""
     if path.suffix.lower() == ".gz":
         data = gzip.compress(data, mtime=0)
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft that takes a file's place as the block ends. A failure leaves the old as it was."""
     if path.exists() and not path.is_file():
-        path.write_bytes(data)  # A pipe or a device is written to, never replaced.
+        with path.open("wb") as file:  # A pipe or a device is written to, never replaced.
+            yield file
         return
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

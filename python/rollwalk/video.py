@@ -6,7 +6,6 @@ import base64
 import contextlib
 import numbers
 import reprlib
-import secrets
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -23,7 +22,8 @@ from rollwalk.camera import Camera
 from rollwalk.errors import Error
 from rollwalk.frame import Frame
 
-SUFFIXES = (".mp4", ".mkv", ".mov", ".gif")
+_CONTAINERS = {".mp4": "mp4", ".mkv": "matroska", ".mov": "mov", ".gif": "gif"}
+SUFFIXES = tuple(_CONTAINERS)
 
 # A GIF counts time in hundredths of a second, and browsers slow down a frame that lasts just one.
 _FASTEST_GIF, _FASTEST_VIDEO = 50, 1000
@@ -59,15 +59,14 @@ class Video:
         self._is_gif = suffix == ".gif"
         self._rate = _checked_rate(fps, _FASTEST_GIF if self._is_gif else _FASTEST_VIDEO)
         self._av = imported("av", "video", "video")
-        self._draft = self.path.with_name(f".{secrets.token_hex(8)}{suffix}")
         self._shape: tuple[int, ...] = ()
         self._encoder: _H264 | _Gif | None = None
         self._lead = 0.0  # the seconds by which the filmed world is ahead of the film
         self._open: contextlib.ExitStack | None = contextlib.ExitStack()
         with self._discarding_on_failure():
-            self._open.callback(self._draft.unlink, missing_ok=True)
-            self._file = self._open.enter_context(self._draft.open("xb"))
-            self._container = self._open.enter_context(self._av.open(self._file, "w"))
+            file = self._open.enter_context(_files.replacing(self.path))
+            container = self._av.open(file, "w", _CONTAINERS[suffix])
+            self._container = self._open.enter_context(container)
 
     def add(self, image: Frame | NDArray[np.uint8]) -> None:
         """Append a frame, or sRGB bytes (H, W, 3). All must have one size."""
@@ -107,10 +106,8 @@ class Video:
             if self._encoder is None:
                 raise Error(f"{self.path} was not written, as it has no frames")
             self._encoder.finish()
-            self._container.close()
-            self._file.close()
-            self._draft.replace(self.path)
-        self._discard()
+            self._open.close()
+        self._open = None
 
     def _checked(self, image: object) -> NDArray[np.uint8]:
         if self._open is None:
@@ -139,16 +136,16 @@ class Video:
         try:
             yield
         except BaseException as error:
-            self._discard()
+            self._discard(error)
             if isinstance(error, OSError):
                 raise OSError(error.errno, error.strerror, str(self.path)) from None
             raise
 
-    def _discard(self) -> None:
+    def _discard(self, error: BaseException) -> None:
         opened, self._open = self._open, None
         if opened is not None:
             with contextlib.suppress(OSError, self._av.FFmpegError):
-                opened.close()
+                opened.__exit__(type(error), error, error.__traceback__)
 
     def __enter__(self) -> Video:
         return self
@@ -159,7 +156,7 @@ class Video:
         if error is None:
             self.close()
         else:
-            self._discard()
+            self._discard(error)
 
     def _repr_html_(self) -> str | None:
         if self._open is not None or not self.path.is_file():
