@@ -5,33 +5,13 @@ for both.
 """
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-import rollwalk as rw
-
-
-def _distance(shape, points):
-    p = Rotation.from_quat(shape.rotation).inv().apply(points - shape.position)
-    if isinstance(shape, rw.Sphere):
-        return np.linalg.norm(p, axis=1) - shape.radius
-    if isinstance(shape, rw.Capsule):
-        shaft = shape.height / 2 - shape.radius
-        return (
-            np.linalg.norm(p - np.outer(p[:, 2].clip(-shaft, shaft), (0, 0, 1)), axis=1)
-            - shape.radius
-        )
-    if isinstance(shape, rw.Box):
-        beyond = np.abs(p) - np.divide(shape.size, 2)
-    else:
-        beyond = np.c_[
-            np.hypot(p[:, 0], p[:, 1]) - shape.radius, np.abs(p[:, 2]) - shape.height / 2
-        ]
-    return np.linalg.norm(beyond.clip(0), axis=1) + beyond.max(axis=1).clip(max=0)
+from references import signed_distance
 
 
 def distances(shapes, points):
     """From points (N, 3) to the nearest of the shapes."""
-    return np.min([_distance(shape, points) for shape in shapes], axis=0)
+    return np.min([signed_distance(shape, points) for shape in shapes], axis=0)
 
 
 def normals(shapes, points):

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pybullet_data
 from PIL import Image
+from studio import IMAGES
 
 import rollwalk as rw
 from rollwalk.rotations import from_heading
 
-IMAGES = Path(__file__).parents[1] / "images"
 DATA = Path(pybullet_data.getDataPath())
 TOP = 0.75
 

@@ -1,9 +1,9 @@
 """Draws docs/images/audit.png: the audit of a home that is not accessible."""
 
 import io
-from pathlib import Path
 
 from PIL import Image
+from studio import IMAGES
 
 import rollwalk as rw
 
@@ -11,4 +11,4 @@ world = rw.scenes.home(3, accessible=False)
 plan = Image.open(io.BytesIO(rw.audit(world)._repr_png_()))
 plan.thumbnail((950, 950), Image.Resampling.LANCZOS)
 plan = plan.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-plan.save(Path(__file__).resolve().parents[1] / "images" / "audit.png", optimize=True)
+plan.save(IMAGES / "audit.png", optimize=True)

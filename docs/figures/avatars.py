@@ -1,16 +1,15 @@
 """Draws docs/images/avatars.jpg, of mannequins that the tests generate."""
 
 import sys
-from pathlib import Path
 
 from PIL import Image
+from studio import IMAGES, PROJECT
 
 import rollwalk as rw
 
-PROJECT = Path(__file__).parents[2]
 sys.path.insert(0, str(PROJECT / "tests"))
 
-from avatar_files import a_pose, hubs, load, mannequin, to_gltf  # noqa: E402
+from avatar_files import a_pose, hubs, load, mannequin, to_gltf
 
 
 def main() -> None:
@@ -42,7 +41,7 @@ def main() -> None:
     world.step(128)
 
     camera = rw.Camera(world, (7, 0, 1.9), (0, 0, 0.92), (1280, 560), 0.325, quality="high")
-    Image.fromarray(camera.render().rgb).save(PROJECT / "docs/images/avatars.jpg", quality=88)
+    Image.fromarray(camera.render().rgb).save(IMAGES / "avatars.jpg", quality=88)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Films docs/images/handover.gif, which opens the README. It takes about four minutes."""
 
 from collections.abc import Iterator
-from pathlib import Path
+
+from studio import IMAGES
 
 import rollwalk as rw
 from rollwalk.appearance import SKIN_TONES
@@ -42,7 +43,7 @@ def story() -> Iterator[object]:
 
 
 camera = rw.Camera(world, (4.75, 0.3, 1.5), (3.0, 2.9, 0.72), (768, 432), fov=0.72, quality="high")
-with rw.Video(Path(__file__).parents[1] / "images/handover.gif", fps=50 / 3) as video:
+with rw.Video(IMAGES / "handover.gif", fps=50 / 3) as video:
     action = helper.do(story())
     video.film(camera, action, speed=1.25)
     video.film(camera, 0.8)

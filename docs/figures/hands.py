@@ -9,18 +9,15 @@ from pathlib import Path
 import numpy as np
 from mannequin import rod
 from PIL import Image, ImageDraw, ImageFont
-from replicants import floor, save
 from scipy.spatial.transform import Rotation
+from studio import RED, WOOD, Strip, floor, save
 
 import rollwalk as rw
-from rollwalk.actions.fingers import Fingers
 
 SIDE = 200
-RED, WOOD, BLUE = (0.85, 0.2, 0.15), (0.75, 0.58, 0.4), (0.35, 0.5, 0.75)
+BLUE = (0.35, 0.5, 0.75)
 RECORDED = ("pinch", "asl 8", "asl 6", "asl o", "love", "asl a")
 CHAINS = [[1, 2, 3, 4, 5], *([1, *range(first, first + 5)] for first in (6, 11, 16, 21))]
-
-Strip = list[Image.Image]
 
 
 def photograph(camera: rw.Camera, caption: str) -> Image.Image:
@@ -62,11 +59,11 @@ def shapes() -> list[Strip]:
     walkers = {}
     for name in ("rest", "flat", "pinch", "point", "fist"):
         walkers[name] = holding_out((0.33, -0.12, 1.25), (1, 0.35, 0.5), (0, 1, -0.5))
-        Fingers.set_fingers(walkers[name], "right", name)
+        walkers[name].set_fingers("right", name)
     walkers["zeros, with a load"] = with_a_mug()
     outside, own = [], []
     for name, walker in walkers.items():
-        walker.look_at(Fingers.hand_joints(walker, "right")[12, :3], duration=0.3).wait()
+        walker.look_at(walker.hand_joints("right")[12, :3], duration=0.3).wait()
         outside.append(close_up(walker.world, right_wrist(walker), (0.25, -0.3, -0.35), name))
         walker.camera.fov = 0.5
         own.append(photograph(walker.camera, "its own camera"))
@@ -80,7 +77,7 @@ def retargeted(poses: dict[str, np.ndarray]) -> list[Strip]:
         for strip, scale in zip(strips[1:], (0.8, 1.2), strict=True):
             hand = rw.ik.retarget_hand(rw.ik.Skeleton.default(1.75 * scale), "right", poses[name])
             walker = holding_out((0.15, -0.55, 1.5), (0, 0, 1), (1, 0, 0), 1.75 * scale)
-            Fingers.set_fingers(walker, "right", hand.angles)
+            walker.set_fingers("right", hand.angles)
             walker.world.step()
             wrist = right_wrist(walker)
             strip.append(close_up(walker.world, wrist, eye, f"{scale}x"))

@@ -1,14 +1,12 @@
 """Draws docs/images/homes.jpg: generated homes from above, and at eye level."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from studio import IMAGES
 
 import rollwalk as rw
 
-IMAGES = Path(__file__).parents[1] / "images"
 # Seed, rooms and whether it is accessible.
 HOMES = [(1, 3, True), (5, 6, True), (12, 8, True), (2, 2, False), (9, 5, False), (7, 8, False)]
 WIDTH = 450

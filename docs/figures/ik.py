@@ -1,14 +1,12 @@
 """Makes the pictures of docs/ik.md. Needs Pillow and SciPy."""
 
-from pathlib import Path
-
 import numpy as np
 from mannequin import BACK, FRONT, OBLIQUE, PROP, SIDE, Panel, rod, save
 from scipy.spatial.transform import Rotation
+from studio import IMAGES
 
 import rollwalk as rw
 
-IMAGES = Path(__file__).parents[1] / "images"
 SKELETON = rw.ik.Skeleton.default()
 WHOLE = {"centre": (0.05, 0, 0.9), "extent": 2.0}
 LOW = {"centre": (0.15, 0, 0.7), "extent": 1.55}

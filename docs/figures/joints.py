@@ -2,7 +2,7 @@
 
 import shapely
 from numpy.typing import NDArray
-from replicants import save
+from studio import save
 
 import rollwalk as rw
 

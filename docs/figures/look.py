@@ -1,7 +1,7 @@
 """Draws docs/images/people.jpg and furnishings.jpg: the built-in look."""
 
 from PIL import Image
-from replicants import floor, save
+from studio import floor, save
 
 import rollwalk as rw
 from rollwalk.appearance import SKIN_TONES

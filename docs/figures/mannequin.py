@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
-from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
 from rollwalk.shapes import Shape
@@ -14,6 +13,8 @@ from rollwalk.shapes import Shape
 SIZE, CAPTION_HEIGHT, OVERSAMPLING = (220, 270), 36, 3
 TRUNK, SKIN, DARK = (0.45, 0.6, 0.78), (0.93, 0.8, 0.66), (0.25, 0.3, 0.4)
 TARGET, PROP = (0.95, 0.2, 0.15), (0.7, 0.7, 0.7)
+SIDE_COLORS = {"left": (0.25, 0.5, 0.85), "right": (0.9, 0.5, 0.2)}
+PLAIN, EYES = (0.8, 0.76, 0.7), (0.15, 0.15, 0.18)
 
 # Directions from the body to the camera.
 FRONT, SIDE, BACK = (1, 0, 0.12), (0, -1, 0.08), (-0.8, -0.6, 0.2)
@@ -35,13 +36,16 @@ class Panel:
 
 def rod(start: np.ndarray, end: np.ndarray, radius: float, color: Sequence[float]) -> Shape:
     """A capsule whose caps are centred on two points."""
-    span = np.subtract(end, start)
-    turn = Rotation.align_vectors([span], [(0, 0, 1)])[0].as_quat()
-    height = float(np.linalg.norm(span)) + 2 * radius
+    x, y, z = span = np.subtract(end, start)
+    length = float(np.linalg.norm(span))
+    turn = (-y, x, 0, length + z) if length + z > 1e-6 else (1, 0, 0, 0)
+    height = length + 2 * radius
     return rw.Capsule(radius, height, position=start + span / 2, rotation=turn, color=color)
 
 
 def body(pose: rw.ik.Pose) -> Iterator[Shape]:
+    """A pose of the default skeleton, with a trunk that shows how the spine bends."""
+
     def on(bone: str, *offset: float) -> np.ndarray:
         place = pose.bone(bone)
         return place[:3] + rw.rotations.rotate(place[3:], offset or (0, 0, 0))
@@ -73,6 +77,39 @@ def body(pose: rw.ik.Pose) -> Iterator[Shape]:
         yield rod(on(hand, 0.03, 0.04 * sign, 0), on(hand, 0.075, 0.09 * sign, 0), 0.012, SKIN)
         yield rod(on(f"{side}_foot"), on(f"{side}_foot", 0.03, 0, -0.035), 0.04, DARK)
         yield slab(f"{side}_foot", (0.24, 0.085, 0.05), (0.06, 0, -0.055), DARK)
+
+
+def any_body(pose: rw.ik.Pose) -> list[Shape]:
+    """A pose of any skeleton. Eyes, thumbs and soles show how the bones are twisted."""
+    skeleton = pose.skeleton
+    scale = skeleton.joints[skeleton.index("head"), 2] / 1.57
+
+    def on(bone: str, *offset: float) -> np.ndarray:
+        place = pose.bone(bone)
+        return place[:3] + rw.rotations.rotate(place[3:], np.multiply(offset, scale))
+
+    def slab(bone: str, size: tuple, offset: tuple, color: tuple) -> rw.Box:
+        place = {"position": on(bone, *offset), "rotation": pose.bone(bone)[3:]}
+        return rw.Box(np.multiply(size, scale), color=color, **place)
+
+    shapes = [rod(on("head", 0.01, 0, 0.06), on("head", 0.01, 0, 0.1), 0.09 * scale, PLAIN)]
+    for index, bone in enumerate(skeleton.bones[1:], start=1):
+        color = SIDE_COLORS.get(bone.partition("_")[0], PLAIN)
+        radius = 0.095 if bone in ("spine", "chest", "upper_chest") else 0.04
+        if not bone.endswith("toes"):
+            ends = pose.positions[[skeleton.parents[index], index]]
+            shapes.append(rod(*ends, radius * scale, color))
+    for (side, color), sign in zip(SIDE_COLORS.items(), (1, -1), strict=True):
+        hand, foot, toes = (f"{side}_{bone}" for bone in ("hand", "foot", "toes"))
+        ankle, ball = (skeleton.joints[skeleton.index(bone), 2] / scale for bone in (foot, toes))
+        shapes += [
+            rw.Sphere(0.016 * scale, position=on("head", 0.087, sign * 0.035, 0.1), color=EYES),
+            slab(hand, (0.08, 0.15, 0.025), (0, sign * 0.1, 0), color),
+            rod(on(hand, 0.03, sign * 0.04, 0), on(hand, 0.08, sign * 0.09, 0), 0.012, color),
+            slab(foot, (0.19, 0.085, 0.05), (0.04, 0, 0.025 - ankle), color),
+            slab(toes, (0.07, 0.085, 0.03), (0.035, 0, 0.015 - ball), color),
+        ]
+    return shapes
 
 
 def render(panel: Panel) -> Image.Image:

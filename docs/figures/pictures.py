@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from studio import IMAGES
 
 import rollwalk as rw
 from rollwalk.frame import ImageName
-
-IMAGES = Path(__file__).parents[1] / "images"
 
 
 def for_people(frame: rw.Frame, image: ImageName) -> np.ndarray:

@@ -1,30 +1,13 @@
 """Draws docs/images/moving.jpg and reaching.jpg: film strips of both replicants."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from studio import RED, WOOD, Strip, floor, save, shot
 
 import rollwalk as rw
 
-IMAGES = Path(__file__).parents[1] / "images"
-SIZE, FRAMES = (180, 240), 7
-RED, WOOD = (0.85, 0.2, 0.15), (0.75, 0.58, 0.4)
-
-Strip = list[Image.Image]
-
-
-def floor() -> rw.World:
-    world = rw.World()
-    world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(0.93, 0.93, 0.93))
-    return world
-
-
-def shot(replicant: rw.BaseReplicant, eye: tuple, look_at: tuple) -> Image.Image:
-    here = replicant.position
-    camera = rw.Camera(replicant.world, here + eye, here + look_at, SIZE, 0.6, quality="high")
-    return Image.fromarray(camera.render().rgb)
+FRAMES = 7
 
 
 def under_way(replicant: rw.BaseReplicant, speed: float, steps: int, eye: tuple) -> Strip:
@@ -80,11 +63,6 @@ def handing_over() -> Strip:
     walker.pick_up(box).wait()
     chair = rw.WheelchairReplicant(walker.world, (1.15, 0.35, 0), -2.2)
     return during(walker, lambda: walker.give(chair), ((0.9, -3.9, 1.5), (0.6, 0, 0.85)))
-
-
-def save(name: str, strips: list[Strip]) -> None:
-    sheet = Image.fromarray(np.vstack([np.hstack(strip) for strip in strips]))
-    sheet.save(IMAGES / name, quality=86, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

@@ -2,15 +2,15 @@
 
 import math
 import sys
-from pathlib import Path
 
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
+from studio import IMAGES, PROJECT
 
 import rollwalk as rw
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(PROJECT))
 from tests.ways import walled_in
 
 CHAIR = [(-0.3, 0.325), (0.31, 0.325), (0.55, 0.29), (0.55, 0.165), (0.74, 0.165)]
@@ -83,7 +83,7 @@ def main():
     title = "Plans (white), and the tracks of a chair (black) and a walker (orange)"
     sheet.paste(panel(rw.scenes.flat(), journeys, (4.8, 4.2), 10.1, 750, title), (250, 0))
     sheet.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        Path(__file__).resolve().parents[1] / "images" / "routes.png", optimize=True
+        IMAGES / "routes.png", optimize=True
     )
 
 

@@ -1,14 +1,13 @@
 """Draws docs/images/teleoperation.jpg: the tests' scripted operator fetching a mug."""
 
 import sys
-from pathlib import Path
 
-from replicants import save, shot
+from studio import PROJECT, save, shot
 
 import rollwalk as rw
 from rollwalk.teleop import Operator, Session
 
-sys.path.extend(str(Path(__file__).parents[2] / folder) for folder in ("", "tests"))
+sys.path.extend(str(PROJECT / folder) for folder in ("", "tests"))
 from operators import fetch_mug, mug_scene
 
 SECONDS = [0.45, 0.6, 0.8, 2.9, 3.6, 4.0, 4.5, 4.8, 5.3, 6.0, 8.0, 8.8, 9.6, 11.0]

@@ -8,17 +8,16 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from gestures import mannequin
+from mannequin import any_body
 from PIL import Image, ImageDraw, ImageFont
+from studio import IMAGES, PROJECT, smoothed
 
 import rollwalk as rw
 
-PROJECT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(PROJECT / "tools"))
 
-from real_arms import read_cmu  # noqa: E402
+from real_arms import read_cmu
 
-IMAGES = PROJECT / "docs" / "images"
 WIDTH, HEIGHT = 112, 150
 
 # A label, a clip, and the first and last second of its strip.
@@ -39,13 +38,9 @@ def panel(
     size: tuple[int, int] = (WIDTH, HEIGHT),
 ) -> Image.Image:
     """Seen from `bearing`, in radians from +X."""
-    world = rw.World()
-    world.add_box((200, 200, 0.1), (0, 0, -0.05), motion="static", color=(0.95, 0.95, 0.95))
-    world.add_compound(shapes, motion="static")
     target = np.array([*middle[:2], 1.05])
     eye = target + np.array([8 * np.cos(bearing), 8 * np.sin(bearing), 1.6])
-    camera = rw.Camera(world, eye, target, size=(3 * size[0], 3 * size[1]), fov=0.29)
-    return Image.fromarray(camera.render().rgb).reduce(3)
+    return smoothed(shapes, eye, target, size, 0.29)
 
 
 def sheet_of(rows: list[list[Image.Image]], labels: dict[tuple[int, int], str]) -> Image.Image:
@@ -75,7 +70,7 @@ def compare(folder: Path, strips: list[tuple[str, str, float, float]], count: in
         labels |= {(len(rows), 0): f"{label}: real", (len(rows), count): "tracked"}
         rows.append(
             [
-                panel(mannequin(pose[i]), middles[i], bearing)
+                panel(any_body(pose[i]), middles[i], bearing)
                 for pose in (real, tracked)
                 for i in frames
             ]
@@ -105,7 +100,7 @@ def seated() -> Image.Image:
         tracker = rw.ik.Tracker(rw.ik.Skeleton.default(), seat=seat)
         pose = tracker.update((0, 0, 1.18, 0, 0, 0, 1), right=point)
         ball = rw.Sphere(0.05, position=point, color=(0.85, 0.15, 0.15))
-        shapes = [*mannequin(pose), *chair, ball]
+        shapes = [*any_body(pose), *chair, ball]
         panels.append(panel(shapes, np.multiply(point, 0.5), bearing, (149, 230)))
     return sheet_of([panels], {(0, column): label for column, label in enumerate(reaches)})
 

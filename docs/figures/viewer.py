@@ -4,13 +4,13 @@ import io
 import sys
 import tempfile
 import threading
-from pathlib import Path
 
 from PIL import Image
+from studio import IMAGES, PROJECT
 
 import rollwalk as rw
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+sys.path.insert(0, str(PROJECT / "tests"))
 from browsers import Tab, chromium, until
 
 # The camera's position and what it looks at, in the world.
@@ -66,7 +66,7 @@ def main() -> None:
         finally:
             finished.set()
             pilot.join()
-    path = Path(__file__).parents[1] / "images" / "viewer.jpg"
+    path = IMAGES / "viewer.jpg"
     picture.resize((1475, 825), Image.LANCZOS).save(path, quality=80, subsampling=0, optimize=True)
 
 

@@ -2,14 +2,14 @@
 
 import sys
 import tempfile
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from studio import IMAGES, PROJECT
 
 import rollwalk as rw
 
-sys.path.extend(str(Path(__file__).parents[2] / folder) for folder in ("", "tests"))
+sys.path.extend(str(PROJECT / folder) for folder in ("", "tests"))
 from monado import Player
 from operators import SEATED_EYES, pose
 from test_vr_monado_picture import cpu_images
@@ -27,7 +27,7 @@ def script(player: Player, chair: rw.WheelchairReplicant):
         yield
     left_camera, _ = cpu_images(chair, player.status.frame.eyes)
     image = Image.fromarray(np.hstack([screenshot(), left_camera]))
-    image.save(Path(__file__).parents[1] / "images" / "vr.jpg", quality=88, subsampling=0)
+    image.save(IMAGES / "vr.jpg", quality=88, subsampling=0)
 
 
 if __name__ == "__main__":
