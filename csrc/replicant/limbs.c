@@ -30,11 +30,6 @@
 // An overlap no deeper than this is left to be backed out of in the next step.
 #define SHALLOW 0.001f
 
-// A hand or foot that leaves its elbow or knee no room gives way in up to this many stages. The
-// joint turns before the first, and after each.
-#define STAGES 8
-#define LOOKS (2 * STAGES + 1)
-
 static const int trunk_limbs[] = {RW_LIMB_HIPS, RW_LIMB_CHEST, RW_LIMB_HEAD};
 
 static rw_pose approach(rw_pose from, rw_pose to, float distance, float angle) {
@@ -58,23 +53,6 @@ static bool gets_deeper(const rw_replicant *replicant, int limb, rw_pose from, r
                       SHALLOW);
 }
 
-// Slides `pose` by `move`. Returns false if nothing was near enough to matter.
-static bool slide(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec3 move) {
-    rw_quat axes = replicant->base.rotation;
-    rw_stops stops;
-    rw_stops_clear(&stops);
-    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, *pose), rw_length(move),
-                         &stops);
-    if (stops.count > 0) {
-        move = rw_unrotate(axes, rw_stops_slide(&stops, rw_rotate(axes, move)));
-    }
-    rw_vec3 slid = rw_add(pose->position, move);
-    int side = rw_hand_side(limb);
-    pose->position =
-        side >= 0 ? rw_within_arms_reach(replicant, &replicant->posture, side, slid) : slid;
-    return stops.count > 0 || rw_distance(slid, pose->position) > rw_length(move);
-}
-
 // Turns, then slides, which also backs out of whatever the turn ran into. If that leaves it any
 // deeper in something, it tries without the turn. Returns false if that fails too, and stays put.
 static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float distance,
@@ -89,7 +67,7 @@ static bool move_effector(rw_replicant *replicant, int limb, rw_pose goal, float
         if (attempt == 0) {
             to.rotation = rw_quat_approach(from.rotation, goal.rotation, angle);
         }
-        if (!slide(replicant, limb, &to, effector->wanted) ||
+        if (!rw_slide_limb(replicant, limb, &to, effector->wanted) ||
             !gets_deeper(replicant, limb, from, to)) {
             effector->pose = to;
             return true;
@@ -247,68 +225,13 @@ static bool move_guide(rw_ik_target *guide, rw_ik_target goal, rw_pose joint, fl
     return true;
 }
 
-static float radius_of(const rw_replicant *replicant, int side, int bone) {
-    return replicant->physique.shapes[rw_part_of(side, bone)].half.x;
-}
-
-// How much of the way a limb's end has gone by a look. It moves on at each odd one.
-static float share_given(int look) {
-    int stage = (look + 1) / 2;
-    return (float)stage / STAGES;
-}
-
-// An arm that is folded flat, or into a corner, may have no room for its elbow however it turns.
-// Then the hand gives way, towards the chest.
-static void bring_elbow_into_sight(rw_replicant *replicant, int side) {
-    rw_posture *posture = &replicant->posture;
-    rw_pose *arm = &posture->bones[rw_bone_of(side, RW_SHOULDER)];
-    const rw_pose start = replicant->poise.effectors[rw_hand_limb(side)].pose;
-    rw_vec3 chest = posture->bones[RW_BONE_UPPER_CHEST].position;
-    float radius = radius_of(replicant, side, RW_UPPER_ARM);
-    rw_ik_target pole;
-    for (int look = 0;
-         look < LOOKS && rw_turn_into_sight(replicant, chest, &arm[RW_UPPER_ARM], radius, &pole);
-         look++) {
-        rw_pose wrist = start;
-        if (look > 0) {
-            slide(replicant, rw_hand_limb(side), &wrist,
-                  rw_scale(rw_sub(chest, start.position), share_given(look)));
-        }
-        rw_solve_arm(replicant, posture, side, wrist, &pole, arm);
-    }
-}
-
 static void pose_arm(rw_replicant *replicant, int side) {
     rw_poise *poise = &replicant->poise;
     rw_effector *hand = &poise->effectors[rw_hand_limb(side)];
     rw_pose *arm = &replicant->posture.bones[rw_bone_of(side, RW_SHOULDER)];
     rw_solve_arm(replicant, &replicant->posture, side, hand->pose, &poise->elbows[side], arm);
-    rw_ik_target pole;
-    rw_swivel swivel = hand->tucked
-                           ? RW_SWIVEL_CLEAR
-                           : rw_turn_from_wall(replicant, &arm[RW_UPPER_ARM],
-                                               radius_of(replicant, side, RW_UPPER_ARM), &pole);
-    if (swivel == RW_SWIVEL_TURNED) {
-        rw_solve_arm(replicant, &replicant->posture, side, hand->pose, &pole, arm);
-    }
-    // A lean can put the shoulder in a wall, from where that first look sees nothing.
-    if (swivel != RW_SWIVEL_CLEAR || !poise->effectors[RW_LIMB_HEAD].tucked ||
-        (hand->tucked && poise->elbows[side].weight > 0.0f)) {
-        bring_elbow_into_sight(replicant, side);
-    }
+    rw_swivel_elbow(replicant, side);
     hand->pose = arm[RW_HAND];
-}
-
-// As with an elbow. The foot gives way towards where it would rest.
-static void bring_knee_into_sight(rw_replicant *replicant, int side) {
-    const rw_pose *leg = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_LEG)];
-    float radius = radius_of(replicant, side, RW_UPPER_LEG);
-    rw_ik_target foot = replicant->poise.feet[side], pole;
-    for (int look = 0;
-         look < LOOKS && rw_turn_into_sight(replicant, leg->position, leg, radius, &pole); look++) {
-        foot.weight = replicant->poise.feet[side].weight * (1.0f - share_given(look));
-        rw_solve_leg(replicant, side, foot, pole, &replicant->posture);
-    }
 }
 
 static void move_leg(rw_replicant *replicant, const rw_goals *goals, int side, bool hips_moved) {
@@ -323,16 +246,8 @@ static void move_leg(rw_replicant *replicant, const rw_goals *goals, int side, b
         rw_solve_leg(replicant, side, poise->feet[side], poise->knees[side], &replicant->posture);
     }
     bool leaves_hull = knee_moves || foot_moves || !poise->effectors[RW_LIMB_HIPS].tucked;
-    rw_ik_target pole;
-    rw_swivel swivel =
-        leaves_hull
-            ? rw_turn_from_wall(replicant, leg, radius_of(replicant, side, RW_UPPER_LEG), &pole)
-            : RW_SWIVEL_CLEAR;
-    if (swivel == RW_SWIVEL_TURNED) {
-        rw_solve_leg(replicant, side, poise->feet[side], pole, &replicant->posture);
-    }
-    if (swivel != RW_SWIVEL_CLEAR) {
-        bring_knee_into_sight(replicant, side);
+    if (leaves_hull) {
+        rw_swivel_knee(replicant, side);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "replicant/stops.h"
 
+#include "replicant/arms.h"
 #include "scene/contents.h"
 
 // Movers halt this far short, so that rounding never leaves them inside.
@@ -163,15 +164,16 @@ static void gather_limb(const rw_replicant *replicant, int limb, rw_pose pose, g
     }
 }
 
-void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
-                          rw_stops *stops) {
+// `pose` is in the world.
+static void gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
+                              rw_stops *stops) {
     gather_limb(replicant, limb, pose, gather_into(replicant, stops, distance, false));
 }
 
 rw_overlap rw_limb_overlap(const rw_replicant *replicant, int limb, rw_pose pose) {
     rw_stops stops;
     rw_stops_clear(&stops);
-    rw_gather_limb_stops(replicant, limb, rw_compose(replicant->base, pose), 0.0f, &stops);
+    gather_limb_stops(replicant, limb, rw_compose(replicant->base, pose), 0.0f, &stops);
     return stops.overlap;
 }
 
@@ -273,4 +275,19 @@ rw_vec3 rw_stops_slide(const rw_stops *stops, rw_vec3 wanted) {
         }
     }
     return move;
+}
+
+bool rw_slide_limb(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec3 move) {
+    rw_quat axes = replicant->base.rotation;
+    rw_stops stops;
+    rw_stops_clear(&stops);
+    gather_limb_stops(replicant, limb, rw_compose(replicant->base, *pose), rw_length(move), &stops);
+    if (stops.count > 0) {
+        move = rw_unrotate(axes, rw_stops_slide(&stops, rw_rotate(axes, move)));
+    }
+    rw_vec3 slid = rw_add(pose->position, move);
+    int side = rw_hand_side(limb);
+    pose->position =
+        side >= 0 ? rw_within_arms_reach(replicant, &replicant->posture, side, slid) : slid;
+    return stops.count > 0 || rw_distance(slid, pose->position) > rw_length(move);
 }

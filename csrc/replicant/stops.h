@@ -67,11 +67,9 @@ void rw_hull_contacts(const rw_replicant *replicant, rw_pose base, float margin,
 void rw_load_contacts(const rw_replicant *replicant, int side, rw_pose wrist, float margin,
                       unsigned layers, rw_contact_visitor *visit, void *context);
 
-// Each adds the stops for a move of up to `distance`: of the hull; of an effector and any
-// load, at a pose in the world; and of all those that stick out of the hull.
+// Each adds the stops for a move of up to `distance`: of the hull, and of the effectors and loads
+// that stick out of it.
 void rw_gather_hull_stops(const rw_replicant *replicant, rw_pose base, float distance,
-                          rw_stops *stops);
-void rw_gather_limb_stops(const rw_replicant *replicant, int limb, rw_pose pose, float distance,
                           rw_stops *stops);
 void rw_gather_outstretched_stops(const rw_replicant *replicant, rw_pose base, float distance,
                                   rw_stops *stops);
@@ -102,5 +100,9 @@ void rw_stops_level(rw_stops *stops);
 
 // The move nearest to `wanted` that the stops allow.
 rw_vec3 rw_stops_slide(const rw_stops *stops, rw_vec3 wanted);
+
+// Slides an effector's `pose` by `move`, both in the replicant's frame, and keeps a hand within its
+// arm's reach. Returns false if nothing was near enough to matter.
+bool rw_slide_limb(const rw_replicant *replicant, int limb, rw_pose *pose, rw_vec3 move);
 
 #endif
