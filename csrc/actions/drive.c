@@ -6,6 +6,7 @@
 #include "actions/target.h"
 #include "base/check.h"
 #include "ik/foothold.h"
+#include "replicant/wheelchair.h"
 
 // A run steers for a point on its line this far ahead, which brings it back after a shove. Near
 // the end that point lies a little past the goal, so that it does not swerve as it arrives.
@@ -54,9 +55,8 @@ static bool check(const rw_driver *driver, const rw_action_def *def, rw_error *e
 static float motor_acceleration(const rw_physique *physique, bool turning) {
     const rw_chair_def *chair = &physique->def.chair;
     float force = 2.0f * chair->max_torque / chair->wheel_radius;
-    float offset = physique->centre_of_mass.x;
-    float inertia = physique->inertia + chair->mass * offset * offset;
-    return turning ? force * physique->wheels[RW_LEFT].y / inertia : force / chair->mass;
+    return turning ? force * physique->wheels[RW_LEFT].y / rw_axle_inertia(physique)
+                   : force / chair->mass;
 }
 
 float rw_base_acceleration(const rw_replicant *replicant, bool turning) {

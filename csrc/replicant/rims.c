@@ -1,6 +1,7 @@
 #include "replicant/rims.h"
 
 #include "replicant/arms.h"
+#include "replicant/wheelchair.h"
 
 // The hand rests this far forward of the top of the wheel, and strokes this far to either side of
 // there, in radians.
@@ -17,14 +18,10 @@
 // The wheel's rate of turn if it is being driven, and otherwise 0.
 static float driven_rate(const rw_replicant *rider, const rw_control *control, int side) {
     const rw_physique *physique = &rider->physique;
-    rw_vec3 offset = rw_rotate(rider->base.rotation, physique->wheels[side]);
-    float rate =
-        rw_dot(rw_twist_at(rider->velocity, offset), rw_quat_axes(rider->base.rotation).x) /
-        physique->def.chair.wheel_radius;
-    float push =
-        control->base_mode == RW_BASE_TORQUE
-            ? control->torques[side]
-            : control->velocity.forward - control->velocity.turn * physique->wheels[side].y;
+    float rate = rw_wheel_speed(rider, side) / physique->def.chair.wheel_radius;
+    float push = control->base_mode == RW_BASE_TORQUE
+                     ? control->torques[side]
+                     : rw_wheel_speed_for(physique, side, control->velocity);
     return push * rate > 0.0f && fabsf(rate) > LEAST_RATE ? rate : 0.0f;
 }
 

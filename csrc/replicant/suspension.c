@@ -158,7 +158,7 @@ void rw_chair_follow_ground(rw_replicant *chair) {
                                rw_transform(chair->base, physique->wheels[i]));
         float travel = copysignf(rw_length(rw_horizontal(moved)), rw_dot(moved, forward));
         rw_wheel *wheel = &chair->chair.wheels[i];
-        float radius = i < 2 ? physique->def.chair.wheel_radius : RW_CASTER_RADIUS;
+        float radius = rw_wheel_radius(physique, i);
         bool rolls = fabsf(travel) > 1e-5f;
         roll(wheel, footings[i], radius, rolls ? travel : 0.0f);
         if (rolls) {

@@ -57,8 +57,7 @@ static void add_rolling_resistance(const rw_replicant *chair, int side, float we
         const rw_wheel *wheel = &chair->chair.wheels[i];
         float load = weight * load_share(&chair->physique, i);
         float rolling = wheel->footing.material.rolling_resistance * load;
-        float radius = i < 2 ? chair->physique.def.chair.wheel_radius : RW_CASTER_RADIUS;
-        float climbing = load * sqrtf(2.0f * wheel->climb / radius);
+        float climbing = load * sqrtf(2.0f * wheel->climb / rw_wheel_radius(&chair->physique, i));
         row->least_force -= rolling + (wheel->climb_direction > 0.0f ? climbing : 0.0f);
         row->most_force += rolling + (wheel->climb_direction < 0.0f ? climbing : 0.0f);
     }
@@ -79,7 +78,8 @@ static void set_motor(const rw_replicant *chair, const rw_control *control, int 
     }
     float turn =
         rw_clamp(control->velocity.turn, -physique->max_turn_rate, physique->max_turn_rate);
-    row->speed = rw_clamp(control->velocity.forward, -top, top) - turn * physique->wheels[side].y;
+    rw_planar wanted = {rw_clamp(control->velocity.forward, -top, top), 0.0f, turn};
+    row->speed = rw_wheel_speed_for(physique, side, wanted);
     row->least_force = -most;
     row->most_force = most;
 }
@@ -157,12 +157,9 @@ float rw_chair_work(const rw_replicant *chair) {
     if (!(chair->chair.clearance <= chair->physique.step_height) || solved.count < 6) {
         return 0.0f;
     }
-    rw_vec3 forward = rw_quat_axes(chair->base.rotation).x;
     float work = 0.0f;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        rw_vec3 offset = rw_rotate(chair->base.rotation, chair->physique.wheels[side]);
-        float speed = rw_dot(rw_twist_at(chair->velocity, offset), forward);
-        work += rw_max(solved.impulses[2 + 2 * side] * speed, 0.0f);
+        work += rw_max(solved.impulses[2 + 2 * side] * rw_wheel_speed(chair, side), 0.0f);
     }
     return work;
 }

@@ -8,6 +8,27 @@
 
 #include "replicant/replicant.h"
 
+static inline float rw_wheel_radius(const rw_physique *physique, int wheel) {
+    return wheel < RW_SIDE_COUNT ? physique->def.chair.wheel_radius : RW_CASTER_RADIUS;
+}
+
+// How fast a rear wheel's hub moves forward, in m/s.
+static inline float rw_wheel_speed(const rw_replicant *chair, int side) {
+    rw_vec3 offset = rw_rotate(chair->base.rotation, chair->physique.wheels[side]);
+    return rw_dot(rw_twist_at(chair->velocity, offset), rw_quat_axes(chair->base.rotation).x);
+}
+
+// The same, were the base to have this velocity.
+static inline float rw_wheel_speed_for(const rw_physique *physique, int side, rw_planar velocity) {
+    return velocity.forward - velocity.turn * physique->wheels[side].y;
+}
+
+// About the middle of the axle, which is what a chair turns about.
+static inline float rw_axle_inertia(const rw_physique *physique) {
+    float offset = physique->centre_of_mass.x;
+    return physique->inertia + physique->def.chair.mass * offset * offset;
+}
+
 // Finds the ground afresh, for a chair that has just been put somewhere.
 void rw_chair_reset(rw_replicant *chair);
 

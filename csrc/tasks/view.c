@@ -1,6 +1,7 @@
 #include "tasks/view.h"
 
 #include "actions/drive.h"
+#include "replicant/wheelchair.h"
 
 // What 1 stands for, in metres, seconds and radians. A hand's range scales with the person.
 #define WIDEST_YAW 1.4f
@@ -136,8 +137,7 @@ rw_control rw_view_decode(const rw_scheme *scheme, const rw_replicant *replicant
 
 // What a chair's mass and inertia are to a force at its wheels.
 static float turning_mass(const rw_physique *physique) {
-    float offset = physique->centre_of_mass.x, track = physique->wheels[RW_LEFT].y;
-    return (physique->inertia + physique->def.chair.mass * offset * offset) / track;
+    return rw_axle_inertia(physique) / physique->wheels[RW_LEFT].y;
 }
 
 // The torques that reach a velocity by the end of a period, on a level floor.
@@ -152,7 +152,7 @@ static void write_torques(const rw_replicant *replicant, rw_planar wanted, float
     twist += seconds * chair->mass * physique->centre_of_mass.x * wanted.forward * wanted.turn /
              physique->wheels[RW_LEFT].y;
     for (int side = 0; side < RW_SIDE_COUNT; side++) {
-        float rolling = wanted.forward - wanted.turn * physique->wheels[side].y;
+        float rolling = rw_wheel_speed_for(physique, side, wanted);
         float drag = replicant->chair.wheels[side].footing.material.rolling_resistance *
                      chair->mass * RW_GRAVITY;
         float slope = chair->mass * RW_GRAVITY * rw_quat_axes(replicant->base.rotation).x.z;

@@ -1,6 +1,7 @@
 // Driving a chair by its rims. A hand that holds one is coupled to it like a stiff, damped spring,
 // so pushing, pulling and braking are all one thing: the wheel is made to keep up with the hand.
 #include "ik/smoothing.h"
+#include "replicant/wheelchair.h"
 #include "teleop/parts.h"
 
 // Seconds: of the filter on the hand's speed, and for the wheel to match it if strength allows.
@@ -57,11 +58,6 @@ static void update_grip(rw_operator_frame *frame, int side) {
     hand->rim.holds = true;
 }
 
-static float wheel_speed(const rw_replicant *chair, int side) {
-    rw_vec3 offset = rw_rotate(chair->base.rotation, chair->physique.wheels[side]);
-    return rw_dot(rw_twist_at(chair->velocity, offset), rw_quat_axes(chair->base.rotation).x);
-}
-
 static float torque_on(rw_operator_frame *frame, int side) {
     const rw_replicant *replicant = frame->replicant;
     const rw_chair_def *chair = &replicant->physique.def.chair;
@@ -69,7 +65,7 @@ static float torque_on(rw_operator_frame *frame, int side) {
     // A torque holds until the next frame, so slow frames need a softer coupling to be stable.
     float dt = rw_min(frame->dt, RW_LONGEST_FRAME);
     float lag = rw_max(COUPLING_LAG, 2.0f * rw_max(dt, replicant->scene->dt));
-    float behind = rim->speed - wheel_speed(replicant, side), slip = rim->slip + behind * dt;
+    float behind = rim->speed - rw_wheel_speed(replicant, side), slip = rim->slip + behind * dt;
     float acceleration = (behind + 0.25f * slip / lag) / lag;
     float torque = 0.5f * chair->mass * acceleration * chair->wheel_radius;
     // Beyond the rider's strength, the rim slides through the hand.
