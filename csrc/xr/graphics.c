@@ -1,6 +1,6 @@
 #include "xr/graphics.h"
 
-#define MOST_QUEUE_FAMILIES 32
+#include "xr/vulkan_device.h"
 
 // The renderer needs only Vulkan 1.0, but the extensions that runtimes add to share images are
 // written against 1.1. So that is asked for, as far as the runtime's range allows.
@@ -54,34 +54,18 @@ static bool choose_queue(rw_xr_graphics *self, const rw_xr_runtime *runtime, rw_
         !rw_xr_check(ask(runtime->instance, &info, &self->device.physical), name, error)) {
         return false;
     }
-    VkQueueFamilyProperties families[MOST_QUEUE_FAMILIES];
-    uint32_t count = MOST_QUEUE_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(self->device.physical, &count, families);
-    for (uint32_t i = 0; i < count; i++) {
-        if ((families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0) {
-            self->device.queue_family = i;
-            return true;
-        }
-    }
-    return RW_FAIL(error, RW_ERROR_FAILED, "the headset's Vulkan device cannot draw");
+    return rw_vulkan_choose_queue(&self->device) ||
+           RW_FAIL(error, RW_ERROR_FAILED, "the headset's Vulkan device cannot draw");
 }
 
 static bool create_device(rw_xr_graphics *self, const rw_xr_runtime *runtime, rw_error *error) {
-    float priority = 1.0f;
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = self->device.queue_family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &priority};
-    VkPhysicalDeviceFeatures features = rw_vulkan_features(self->device.physical);
-    VkDeviceCreateInfo wanted = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                 .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue,
-                                 .pEnabledFeatures = &features};
+    rw_vulkan_device_request wanted;
+    rw_vulkan_request_device(&self->device, &wanted);
     XrVulkanDeviceCreateInfoKHR info = {.type = XR_TYPE_VULKAN_DEVICE_CREATE_INFO_KHR,
                                         .systemId = runtime->system,
                                         .pfnGetInstanceProcAddr = vkGetInstanceProcAddr,
                                         .vulkanPhysicalDevice = self->device.physical,
-                                        .vulkanCreateInfo = &wanted};
+                                        .vulkanCreateInfo = &wanted.info};
     PFN_xrCreateVulkanDeviceKHR create = NULL;
     const char *name = "xrCreateVulkanDeviceKHR";
     VkDevice device = VK_NULL_HANDLE;

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "xr/vulkan_device.h"
 
 #define MOST_DEVICES 16
-#define MOST_FAMILIES 32
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL note(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                            VkDebugUtilsMessageTypeFlagsEXT type,
@@ -76,14 +76,9 @@ static bool choose_device(rw_offscreen *self, rw_error *error) {
     uint32_t count = MOST_DEVICES;
     VkResult result = vkEnumeratePhysicalDevices(self->instance, &count, devices);
     for (uint32_t i = 0; result >= VK_SUCCESS && i < count; i++) {
-        VkQueueFamilyProperties families[MOST_FAMILIES];
-        uint32_t family_count = MOST_FAMILIES;
-        vkGetPhysicalDeviceQueueFamilyProperties(devices[i], &family_count, families);
-        for (uint32_t family = 0; family < family_count; family++) {
-            if ((families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0) {
-                self->on = (rw_vulkan_device){.physical = devices[i], .queue_family = family};
-                return true;
-            }
+        self->on = (rw_vulkan_device){.physical = devices[i]};
+        if (rw_vulkan_choose_queue(&self->on)) {
+            return true;
         }
     }
     return rw_vulkan_check(VK_ERROR_INCOMPATIBLE_DRIVER, "find a device that draws", error);
@@ -93,17 +88,9 @@ static bool make_device(rw_offscreen *self, rw_error *error) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(self->on.physical, &properties);
     memcpy(self->device_name, properties.deviceName, sizeof self->device_name);
-    float priority = 1.0f;
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = self->on.queue_family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &priority};
-    VkPhysicalDeviceFeatures features = rw_vulkan_features(self->on.physical);
-    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue,
-                               .pEnabledFeatures = &features};
-    if (!RW_VULKAN_MAKE(vkCreateDevice, self->on.physical, &info, &self->on.device,
+    rw_vulkan_device_request wanted;
+    rw_vulkan_request_device(&self->on, &wanted);
+    if (!RW_VULKAN_MAKE(vkCreateDevice, self->on.physical, &wanted.info, &self->on.device,
                         "create the device", error)) {
         return false;
     }

@@ -6,17 +6,6 @@
 
 #define MOST_SAMPLES 64
 
-VkPhysicalDeviceFeatures rw_vulkan_features(VkPhysicalDevice physical) {
-    VkPhysicalDeviceFeatures offered;
-    VkPhysicalDeviceProperties device;
-    vkGetPhysicalDeviceFeatures(physical, &offered);
-    vkGetPhysicalDeviceProperties(physical, &device);
-    // In software it would take longer than all the rest of a frame.
-    bool is_software = device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    return (VkPhysicalDeviceFeatures){.samplerAnisotropy =
-                                          offered.samplerAnisotropy && !is_software};
-}
-
 bool rw_vulkan_choose_format(const int64_t *formats, int count, VkFormat *chosen, rw_error *error) {
     // The shaders give linear light, which is what a runtime takes any format but sRGB to hold.
     // Eight bits of that show bands in the dark, so those come last.

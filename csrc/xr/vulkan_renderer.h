@@ -11,7 +11,7 @@
 #define RW_MAX_PANEL_SIDE 2048
 
 // The caller's, and they must outlive the renderer. The queue must be able to draw, and the device
-// must have been made with rw_vulkan_features.
+// must have been made as rw_vulkan_request_device asks.
 typedef struct rw_vulkan_device {
     VkPhysicalDevice physical;
     VkDevice device;
@@ -64,9 +64,6 @@ typedef struct rw_vulkan_picture {
 
 // Use each from one thread at a time, and not while anything else uses its queue.
 typedef struct rw_vulkan rw_vulkan;
-
-// Those that the renderer uses, of the ones that a device has.
-VkPhysicalDeviceFeatures rw_vulkan_features(VkPhysicalDevice physical);
 
 // The best of a runtime's swapchain formats, which it lists as 64-bit numbers.
 bool rw_vulkan_choose_format(const int64_t *formats, int count, VkFormat *chosen, rw_error *error);

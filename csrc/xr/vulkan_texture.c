@@ -1,5 +1,7 @@
 #include "xr/vulkan_texture.h"
 
+#include "xr/vulkan_device.h"
+
 // It keeps a floor sharp into the distance. A device that can do it at all can do this much.
 #define ANISOTROPY 8.0f
 
