@@ -106,18 +106,11 @@ class Sketch:
         self._blocks.append(_Block((x, y, z), color, solid, visible, texture, form))
 
     def pair(
-        self,
-        x: Span,
-        y: Span,
-        z: Span = ALL,
-        color: Color | None = None,
-        *,
-        solid: bool = True,
-        form: Form = "plain",
+        self, x: Span, y: Span, z: Span = ALL, color: Color | None = None, *, form: Form = "plain"
     ) -> None:
         """Draws a box and its mirror image on the other side."""
-        self.box(x, y, z, color, solid=solid, form=form)
-        self.box(x, (1 - y[1], 1 - y[0]), z, color, solid=solid, form=form)
+        self.box(x, y, z, color, form=form)
+        self.box(x, (1 - y[1], 1 - y[0]), z, color, form=form)
 
     def legs(self, top: float, thickness: float, color: Color | None = None) -> None:
         """Draws a leg, `thickness` metres square, in each corner."""
@@ -190,16 +183,17 @@ class Sketch:
             )
         )
 
-    def rod(self, start: Vector, end: Vector, diameter: float, color: Color | None = None) -> None:
+    def rod(self, start: Vector, end: Vector, diameter: float) -> None:
         """Draws a capsule that only shows, its diameter a fraction of the smallest side."""
         first, second = self._metres(start), self._metres(end)
         radius = max(diameter * min(self.size) / 2, _SMALLEST)
         height = math.dist(first, second) + 2 * radius + _SMALLEST
         centre = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
         rotation = _pointing([b - a for a, b in zip(first, second, strict=True)])
-        color = color or self.color
         self._rounds.append(
-            Capsule(radius, height, position=centre, rotation=rotation, color=color, solid=False)
+            Capsule(
+                radius, height, position=centre, rotation=rotation, color=self.color, solid=False
+            )
         )
 
     def levels(self, low: float = 0.0, high: float = math.inf) -> list[float]:
