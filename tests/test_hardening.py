@@ -173,3 +173,9 @@ def test_an_arena_counts_rows_as_an_array_does(files):
     assert arena.random(-1) is arena.random(1)
     with pytest.raises(ValueError, match="row must be from -2 to 1, not 2"):
         arena.agents(2)
+
+
+def test_a_period_is_refused_for_a_step_that_no_world_has():
+    assert [rw.tasks.Options().period(rw.World(dt).dt) for dt in (0.0001, 0.05)] == [1000, 2]
+    with pytest.raises(ValueError, match="dt must be"):
+        rw.tasks.Options().period(0)

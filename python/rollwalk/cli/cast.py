@@ -18,8 +18,8 @@ from rollwalk.scenes.plan import Point
 from rollwalk.scenes.start import CHAIR_HALF_WIDTH, lane
 from rollwalk.world import World
 
-# Metres from a route at which someone is well out of its way, even where a chair turns.
-_WIDE_BERTH = 1.2
+# Metres from a route within which someone is in a turning chair's way, and that they then go to.
+_IN_THE_WAY, _WIDE_BERTH = 1.1, 1.25
 _MOST_TRIES, _APART = 12, 0.7
 
 
@@ -102,7 +102,7 @@ class Actor:
     def make_way(self, route: Floats, other: "Actor") -> None:
         """Steps well away from another's route (N, 4), if it is near it and can."""
         way = shapely.MultiPoint(route[:, :2])
-        if way.distance(shapely.Point(self.place)) > _WIDE_BERTH:
+        if way.distance(shapely.Point(self.place)) > _IN_THE_WAY:
             return
         places = self.places()
         clear = places[shapely.distance(way, shapely.points(places[:, :2])) > _WIDE_BERTH]

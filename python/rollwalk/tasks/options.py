@@ -106,6 +106,7 @@ class Options:
 
     def period(self, dt: float) -> int:
         """How many of a world's steps make one of the environment's."""
+        dt = _checks.positive(dt, "dt")
         if self.rate is None:
             return max(round((0.5 if self.actions == "discrete" else 0.1) / dt), 1)
         steps = 1 / (self.rate * dt)
