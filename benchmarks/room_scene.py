@@ -9,9 +9,9 @@ from unittest import mock
 
 import numpy as np
 import shapely
+from room_roadmap import CHAIR, WALKER, Footprint, Roadmap
 
 import rollwalk as rw
-from rollwalk.cli.waypoints import CHAIR, WALKER, Footprint, Roadmap
 from rollwalk.shapes import Shape
 
 DT = 0.01

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import houses
 import rollwalk as rw
 from rollwalk.accessibility import picture as survey_picture
 from rollwalk.cli import audit
 from rollwalk.rooms import Room
-from tests import houses
-from tests.ways import add_partition
+from ways import add_partition
 
 
 def run(folder, *words):

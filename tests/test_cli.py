@@ -11,9 +11,7 @@ import pytest
 from PIL import Image
 
 import rollwalk as rw
-from rollwalk.cli import main, pictures, program
-from rollwalk.cli.scene_options import open_scene
-from tests.houses import (
+from houses import (
     REAL,
     REAL_ASSETS,
     RED,
@@ -23,6 +21,8 @@ from tests.houses import (
     needs_real_houses,
     save,
 )
+from rollwalk.cli import main, pictures, program
+from rollwalk.cli.scene_options import open_scene
 
 PICTURES = {"together", "overview", "depth", "ids", "wheelchair_view", "walker_view", "picking_up"}
 

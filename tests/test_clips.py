@@ -10,7 +10,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from tests.bvh_files import AXES, BONES, SIDES, TPOSE, about, posed, read, walk
+from bvh_files import AXES, BONES, SIDES, TPOSE, about, posed, read, walk
 
 PERFORMER = rw.ik.Skeleton.from_tpose(TPOSE)
 DEFAULT = rw.ik.Skeleton.default()

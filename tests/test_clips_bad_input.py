@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
+from bvh_files import SCHEMES, export, walk
 from rollwalk.clips import ClipFileError, bvh_reader
-from tests.bvh_files import SCHEMES, export, walk
 
 MOTION = walk(seconds=0.1)
 TEXT = export(MOTION, "rokoko")

@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from tests.bvh_files import AXES, BONES, SCHEMES, TPOSE, Motion, about, export, posed, walk
+from bvh_files import AXES, BONES, SCHEMES, TPOSE, Motion, about, export, posed, walk
 
 WALK = walk()
 TEXT = export(WALK)

@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from tests.bvh_files import AXES, SIDES, read
+from bvh_files import AXES, SIDES, read
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 pytestmark = pytest.mark.skipif(

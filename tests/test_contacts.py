@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import rollwalk as rw
-from tests.scenery import open_floor
+from scenery import open_floor
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import shapely
 
 import rollwalk as rw
 from scenery import Status, both_bodies, succeed
-from tests.ways import add_partition, drive_cleanly, walled_in
+from ways import add_partition, drive_cleanly, walled_in
 
 CHAIR, WALKER = rw.WheelchairReplicant, rw.Replicant
 pairs = pytest.mark.parametrize(

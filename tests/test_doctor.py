@@ -9,11 +9,11 @@ import sys
 import pytest
 
 import rollwalk as rw
+from houses import furnished_cottage, save
 from monado import PATIENCE, needs_extension
 from rollwalk import vr
 from rollwalk.cli import main, teleop
 from rollwalk.cli.scene_options import open_scene
-from tests.houses import furnished_cottage, save
 
 WITHOUT = """
 import sys

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import rollwalk as rw
 from rollwalk.actions.fingers import Fingers
-from tests.scenery import add_table, both_bodies, open_floor, succeed
+from scenery import add_table, both_bodies, open_floor, succeed
 from tools.score_hands import TIPS, gaps
 
 FIST, ZEROS = rw.ik.hand_shape("fist"), np.zeros((5, 4))

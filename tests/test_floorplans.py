@@ -7,10 +7,10 @@ import pytest
 import shapely
 
 import rollwalk as rw
+from houses import named, wake_everything
 from rollwalk.scenes import Door, SceneWarning, from_floorplan
-from tests.houses import named, wake_everything
-from tests.scenery import touched
-from tests.surveys import Survey, solids
+from scenery import touched
+from surveys import Survey, solids
 
 # An L, a clockwise room with a corner in the middle of an edge, and one with a slanted wall.
 ROOMS = {

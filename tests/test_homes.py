@@ -15,9 +15,9 @@ import pytest
 import shapely
 
 import rollwalk as rw
-from tests.houses import named, wake_everything
-from tests.scenery import both_bodies, touched
-from tests.surveys import Survey
+from houses import named, wake_everything
+from scenery import both_bodies, touched
+from surveys import Survey
 
 SEEDS = range(int(os.environ.get("HOMES", "16")))
 each_seed = pytest.mark.parametrize("seed", SEEDS)

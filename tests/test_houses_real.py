@@ -8,9 +8,8 @@ import pytest
 import shapely
 
 import rollwalk as rw
-from rollwalk.cli.waypoints import CHAIR, WALKER, Roadmap
+from houses import REAL, REAL_ASSETS, load_quietly, needs_real_houses, wake_everything
 from rollwalk.scenes.catalogue import KINDS, find_category, words_of
-from tests.houses import REAL, REAL_ASSETS, load_quietly, needs_real_houses, wake_everything
 
 pytestmark = needs_real_houses
 BODIES = [rw.WheelchairReplicant, rw.Replicant]
@@ -73,19 +72,17 @@ def test_start_has_a_metre_clear(world, body):
     assert replicant.move_by(1.0).wait() == rw.ActionStatus.success
 
 
-@pytest.mark.parametrize(("body", "footprint"), list(zip(BODIES, [CHAIR, WALKER], strict=True)))
-def test_replicant_goes_from_room_to_room(world, path, body, footprint):
+@pytest.mark.parametrize("body", BODIES)
+def test_replicant_goes_from_room_to_room(world, path, body):
     replicant = body(world, *world.start)
-    roadmap = Roadmap(world, footprint, [replicant.id])
+    places = replicant.reachable_places(turning=True)[:, :3]
     for room in world.rooms:
         # A bed stands across half of this room's only door.
         if (path.stem, room.name) == ("house_1", "bathroom"):
             continue
         area = shapely.Polygon(room.polygon)
-        middle = area.buffer(-0.4)
-        goals = {place for place in roadmap.places if shapely.contains_xy(middle, *place)}
-        for x, y in roadmap.route(tuple(replicant.position[:2]), goals.__contains__):
-            assert replicant.move_to((x, y, 0), arrived_at=0.02).wait() == rw.ActionStatus.success
+        goals = places[shapely.contains_xy(area.buffer(-0.4), *places.T[:2])]
+        assert replicant.navigate_to(goals[len(goals) // 2]).wait() == rw.ActionStatus.success
         assert shapely.contains_xy(area, *replicant.position[:2])
 
 
@@ -97,8 +94,10 @@ def test_nobody_gets_out(path, body):
         found.bounds.mean(axis=0) for found in world.bodies if found.category in ("door", "window")
     ]
     corners = [(x, y, 0) for x, y in floor.exterior.coords]
+    places = rw.WheelchairReplicant(world.clone(), *world.start).reachable_places(turning=True)[
+        :, :2
+    ]
     replicant = body(world, *world.start)
-    places = Roadmap(world, CHAIR, [replicant.id]).places
     for x, y, _ in exits + corners:
         place = min(places, key=lambda place: math.dist(place, (x, y)))
         replicant.teleport((*place, 0), math.atan2(y - place[1], x - place[0]))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import houses
 import rollwalk as rw
 from demonstrations import ROLL, runs_in, wander
 from recordings import rewritten
@@ -15,7 +16,6 @@ from rollwalk.cli import main
 from rollwalk.datasets import collect, export
 from rollwalk.demos.mcap_reader import TASK_RECORD, signed
 from rollwalk.jobs import Job, Report, Runner
-from tests import houses
 
 h5py = pytest.importorskip("h5py")
 

@@ -9,8 +9,8 @@ import pytest
 import shapely
 
 import rollwalk as rw
-from tests.houses import named, wake_everything
-from tests.scenery import add_basket, add_ramp, add_wall, both_bodies, open_floor, succeed
+from houses import named, wake_everything
+from scenery import add_basket, add_ramp, add_wall, both_bodies, open_floor, succeed
 
 
 def by_name(description):

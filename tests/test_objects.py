@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
-from tests.houses import wake_everything
-from tests.scenery import add_table, both_bodies, open_floor
+from houses import wake_everything
+from scenery import add_table, both_bodies, open_floor
 
 
 def stays_put(world):

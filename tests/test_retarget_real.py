@@ -10,7 +10,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from tests.test_retarget import BODY, FLAT, lengths, out_of_plane, shaped
+from test_retarget import BODY, FLAT, lengths, out_of_plane, shaped
 from tools import score_hands
 from tools.score_hands import CLOSED, HANDS, bones, degrees_between, gaps, retarget_all, rig_joints
 

@@ -12,9 +12,9 @@ import shapely
 from scipy.sparse.csgraph import shortest_path
 
 import rollwalk as rw
+from houses import REAL, needs_real_houses
 from scenery import Status, add_table, both_bodies, hold_new_box, succeed
-from tests.houses import REAL, needs_real_houses
-from tests.ways import add_partition, drive_cleanly, walled_in
+from ways import add_partition, drive_cleanly, walled_in
 
 CHAIR = rw.WheelchairReplicant
 

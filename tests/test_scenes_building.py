@@ -7,9 +7,9 @@ import pytest
 import shapely
 
 import rollwalk as rw
+from houses import BLUE, RED, cottage, hit_name, hole, house_of, load, named, thing
 from rollwalk.scenes.start import column, places_in
 from rollwalk.shapes import Sphere
-from tests.houses import BLUE, RED, cottage, hit_name, hole, house_of, load, named, thing
 
 BODIES = [rw.WheelchairReplicant, rw.Replicant]
 L_SHAPE = [(0, 0), (3, 0), (6, 0), (6, 2), (2, 2), (2, 5), (0, 5)]

@@ -7,8 +7,8 @@ import pytest
 import shapely
 
 import rollwalk as rw
+from houses import named, wake_everything
 from rollwalk.scenes.start import column
-from tests.houses import named, wake_everything
 
 
 def test_room_has_its_inner_size_and_no_lid():

@@ -10,9 +10,9 @@ import re
 import pytest
 
 import rollwalk as rw
+from houses import RED, database, furnished_cottage, house_of, load, load_quietly, save, unity
 from rollwalk.scenes import SceneFileError
 from rollwalk.scenes.json_file import MOST_BYTES
-from tests.houses import RED, database, furnished_cottage, house_of, load, load_quietly, save, unity
 
 TEXT = json.dumps(furnished_cottage(), indent=1).replace('"mug"', '"tasse à thé"')
 MISSING = object()

@@ -7,10 +7,7 @@ import numpy as np
 import pytest
 
 import rollwalk as rw
-from rollwalk.rotations import from_heading, heading_of, rotate
-from rollwalk.scenes.catalogue import KINDS, find_category
-from rollwalk.scenes.furnishing import Item, add_item
-from tests.houses import (
+from houses import (
     cottage,
     database,
     furnished_cottage,
@@ -21,6 +18,9 @@ from tests.houses import (
     thing,
     wake_everything,
 )
+from rollwalk.rotations import from_heading, heading_of, rotate
+from rollwalk.scenes.catalogue import KINDS, find_category
+from rollwalk.scenes.furnishing import Item, add_item
 
 DOWN = (0, 0, -1)
 

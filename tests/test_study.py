@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import houses
 import rollwalk as rw
 from rollwalk.cli import main
-from tests import houses
 
 pytest.importorskip("h5py")
 pytest.importorskip("PIL")

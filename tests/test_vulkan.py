@@ -15,13 +15,13 @@ from scipy.spatial.transform import Rotation
 import rollwalk as rw
 from avatar_files import load, mannequin, to_gltf
 from graphics import ITEM, unavailable, validated
+from houses import REAL, REAL_ASSETS, load_quietly, needs_real_houses
 from meshes import block, cup, join, two_rooms
 from operators import pose
 from real_avatars import DATA, needs_data
 from rollwalk.teleop import Operator
 from rollwalk.vr.offscreen import Eye, Offscreen
 from rollwalk.vr.stage import Picture, Placard, Stage
-from tests.houses import REAL, REAL_ASSETS, load_quietly, needs_real_houses
 
 WIDTH, HEIGHT, FOCAL = 240, 200, 130.0
 SIDE = 400

@@ -10,8 +10,8 @@ from studio import IMAGES, PROJECT
 
 import rollwalk as rw
 
-sys.path.insert(0, str(PROJECT))
-from tests.ways import walled_in
+sys.path.insert(0, str(PROJECT / "tests"))
+from ways import walled_in
 
 CHAIR = [(-0.3, 0.325), (0.31, 0.325), (0.55, 0.29), (0.55, 0.165), (0.74, 0.165)]
 CHAIR += [(x, -y) for x, y in reversed(CHAIR)]
