@@ -21,6 +21,7 @@ from houses import (
     needs_real_houses,
     save,
 )
+from meshes import join, two_rooms, write_obj
 from rollwalk.cli import main, pictures, program
 from rollwalk.cli.scene_options import open_scene
 
@@ -113,6 +114,11 @@ def test_demo_says_what_it_cannot_do_in_a_cramped_house(demo, tmp_path):
     assert log.count("finds no way into the bedroom") == 2
     assert log.count("finds nothing within reach") == 2
     assert re.fullmatch(r"rollwalk: warning: .*typical sizes.*\n", errors)
+
+
+def test_demo_meets_the_walls_of_a_room_that_is_a_mesh(demo, tmp_path):
+    status, log, _ = demo("--scene", write_obj(tmp_path / "a.obj", join(two_rooms().values())))
+    assert status == 0 and log.count("with avoid off: collision") == 2
 
 
 def test_failures_are_one_line(demo, tmp_path):

@@ -94,7 +94,12 @@ def _runs_at_walls(actor: Actor, place: Floats) -> Iterator[tuple[Floats, float,
     for heading in _HEADINGS:
         direction = (math.cos(heading), math.sin(heading), 0.0)
         hit = world.raycast((x, y, z + 0.3), direction, _FARTHEST_WALL, ignore=actor.replicant)
-        if hit is None or getattr(world.get(hit.id), "category", "") != "wall":
+        if hit is None or not _is_wall(world.get(hit.id)):
             continue
         if hit.distance > _NEAREST_WALL and actor.can_run((x, y), heading, hit.distance - 0.05):
             yield place, heading, hit.distance
+
+
+def _is_wall(thing: object) -> bool:
+    """A room that is a mesh has no categories, so any of its fixed parts will do."""
+    return isinstance(thing, Body) and thing.motion == "static" and thing.category in ("wall", "")
