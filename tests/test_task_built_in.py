@@ -45,6 +45,7 @@ def test_a_chair_of_ones_own_is_played_recorded_and_made_again(task, tmp_path):
         ("walker", {"width": 0.7}, "for a walker.*width"),
         ("wheelchair", {"width": 70}, "^width must be"),
         ("wheelchair", {"solid": False}, "solid"),
+        ("wheelchair", {0.7: "width"}, "has no option 0.7"),
         ("wheelchair", 0.7, "must be a dict"),
     ],
 )

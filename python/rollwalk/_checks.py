@@ -114,7 +114,7 @@ def refuse_unknown(given: Collection[str], known: Collection[str], owner: str) -
     """Names the first keyword that is not known, and the one that may have been meant."""
     for name in given:
         if name not in known:
-            similar = difflib.get_close_matches(name, list(known), 1)
+            similar = difflib.get_close_matches(str(name), list(known), 1)
             hint = f"Did you mean {similar[0]!r}? " if similar else ""
             takes = ", ".join(known) or "none"
             raise TypeError(f"{owner} has no option {name!r}. {hint}It takes {takes}")
