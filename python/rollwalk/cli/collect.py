@@ -20,6 +20,9 @@ EXAMPLES = {
     "--task navigate --episodes 100 --out demos --scene house.json --assets assets.json": (
         "Record it in a ProcTHOR house"
     ),
+    """--task navigate --episodes 100 --out demos -o 'measurements={"width": 0.72}'""": (
+        "Record it in a wider chair"
+    ),
     "--task navigate --episodes 100 --out runs --policy mine.py:act": "Record your own policy",
 }
 
