@@ -69,7 +69,11 @@ def give_order(actor, other, loose, random):
     ]
     if isinstance(actor, rw.WheelchairReplicant):
         orders += [lambda: actor.set_wheel_torques(*(60 * pair))] * 2
-    orders[random.integers(len(orders))]()
+    try:
+        orders[random.integers(len(orders))]()
+    except ValueError as error:
+        if "is held by the replicant itself" not in str(error):
+            raise
 
 
 def first_fault(world, bases, parts):
@@ -128,6 +132,8 @@ def main():
         faults, metres = faults + bool(fault), metres + travelled
         if fault:
             print(f"home {seed}: {fault}", flush=True)
+        if seed % 25 == 24:
+            print(f"to home {seed}: {metres / 1000:.1f} km, {faults} faults", flush=True)
     print(
         f"{homes * STEPS_A_HOME:,} steps in {homes} homes, {metres / 1000:.1f} km travelled, "
         f"{faults} faults, {time.process_time():.0f} s of processor time"
