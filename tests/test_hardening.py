@@ -88,6 +88,18 @@ def test_stored_counts_do_not_overflow():
     assert world.clone().state_hash() == world.state_hash()
 
 
+def test_a_stored_speed_that_no_body_has_still_finds_the_obstacle():
+    world = rw.World()
+    world.add_box((1, 1, 1), (3, 0, 0.5), motion="static")
+    rw.Replicant(world).move_by(5.0)
+    stored = tables.unpack(world.snapshot(), tables.current_layouts())
+    stored = {name: records.copy() for name, records in stored.items()}
+    stored["replicants"]["velocity"][0, 0] = stored["actions"]["drive"]["goal"][0, 0] = 1e15
+    world.restore(tables.pack(stored))
+    world.step()
+    assert world.replicants[0].action.status == rw.ActionStatus.detected_obstacle
+
+
 @pytest.mark.parametrize(
     "old, new", [('"2"', '"1e308"'), ('"2"', '"2e9"'), ('axis xyz="0 0 1"', 'axis xyz="0 0 1e-9"')]
 )

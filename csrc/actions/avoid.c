@@ -8,6 +8,9 @@
 #define SPACING 0.08f
 #define TURN_SPACING 0.1f
 
+// In metres or radians. Only a damaged snapshot gives a speed that needs more.
+#define FURTHEST_LOOK 1000.0f
+
 // The hull meets what it would enter by more than this; less is sliding along it.
 #define ENTRY 0.002f
 
@@ -47,6 +50,8 @@ rw_id rw_find_obstacle(const rw_driver *driver, float distance, float turn) {
     lookout look = {.driver = driver};
     rw_pose base = replicant->base;
     rw_hull_contacts(replicant, base, 0.0f, layers, note_entered, &look);
+    distance = rw_clamp(distance, -FURTHEST_LOOK, FURTHEST_LOOK);
+    turn = rw_clamp(turn, -FURTHEST_LOOK, FURTHEST_LOOK);
     int count = 1 + (int)rw_max(fabsf(distance) / SPACING, fabsf(turn) / TURN_SPACING);
     rw_pose piece = rw_make_pose(rw_v3(distance / (float)count, 0, 0),
                                  rw_quat_from_heading(turn / (float)count));
