@@ -127,7 +127,9 @@ def test_failures_are_one_line(demo, tmp_path):
     closet = save(
         tmp_path, house_of(("a", "Closet", "", RED, [(0, 0), (2.4, 0), (2.4, 1), (0, 1)]))
     )
+    rw.World().save(tmp_path / "void.rw")
     for arguments, cause in [
+        (["--scene", tmp_path / "void.rw"], "rooms, and this one has none"),
         (["--scene", tmp_path / "absent.json"], "absent.json: No such file or directory"),
         (["--scene", cut], r"cut\x1b[0m.json: the file is cut off"),
         (["--scene", closet], "no free floor for a walker"),

@@ -82,6 +82,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _cast(world: World, console: Console, avatar: Avatar | None) -> tuple[Actor, Actor]:
     position, heading = world.start
+    if not world.rooms:
+        raise Error("the demo tours a scene's rooms, and this one has none")
     if world.overlap(column((position[0], position[1]), CHAIR_BEHIND)):
         raise Error("this house has no free floor for a wheelchair to start on")
     chair = WheelchairReplicant(world, position, heading, name="wheelchair", avatar=avatar)
