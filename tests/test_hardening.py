@@ -53,9 +53,10 @@ def test_failed_allocations_become_memory_errors():
     assert ": 0 failures" not in run_script("exhaustion.py", "--most=4")
 
 
-@pytest.mark.parametrize("seed", [4, 7])
-def test_nobody_leaves_a_home_or_tips(seed):
-    fault, metres = soak.run(seed, 2000)
+# In home 103 a walker that is not solid steps up on to a bed, with its knee to the outer wall.
+@pytest.mark.parametrize(("seed", "steps"), [(4, 2000), (7, 2000), (103, 4500)])
+def test_nobody_leaves_a_home_or_tips(seed, steps):
+    fault, metres = soak.run(seed, steps)
     assert fault is None and metres > 10
 
 

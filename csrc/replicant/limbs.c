@@ -248,6 +248,9 @@ static void move_leg(rw_replicant *replicant, const rw_goals *goals, int side, b
     bool leaves_hull = knee_moves || foot_moves || !poise->effectors[RW_LIMB_HIPS].tucked;
     if (leaves_hull) {
         rw_swivel_knee(replicant, side);
+    } else if (!rw_has_wheels(replicant) &&
+               replicant->gait.foot_heights[side] > 0.5f * replicant->physique.step_height) {
+        rw_bring_knee_into_sight(replicant, side); // a high step folds the leg out of the hull
     }
 }
 

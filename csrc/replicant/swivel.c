@@ -185,7 +185,7 @@ void rw_swivel_elbow(rw_replicant *replicant, int side) {
 }
 
 // As with an elbow. The foot gives way towards where it would rest.
-static void bring_knee_into_sight(rw_replicant *replicant, int side) {
+void rw_bring_knee_into_sight(rw_replicant *replicant, int side) {
     const rw_pose *leg = &replicant->posture.bones[rw_bone_of(side, RW_UPPER_LEG)];
     float radius = radius_of(replicant, side, RW_UPPER_LEG);
     rw_ik_target foot = replicant->poise.feet[side], pole;
@@ -204,6 +204,6 @@ void rw_swivel_knee(rw_replicant *replicant, int side) {
         rw_solve_leg(replicant, side, replicant->poise.feet[side], pole, &replicant->posture);
     }
     if (found != NO_WALL) {
-        bring_knee_into_sight(replicant, side);
+        rw_bring_knee_into_sight(replicant, side);
     }
 }

@@ -9,4 +9,7 @@
 void rw_swivel_elbow(rw_replicant *replicant, int side);
 void rw_swivel_knee(rw_replicant *replicant, int side);
 
+// The same, but it leaves alone a knee that is only near a wall, or against furniture.
+void rw_bring_knee_into_sight(rw_replicant *replicant, int side);
+
 #endif
