@@ -130,6 +130,15 @@ def test_damaged_recordings_are_named_and_skipped(command, tmp_path):
     assert status == 3 and "episode-000002.mcap: it is damaged" in errors
 
 
+def test_collecting_counts_the_successes_with_those_of_an_earlier_run(command, tmp_path):
+    words = "collect --task navigate --scene room -o max_seconds=7 --out all --episodes"
+    command(f"{words} 2")
+    errors = command(f"{words} 6")[2]
+    outcomes = [rw.Recording.open(path).outcome for path in tmp_path.glob("all/*.mcap")]
+    assert 0 < outcomes.count("success") < 6
+    assert f"achieved in {outcomes.count('success')} of 6." in errors
+
+
 def test_a_policy_may_be_a_class_in_a_file_that_gives_chunks(command, tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Policy:\n    def __call__(self, observation):\n        return [[1, 0], [0.5, 0]]"

@@ -23,6 +23,15 @@ def test_the_scripted_operator_succeeds_and_its_actions_repeat_that(tmp_path, ta
     play_again(recording)
 
 
+def test_evaluating_the_scripted_operator_scores_what_it_records(tmp_path):
+    options = {"scene": "room", "split": "test", "max_seconds": 8}
+    (row,) = rw.tasks.evaluate("operator", "navigate", [2], **options).rows
+    info = record_episode(Env("navigate", **options), "operator", tmp_path / "a.mcap", seed=2)
+    rewards = rw.Recording.open(tmp_path / "a.mcap").episode.rewards
+    assert (row["is_success"], row["distance"]) == (info["is_success"], info["distance"])
+    assert (row["steps"], row["return"]) == (len(rewards), pytest.approx(rewards.sum(), abs=1e-4))
+
+
 def test_the_scripted_operator_is_fixed_by_the_seed_and_not_by_the_observation():
     hashes = []
     for observation in ("state", "rays"):

@@ -93,6 +93,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     earlier = f", which had {report.found} already" if report.found else ""
     write(Console(), (f"Recorded {report.made} episodes in {arguments.out}{earlier}.", ""))
+    score = f"The task was achieved in {report.successes} of {report.made + report.found}."
+    write(Console(stderr=True), (score, ""))
     return long_jobs.status_of(report)
 
 

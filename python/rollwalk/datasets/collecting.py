@@ -24,7 +24,7 @@ from rollwalk._files import FilePath
 from rollwalk.avatars.avatar import Avatar
 from rollwalk.datasets.claiming import POLICY_DIGEST, claimed
 from rollwalk.datasets.own_tasks import OwnTasks
-from rollwalk.demos.mcap_reader import has_its_end
+from rollwalk.demos.mcap_reader import has_its_end, indexed_outcome
 from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
 from rollwalk.tasks import Env, ImpossibleTaskError, Task, record_episode, registry
 from rollwalk.tasks.game import LARGEST_SEED
@@ -74,7 +74,7 @@ def collect(
 
     def jobs() -> Iterator[Job]:
         for seed in seeds:
-            path = folder / f"episode-{seed:06}.mcap"
+            path = _path_of(folder, seed)
             if path.exists() and not has_its_end(path):
                 report.skipped[str(path)] = "it is damaged; delete it to have it recorded again"
                 runner.tell(report)
@@ -83,7 +83,12 @@ def collect(
 
     with claimed(folder, settings):
         runner.run(work, jobs(), folder, report)
+    report.successes = sum(indexed_outcome(_path_of(folder, seed)) == "success" for seed in seeds)
     return report
+
+
+def _path_of(folder: Path, seed: int) -> Path:
+    return folder / f"episode-{seed:06}.mcap"
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_reader import TASK_RECORD, EpisodeFile
+from rollwalk.demos.mcap_reader import OUTCOME_RECORD, TASK_RECORD, EpisodeFile
 from rollwalk.errors import Error, StateError
 from rollwalk.storage import worlds
 from rollwalk.world import World
@@ -51,7 +51,7 @@ class TaskEpisode:
         try:
             self._read_description(file.metadata[TASK_RECORD])
             self._read_avatars(file.metadata[TASK_RECORD], start)
-            self._read_ending(file.metadata.get("rollwalk.outcome", {}))
+            self._read_ending(file.metadata.get(OUTCOME_RECORD, {}))
             self._read_turns(file, decoder)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             raise StateError(f"it is damaged: its task's episode is wrong ({error!r})") from None

@@ -5,6 +5,7 @@ Errors have words that follow the file's name.
 
 from __future__ import annotations
 
+import contextlib
 import io
 import json
 import os
@@ -19,6 +20,7 @@ import zstandard
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
+from mcap.reader import SeekingReader
 from mcap.records import Attachment, Channel, Chunk, Metadata
 from mcap.stream_reader import get_chunk_data_stream
 
@@ -27,6 +29,7 @@ from rollwalk.errors import StateError
 
 WORLD_ATTACHMENT = "world.rw"
 TASK_RECORD = "rollwalk.task"
+OUTCOME_RECORD = "rollwalk.outcome"
 
 _MAGIC = b"\x89MCAP0\r\n"
 _RECORD = struct.Struct("<BQ")
@@ -188,6 +191,15 @@ def has_its_end(path: Path) -> bool:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - len(_MAGIC), 1))
         return file.read() == _MAGIC
+
+
+def indexed_outcome(path: Path) -> str | None:
+    """As quick, since it follows the index and checks nothing. None if that leads to none."""
+    with contextlib.suppress(OSError, *_UNREADABLE), path.open("rb") as file:
+        for record in SeekingReader(file, record_size_limit=path.stat().st_size).iter_metadata():
+            if record.name == OUTCOME_RECORD:
+                return record.metadata.get("outcome")
+    return None
 
 
 def _record_at(file: BinaryIO, offset: int) -> bytes:

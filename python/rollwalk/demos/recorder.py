@@ -20,7 +20,7 @@ import numpy as np
 from rollwalk import _checks, _host
 from rollwalk._files import FilePath, checked_path
 from rollwalk.demos import messages
-from rollwalk.demos.mcap_reader import TASK_RECORD, WORLD_ATTACHMENT
+from rollwalk.demos.mcap_reader import OUTCOME_RECORD, TASK_RECORD, WORLD_ATTACHMENT
 from rollwalk.demos.mcap_writer import EpisodeWriter, Sink, entry
 from rollwalk.errors import Error
 from rollwalk.storage import worlds
@@ -126,7 +126,7 @@ class Recorder:
         if self._writer is not None:
             self.outcome = self._outcome if outcome is None else outcome
             ending = {"outcome": self._outcome, "steps": str(self.steps), **self._ending}
-            self._detach(self._writer).finish({"rollwalk.outcome": ending})
+            self._detach(self._writer).finish({OUTCOME_RECORD: ending})
 
     def discard(self) -> None:
         """Stop, and delete the file. It does nothing to a recording that has been closed."""

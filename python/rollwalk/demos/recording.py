@@ -20,7 +20,7 @@ from rollwalk._files import FilePath, checked_path
 from rollwalk.camera import Camera
 from rollwalk.demos import messages
 from rollwalk.demos.episode import TaskEpisode
-from rollwalk.demos.mcap_reader import TASK_RECORD, Entry, EpisodeFile
+from rollwalk.demos.mcap_reader import OUTCOME_RECORD, TASK_RECORD, Entry, EpisodeFile
 from rollwalk.demos.recorder import FORMAT
 from rollwalk.demos.replay import DivergenceError, Player
 from rollwalk.errors import Error, StateError
@@ -63,7 +63,7 @@ class Recording:
                 self.created: str = about["created"]
             except (LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
                 raise StateError(f"it is damaged: its description is wrong ({error!r})") from None
-            ending = self._file.metadata.get("rollwalk.outcome", {})
+            ending = self._file.metadata.get(OUTCOME_RECORD, {})
             if ending.get("steps", None if self._file.complete else str(len(self))) != str(
                 len(self)
             ):

@@ -63,6 +63,7 @@ class Report:
         made: How many this run has done.
         found: How many an earlier run had done.
         skipped: Why each could not be done, by its name.
+        successes: Once `collect` has ended, how many of those made or found achieved their task.
     """
 
     stage: str
@@ -70,6 +71,7 @@ class Report:
     made: int = 0
     found: int = 0
     skipped: dict[str, str] = field(default_factory=dict)
+    successes: int | None = None
 
     @property
     def finished(self) -> int:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import collections
 import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from gymnasium import spaces
 from numpy.typing import NDArray
 
-from rollwalk import _checks
 from rollwalk._checks import count
 from rollwalk.enums import BodyPart
+from rollwalk.tasks.environment import Env
 from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
 from rollwalk.tasks.options import Policy
+from rollwalk.tasks.player import Player
+from rollwalk.tasks.scripted_operator import ScriptedOperator
 from rollwalk.tasks.task import Task
 
 
@@ -61,46 +61,8 @@ class Evaluation:
     __repr__ = __str__
 
 
-class Player:
-    """Asks a policy for more only when its last chunk of actions has been used."""
-
-    def __init__(self, policy: Policy | str, game: Game, agent: int, chunk: int | None) -> None:
-        if not callable(policy):
-            _checks.choice(policy, "policy, if it is not a function,", ["expert", "random"])
-        self._policy, self._game, self._agent = policy, game, agent
-        self._chunk = None if chunk is None else count(chunk, "chunk", 1, 2**31)
-        self._space: spaces.Space[Any] = game.action_spaces[agent]
-        self._queue: collections.deque[Any] = collections.deque()
-
-    def forget(self) -> None:
-        """Drops the rest of a chunk."""
-        self._queue.clear()
-
-    def reset(self, seed: int) -> None:
-        self.forget()
-        self._space.seed(2 * seed + self._agent)
-        if callable(reset := getattr(self._policy, "reset", None)):
-            reset()
-
-    def act(self, observation: Any = None) -> Any:
-        """The observation is the game's latest, unless a wrapper's is given."""
-        game = self._game
-        if not callable(self._policy):
-            is_expert = self._policy == "expert"
-            return game.expert_actions(self._agent)[0] if is_expert else self._space.sample()
-        if not self._queue:
-            if observation is None:
-                observation = game.observer.of_one(game.parts, 0, self._agent)
-            given = self._policy(observation)
-            is_chunk = np.ndim(given) == len(self._space.shape or ()) + 1
-            if is_chunk and len(given) == 0:
-                raise ValueError("the policy gave a chunk with no actions")
-            self._queue.extend(np.array(given)[: self._chunk] if is_chunk else [given])
-        return self._queue.popleft()
-
-
 def evaluate(
-    policy: Policy | Literal["expert", "random"] | Mapping[str, Policy | str],
+    policy: Policy | Literal["expert", "random", "operator"] | Mapping[str, Policy | str],
     task: Task | str,
     seeds: int | Iterable[int] = 100,
     *,
@@ -112,7 +74,8 @@ def evaluate(
     Args:
         policy: A function from one observation to an action, or to a chunk of them along a first
             axis, which are taken in turn. Its `reset()`, if it has one, is called before each
-            episode. Or "expert" or "random"; or for several agents, a dict of these by name.
+            episode. Or "expert" or "random"; or for several agents, a dict of these by name. Or
+            "operator", for a `ScriptedOperator`.
         task: A `Task`, or the name of one that is registered.
         seeds: The episodes. A number is that many, from 0.
         chunk: The most actions of a chunk to take before asking again. By default, all.
@@ -121,22 +84,33 @@ def evaluate(
     listed = list(seeds) if isinstance(seeds, Iterable) else range(count(seeds, "seeds", 1, 2**31))
     if not listed:
         raise ValueError("seeds must have at least one")
-    game = Game(task, 1, 1, {"split": "test", **options})
-    names = [game.task.agents[agent] for agent in game.players]
-    policies = policy if isinstance(policy, Mapping) else dict.fromkeys(names, policy)
-    if sorted(policies) != sorted(names):
-        raise ValueError(f"policy must have the keys {names}, not {list(policies)}")
-    players = {
-        agent: Player(policies[name], game, agent, chunk)
-        for agent, name in zip(game.players, names, strict=True)
-    }
-    rows = [_play(game, players, seed) for seed in listed]
+    options = {"split": "test", **options}
+    if isinstance(policy, str) and policy == "operator":
+        env = Env(task, **options)
+        rows = [_operate(env, seed) for seed in listed]
+    else:
+        game = Game(task, 1, 1, options)
+        players = _players(game, policy, chunk)
+        rows = [_play(game, players, seed) for seed in listed]
     never = [
         name
         for name in rows[0]
         if name.startswith("collisions_") and not any(row[name] for row in rows)
     ]
     return Evaluation([{name: row[name] for name in row if name not in never} for row in rows])
+
+
+def _players(
+    game: Game, policy: Policy | str | Mapping[str, Policy | str], chunk: int | None
+) -> dict[int, Player]:
+    names = [game.task.agents[agent] for agent in game.players]
+    policies = policy if isinstance(policy, Mapping) else dict.fromkeys(names, policy)
+    if sorted(policies) != sorted(names):
+        raise ValueError(f"policy must have the keys {names}, not {list(policies)}")
+    return {
+        agent: Player(policies[name], game, agent, chunk)
+        for agent, name in zip(game.players, names, strict=True)
+    }
 
 
 def _play(game: Game, players: dict[int, Player], seed: int) -> dict[str, float]:
@@ -148,6 +122,18 @@ def _play(game: Game, players: dict[int, Player], seed: int) -> dict[str, float]
         game.look()
         rewards, _, _ = game.step({agent: player.act() for agent, player in players.items()}, ())
         total, steps = total + float(rewards[0, game.players].sum()), steps + 1
+    return _row(game, seed, total, steps)
+
+
+def _operate(env: Env, seed: int) -> dict[str, float]:
+    env.reset(seed=seed)
+    operator = ScriptedOperator(env)
+    operator.play()
+    rewards = operator.session.rewards
+    return _row(env._game, seed, sum(rewards), len(rewards))
+
+
+def _row(game: Game, seed: int, total: float, steps: int) -> dict[str, float]:
     infos = [game.endings(ONE_WORLD, agent)[0] for agent in range(len(game.task.agents))]
     return {"seed": int(seed), **_merged(infos), "return": total, "steps": steps}
 

@@ -15,9 +15,9 @@ from rollwalk._files import FilePath, checked_path
 from rollwalk.demos.folder import last_number
 from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks.environment import unwrapped
-from rollwalk.tasks.evaluation import Player
 from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import Policy
+from rollwalk.tasks.player import Player
 from rollwalk.tasks.scripted_operator import ScriptedOperator, check_playable
 from rollwalk.tasks.takes import Take
 
@@ -40,7 +40,7 @@ def record_episode(
 
     Args:
         env: An `Env`, with any wrappers.
-        policy: As for `evaluate`; or "operator", for a `ScriptedOperator`.
+        policy: As for `evaluate`.
         path: The file to make.
         seed: Of the episode. By default, it follows from the last.
         chunk: As for `evaluate`.

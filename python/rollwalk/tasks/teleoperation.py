@@ -14,9 +14,9 @@ from rollwalk import _checks, _core
 from rollwalk.enums import Arm, Limb, LimbMode
 from rollwalk.replicant import WheelchairReplicant
 from rollwalk.tasks.environment import Env, unwrapped
-from rollwalk.tasks.evaluation import Player
 from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import Policy
+from rollwalk.tasks.player import Player
 from rollwalk.teleop import Session, Tracked
 from rollwalk.teleop.wishing import WishingOperator
 from rollwalk.world import World
@@ -43,12 +43,14 @@ class TaskSession(Session):
         env: An `Env`, whose actions are "control". Of its wrappers, only `RecordEpisodes` applies.
         locomotion: As for `teleop.Operator`. By default "stick"; or "pushrim", if the environment
             has `base="torque"` and a `rate` of 50 or more, which that needs.
-        policy: As for `evaluate`, as is `chunk`. It drives until `takeover` is set.
+        policy: As for `evaluate`, as is `chunk`, but not "operator". It drives until `takeover`
+            is set.
         before_step: Called with the world before each of its steps. It must change nothing.
         settings: The operator's.
 
     Attributes:
         action: The one that is being taken, or None before the first.
+        rewards: Of each of the environment's steps so far.
         info: The last step's, once the episode is over; until then, None.
     """
 
@@ -72,6 +74,7 @@ class TaskSession(Session):
         self._wisher = WishingOperator(env.replicant, locomotion, **settings)
         super().__init__(self._wisher, before_step=before_step)
         self.action: NDArray[np.float32] | None = None
+        self.rewards: list[float] = []
         self.info: Info | None = None
         self._takeover = self._is_in_turn = self._was_person = False
         self._drift: NDArray[np.float64] | None = None  # of the base towards the view, each step
@@ -126,7 +129,9 @@ class TaskSession(Session):
         if self._drift is not None:
             self._wisher.wish["displacement"] -= self._drift
         if not self._is_in_turn:
-            self.info = env._result(*game.finish_turn())[4] or None
+            _, reward, _, _, info = env._result(*game.finish_turn())
+            self.rewards.append(reward)
+            self.info = info or None
 
     def _choose(self) -> Any:
         is_person = self._player is None or self._takeover
