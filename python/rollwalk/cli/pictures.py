@@ -76,14 +76,15 @@ class Album:
     def _showing(
         self, actors: Sequence[Actor], position: Sequence[float], target: NDArray[np.float64]
     ) -> float:
-        """Scores a view: actors whole and large, little in front of them, and much behind."""
+        """Scores a view: nobody cut off, actors large, little in front of them, much behind."""
         camera = Camera(self._world, position=position, look_at=target, size=_TRIAL_SIZE, fov=_FOV)
         frame = camera.render()
         masks = [frame.segmentation == actor.replicant.id for actor in actors]
         people = np.any(masks, axis=0)
         if not people.any():
             return 0.0
-        cropped = people.sum() > people[1:-1, 1:-1].sum()
+        anyone = np.isin(frame.segmentation, [each.id for each in self._world.replicants])
+        framing = 0.01 if _is_cut_off(people) else 0.1 if _is_cut_off(anyone) else 1.0
         foreground = np.mean((frame.depth > 0) & (frame.depth < 0.9 * frame.depth[people].min()))
         variety = len(np.unique(frame.segmentation))
         pixels = min(int(mask.sum()) for mask in masks)
@@ -91,11 +92,15 @@ class Album:
             found for actor in actors for found in actor.replicant.dynamic.held_objects.values()
         ]
         pixels *= 1 + int(np.isin(frame.segmentation, held).sum())
-        return float(pixels * variety * (1 - foreground) ** 4 * (0.1 if cropped else 1.0))
+        return float(pixels * variety * (1 - foreground) ** 4 * framing)
 
     def _save(self, name: str, frame: Frame, image: ImageName = "rgb") -> None:
         frame.save(self._folder / f"{name}.png", image)
         self.saved.append(f"{name}.png")
+
+
+def _is_cut_off(mask: NDArray[np.bool_]) -> bool:
+    return bool(mask.sum() > mask[1:-1, 1:-1].sum())
 
 
 def add_quality_option(parser: argparse.ArgumentParser, default: Quality) -> None:
