@@ -54,6 +54,14 @@ def test_bad_measurements_are_refused_by_name(body, given, cause):
         rw.tasks.Transport(body, measurements=given)
 
 
+def test_a_thing_that_is_too_heavy_to_fetch_is_named():
+    options = {"scene": "room", "object": "apple"}
+    mass = rw.World().add_object("apple", position=(0, 0, 0)).mass
+    rw.tasks.Env("fetch", **options, measurements={"max_lift": 1.01 * mass})
+    with pytest.raises(rw.tasks.ImpossibleTaskError, match=f"apple weighs {mass:.3g} kg"):
+        rw.tasks.Env("fetch", **options, measurements={"max_lift": 0.99 * mass})
+
+
 @each_body
 @pytest.mark.parametrize("options", [{}, {"actions": "discrete"}, {"pedestrians": 2}, {"rate": 20}])
 def test_the_expert_gets_to_the_marker(body, options):

@@ -79,13 +79,15 @@ class _Deliver(Mission):
 
     def build(self, seed: int) -> World:
         world = self._setting.build(seed)
-        props.add_items(world, self._items, seed, self._category)
+        items = props.add_items(world, self._items, seed, self._category)
         if self._has_basket:
             props.add_basket(world, np.add(in_the_wings(props.MOST_ITEMS), (0, 2, 0)))
         props.add_mat(world, self._MAT_RADIUS)
-        add_agent(
+        agent = add_agent(
             world, self._body, self.agents[0], avatar=self._setting.avatar, **self._measurements
         )
+        for item in items:
+            props.require_liftable(item, agent.ability.max_lift)
         return world
 
     def survey(self, world: World, seed: int) -> _Survey:

@@ -10,6 +10,7 @@ from rollwalk._types import IDENTITY, Vector
 from rollwalk.body import Body
 from rollwalk.shapes import Box, Cylinder
 from rollwalk.tasks.built_in.setting import in_the_wings
+from rollwalk.tasks.task import ImpossibleTaskError
 from rollwalk.world import World
 
 TABLE_HEIGHTS = (0.38, 1.0)
@@ -28,15 +29,26 @@ _PAINTED = ("mug", "cup", "salt_shaker")
 MOST_ITEMS = len(_ITEMS)
 
 
-def add_items(world: World, names: list[str], seed: int, category: str | None = None) -> None:
+def add_items(world: World, names: list[str], seed: int, category: str | None = None) -> list[Body]:
     """Small things, no two alike."""
     random = np.random.default_rng(seed)
     kinds, colors = random.permutation(_ITEMS).tolist(), random.permutation(list(_COLORS)).tolist()
+    items = []
     for place, name in enumerate(names):
         kind = category or kinds[place]
         item = world.add_object(kind, position=in_the_wings(place), name=name, motion="dynamic")
         if category or kind in _PAINTED:
             item.color = _COLORS[colors[place]]
+        items.append(item)
+    return items
+
+
+def require_liftable(item: Body, max_lift: float | None) -> None:
+    """Otherwise every episode would run to its time limit, with no word of why."""
+    if max_lift is not None and item.mass > max_lift:
+        raise ImpossibleTaskError(
+            f"the {words_for(item)} weighs {item.mass:.3g} kg, and max_lift is {max_lift:g} kg"
+        )
 
 
 def words_for(item: Body) -> str:
