@@ -62,12 +62,13 @@ GROUPS = {
 Tracks = dict[str, np.ndarray]
 
 
-def read_bvh(path: Path) -> tuple[Tracks, Tracks]:
-    """World positions and rotation matrices by joint, Z up. Frame 0 is the T-pose."""
-    header, motion = path.read_text().split("MOTION")
+def parse_bvh(text: str) -> tuple[Tracks, Tracks]:
+    """Each joint's positions and rotation matrices, in the file's own axes and units."""
+    header, motion = text.split("MOTION")
     words = motion.split()
-    data = np.array(words[5:], float).reshape(int(words[1]), -1)
-    positions, rotations, stack, column = {}, {}, [], 0
+    frames = int(words[1])
+    values = iter(np.array(words[5:], float).reshape(frames, -1).T)
+    positions, rotations, stack = {"": np.zeros(3)}, {"": np.eye(3)}, [""]
     tokens = iter(header.split())
     for token in tokens:
         if token in ("ROOT", "JOINT", "End"):
@@ -75,19 +76,25 @@ def read_bvh(path: Path) -> tuple[Tracks, Tracks]:
         elif token == "}":
             stack.pop()
         elif token == "OFFSET":
-            offset = np.array([float(next(tokens)) for _ in range(3)])
+            offset = np.tile([float(next(tokens)) for _ in range(3)], (frames, 1))
         elif token == "CHANNELS":
-            column += int(next(tokens))
-            local = Rotation.from_euler(
-                "ZYX", data[:, column - 3 : column], degrees=True
-            ).as_matrix()
-            joint = stack[-1]
-            if len(stack) == 1:
-                positions[joint], rotations[joint] = data[:, :3], local
-            else:
-                parent = stack[-2]
-                positions[joint] = positions[parent] + rotations[parent] @ offset
-                rotations[joint] = rotations[parent] @ local
+            parent, joint = stack[-2:]
+            rotations[joint] = rotations[parent]
+            for channel in [next(tokens).lower() for _ in range(int(next(tokens)))]:
+                axis = "xyz".index(channel[0])
+                if channel.endswith("position"):
+                    offset[:, axis] = next(values)
+                else:
+                    turn = Rotation.from_rotvec(np.outer(next(values), np.eye(3)[axis]), True)
+                    rotations[joint] = rotations[joint] @ turn.as_matrix()
+            positions[joint] = positions[parent] + (rotations[parent] @ offset[..., None])[..., 0]
+    del positions[""], rotations[""]
+    return positions, rotations
+
+
+def read_bvh(path: Path) -> tuple[Tracks, Tracks]:
+    """A CMU clip's positions in metres and rotation matrices, Z up. Frame 0 is the T-pose."""
+    positions, rotations = parse_bvh(path.read_text())
     return (
         {joint: track @ FROM_Y_UP.T * METRES_PER_UNIT for joint, track in positions.items()},
         {joint: FROM_Y_UP @ track @ FROM_Y_UP.T for joint, track in rotations.items()},

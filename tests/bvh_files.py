@@ -1,4 +1,4 @@
-"""A known motion written as BVH in the manner of many exporters, and a reader to check files with.
+"""A known motion written as BVH in the manner of many exporters.
 
 Nothing here uses rollwalk. Rotations are SciPy's.
 """
@@ -273,31 +273,3 @@ def export(motion, names="mixamo", order="ZXY", up="y", unit=0.01, rest="T", **m
     lines += [f"Frames: {len(motion.hips)}", f"Frame Time: {motion.dt:.7f}"]
     lines += [" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns)]
     return "\n".join(lines) + "\n"
-
-
-def read(text):
-    """Each joint's positions and rotation matrices, in the file's own axes and units."""
-    header, motion = text.split("MOTION")
-    words = motion.split()
-    values = iter(np.array(words[5:], float).reshape(int(words[1]), -1).T)
-    positions, rotations, stack = {None: 0}, {None: np.eye(3)}, [None]
-    tokens = iter(header.split())
-    for token in tokens:
-        if token in ("ROOT", "JOINT", "End"):
-            stack.append(next(tokens))
-        elif token == "}":
-            stack.pop()
-        elif token == "OFFSET":
-            offset = np.tile([float(next(tokens)) for _ in range(3)], (int(words[1]), 1))
-        elif token == "CHANNELS":
-            parent, joint = stack[-2:]
-            rotations[joint] = rotations[parent]
-            for channel in [next(tokens).lower() for _ in range(int(next(tokens)))]:
-                if channel.endswith("position"):
-                    offset[:, "xyz".index(channel[0])] = next(values)
-                else:
-                    rotations[joint] = rotations[joint] @ about(
-                        channel[0], np.radians(next(values))
-                    )
-            positions[joint] = positions[parent] + (rotations[parent] @ offset[..., None])[..., 0]
-    return positions, rotations

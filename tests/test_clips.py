@@ -10,7 +10,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from bvh_files import AXES, BONES, SIDES, TPOSE, about, posed, read, walk
+from benchmarks.score_ik import parse_bvh
+from bvh_files import AXES, BONES, SIDES, TPOSE, about, posed, walk
 
 PERFORMER = rw.ik.Skeleton.from_tpose(TPOSE)
 DEFAULT = rw.ik.Skeleton.default()
@@ -179,8 +180,8 @@ def test_another_reader_finds_saved_poses_where_they_were(skeleton, tmp_path):
     poses.save_bvh(tmp_path / "solved.bvh", dt=0.02)
     text = (tmp_path / "solved.bvh").read_text()
     assert "Frames: 90\nFrame Time: 0.02000" in text
-    positions, rotations = read(text)
-    assert len(positions) - 1 == len(skeleton.bones)
+    positions, rotations = parse_bvh(text)
+    assert len(positions) == len(skeleton.bones)
     names = {"hips": "Hips", "head": "Head", "left_hand": "LeftHand", "right_foot": "RightFoot"}
     for bone, name in (names | {"right_lower_arm": "RightForeArm"}).items():
         np.testing.assert_allclose(
@@ -217,7 +218,7 @@ def test_saved_angles_never_jump_even_through_gimbal_lock(axis, tmp_path):
     text = (tmp_path / "tumble.bvh").read_text()
     assert np.abs(np.diff(np.loadtxt(text.splitlines()[-145:]), axis=0)).max() < 5.1
     np.testing.assert_allclose(
-        read(text)[0]["LeftHand"] @ AXES["y"] / 100, poses.bone("left_hand")[:, :3], atol=1e-4
+        parse_bvh(text)[0]["LeftHand"] @ AXES["y"] / 100, poses.bone("left_hand")[:, :3], atol=1e-4
     )
 
 

@@ -8,7 +8,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import rollwalk as rw
-from bvh_files import AXES, SIDES, read
+from benchmarks.score_ik import parse_bvh
+from bvh_files import AXES, SIDES
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 pytestmark = pytest.mark.skipif(
@@ -58,7 +59,7 @@ def load(file):
 @functools.cache
 def recorded(file):
     """The joints in rollwalk's axes, in lengths of the performer's leg."""
-    positions, _ = read((DATA / f"{file}.bvh").read_text())
+    positions, _ = parse_bvh((DATA / f"{file}.bvh").read_text())
     axes = AXES["z" if "fair" in file else "y"]
     names = DAZ if "daz" in file else USUAL
     joints = {bone: positions[name][FILES[file] :] @ axes for bone, name in names.items()}
