@@ -10,7 +10,9 @@ from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 
 import rollwalk as rw
+from recordings import rewritten
 from rollwalk.demos import recorder
+from rollwalk.demos.mcap_reader import OUTCOME_RECORD, signed
 from rollwalk.tasks import registry, takes
 from samples import SAMPLES
 from task_episodes import Roll, play_again
@@ -137,6 +139,17 @@ def test_what_a_file_cannot_hold_is_asked_for(tmp_path):
     with pytest.raises(rw.Error, match="'shaping' could not be stored"):
         recording.episode.make_env()
     play_again(recording, shaping=np.square)
+
+
+@pytest.mark.parametrize("info", ['{"collisions": [2147483648]}', "[" * 100_000, "3"], ids=len)
+def test_an_ending_that_is_wrong_is_damage(tmp_path, info):
+    def spoil(name, values):
+        return signed(values | {"info": info}) if name == OUTCOME_RECORD else values
+
+    rw.tasks.record_episode(rw.tasks.Env("tests/Roll-v0"), lambda _: [1, 0], tmp_path / "a.mcap")
+    rewritten(tmp_path / "a.mcap", tmp_path / "b.mcap", change_metadata=spoil)
+    with pytest.raises(rw.StateError, match=r"b\.mcap: it is damaged: its task's episode"):
+        _ = rw.Recording.open(tmp_path / "b.mcap").episode
 
 
 def test_a_description_that_is_wrong_is_damage_and_a_plain_recording_has_none(

@@ -1,8 +1,21 @@
 """rollwalk's own exceptions. Bad input raises ValueError or TypeError."""
 
+import struct
+
 from rollwalk._core import Error, RemovedError, StateError
 
 __all__ = ["Error", "RemovedError", "SceneFileError", "SceneWarning", "StateError"]
+
+# What Python raises on values from a file that are missing, of another type, too large or too deep.
+MALFORMED = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
 
 
 class SceneFileError(Error, ValueError):

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from rollwalk import _core, _files
 from rollwalk._extras import imported
-from rollwalk.errors import SceneFileError, SceneWarning
+from rollwalk.errors import MALFORMED, SceneFileError, SceneWarning
 
 MOST_BYTES = 512 * 2**20
 
@@ -148,7 +148,7 @@ class MeshFile:
             packings = [name for name in _PACKINGS if name in tree.get("extensionsRequired", [])]
         except SceneFileError:
             raise
-        except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
+        except MALFORMED as error:
             self.fail(f"is damaged, or is not glTF ({error!r:.200})")
         if not version.startswith("2"):
             self.fail(f"is glTF {version}; export it as glTF 2")

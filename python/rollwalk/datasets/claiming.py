@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from rollwalk import _files
+from rollwalk.errors import MALFORMED
 
 SETTINGS_FILE = "collection.json"
 # Of the file that a policy is in. A collection that lacks it is taken to match.
@@ -90,7 +91,7 @@ def _settings_in(path: Path, data: bytes) -> dict[str, Any]:
     """Refuses a file of the user's own that has the same name."""
     try:
         settings = dict(json.loads(_files.decoded(data)))
-    except (ValueError, TypeError) as error:
+    except MALFORMED as error:
         raise ValueError(f"{path} is damaged ({error})") from None
     if not {"task", "policy", "chunk"} <= settings.keys():
         raise ValueError(f"{path} does not hold a collection's settings; use another folder")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rollwalk.demos import messages
 from rollwalk.demos.mcap_reader import OUTCOME_RECORD, TASK_RECORD, EpisodeFile
-from rollwalk.errors import Error, StateError
+from rollwalk.errors import MALFORMED, Error, StateError
 from rollwalk.storage import worlds
 from rollwalk.world import World
 
@@ -53,7 +53,7 @@ class TaskEpisode:
             self._read_avatars(file.metadata[TASK_RECORD], start)
             self._read_ending(file.metadata.get(OUTCOME_RECORD, {}))
             self._read_turns(file, decoder)
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
+        except MALFORMED as error:
             raise StateError(f"it is damaged: its task's episode is wrong ({error!r})") from None
 
     def _read_description(self, about: dict[str, str]) -> None:

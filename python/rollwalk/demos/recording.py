@@ -23,7 +23,7 @@ from rollwalk.demos.episode import TaskEpisode
 from rollwalk.demos.mcap_reader import OUTCOME_RECORD, TASK_RECORD, Entry, EpisodeFile
 from rollwalk.demos.recorder import FORMAT
 from rollwalk.demos.replay import DivergenceError, Player
-from rollwalk.errors import Error, StateError
+from rollwalk.errors import MALFORMED, Error, StateError
 from rollwalk.frame import Frame
 from rollwalk.storage import world_file, worlds
 from rollwalk.world import World
@@ -61,7 +61,9 @@ class Recording:
                     name: str(version) for name, version in json.loads(about["versions"]).items()
                 }
                 self.created: str = about["created"]
-            except (LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+            except StateError:
+                raise
+            except MALFORMED as error:
                 raise StateError(f"it is damaged: its description is wrong ({error!r})") from None
             ending = self._file.metadata.get(OUTCOME_RECORD, {})
             if ending.get("steps", None if self._file.complete else str(len(self))) != str(

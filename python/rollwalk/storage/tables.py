@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwalk import _core
-from rollwalk.errors import StateError
+from rollwalk.errors import MALFORMED, StateError
 
 Records: TypeAlias = NDArray[np.void]
 # A record's size, and for each field its name, offset, size, storage and perhaps its own layout.
@@ -130,5 +130,5 @@ def migrated(block: bytes, layouts: Layouts) -> bytes:
         return pack({name: converted(old, dtype_of(current[name])) for name, old in tables.items()})
     except StateError:
         raise
-    except (ValueError, TypeError, LookupError, ArithmeticError, struct.error) as error:
+    except MALFORMED as error:
         raise StateError(f"it is damaged: it does not have the layout it says ({error})") from None

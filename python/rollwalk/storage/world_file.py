@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rollwalk._files import PIECE_SIZE, described, joined
-from rollwalk.errors import StateError
+from rollwalk.errors import MALFORMED, StateError
 from rollwalk.storage import tables
 
 FORMAT = 2
@@ -51,7 +51,7 @@ def decode(data: bytes) -> Stored:
         (length,) = _LENGTH.unpack_from(contents)
         notes = json.loads(contents[_LENGTH.size : _LENGTH.size + length])
         layouts = notes["layouts"]
-    except (ValueError, TypeError, KeyError, RecursionError, struct.error) as error:
+    except MALFORMED as error:
         raise StateError(f"it is damaged: its description cannot be read ({error})") from None
     return Stored(tables.migrated(contents[_LENGTH.size + length :], layouts), notes)
 

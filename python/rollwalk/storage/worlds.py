@@ -11,7 +11,7 @@ import numpy as np
 
 from rollwalk import _checks, _core, _host
 from rollwalk.barriers import Barrier
-from rollwalk.errors import StateError
+from rollwalk.errors import MALFORMED, StateError
 from rollwalk.lighting import Lamp, Lighting, Randomization, Sun
 from rollwalk.rooms import Room
 from rollwalk.storage import sightings, world_file
@@ -43,7 +43,7 @@ def from_stored(kind: type[_World], stored: world_file.Stored) -> _World:
         world = kind._around(core, float(stored.notes["dt"]))
         _apply_notes(world, stored.notes)
         sightings.recall(world, stored.block)
-    except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
+    except MALFORMED as error:
         raise StateError(f"it is damaged: its description is wrong ({error!r})") from None
     return world
 
