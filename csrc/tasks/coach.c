@@ -152,9 +152,25 @@ static void travel(rw_coach *coach, const rw_mission *mission, rw_game game, int
     }
 }
 
+// Seconds. A helper who takes longer cannot get at the basket where it is, so the user moves.
+#define SERVING_TIME 12.0f
+
+static void await_helper(rw_coach *coach, rw_game game, int agent, rw_control *control) {
+    int steps = game.agents[agent].scheme.period;
+    if (!rw_coach_travel(coach, &game.world->drivers[agent], steps, control)) {
+        return;
+    }
+    coach->time += (float)steps * game.world->scene.dt;
+    if (coach->time > SERVING_TIME) {
+        sidestep(coach, game, agent);
+    }
+}
+
 static void stand_by(rw_coach *coach, const rw_mission *mission, rw_game game, int agent,
                      rw_control *control) {
-    if (!rw_is_in_partners_way(mission, game, agent)) {
+    if (rw_is_being_served(mission, game, agent)) {
+        await_helper(coach, game, agent, control);
+    } else if (!rw_is_in_partners_way(mission, game, agent)) {
         enter_travel(coach, coach->intent);
     } else if (rw_coach_travel(coach, &game.world->drivers[agent], game.agents[agent].scheme.period,
                                control)) {

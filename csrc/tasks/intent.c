@@ -87,6 +87,14 @@ static rw_intent deliver(const rw_mission *mission, rw_game game) {
     return take_one(mission, game, 0, is_worth_it ? container : left);
 }
 
+bool rw_is_being_served(const rw_mission *mission, rw_game game, int agent) {
+    rw_replicant *const *people = game.world->crowd.items;
+    return mission->kind == RW_MISSION_GATHER && agent == RW_USER &&
+           side_holding(game, RW_HELPER, (1 << mission->item_count) - 1) >= 0 &&
+           rw_distance(people[RW_USER]->base.position, people[RW_HELPER]->base.position) <
+               MEETING_RANGE;
+}
+
 static rw_intent gather(const rw_mission *mission, rw_game game) {
     int32_t items = (1 << mission->item_count) - 1, container = bit_of(mission->container);
     int side = side_holding(game, RW_USER, items);
@@ -96,10 +104,7 @@ static rw_intent gather(const rw_mission *mission, rw_game game) {
     if (side >= 0) {
         return (rw_intent){RW_INTEND_PUTTING, mission->container, side};
     }
-    rw_replicant *const *people = game.world->crowd.items;
-    if (side_holding(game, RW_HELPER, items) >= 0 &&
-        rw_distance(people[RW_USER]->base.position, people[RW_HELPER]->base.position) <
-            MEETING_RANGE) {
+    if (rw_is_being_served(mission, game, RW_USER)) {
         return nothing;
     }
     return take_one(mission, game, RW_USER,

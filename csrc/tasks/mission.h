@@ -78,6 +78,9 @@ typedef struct rw_intent {
 
 rw_intent rw_mission_intent(const rw_mission *mission, rw_game game, int agent);
 
+// Whether it is a user to whom a helper, who is near, is bringing something.
+bool rw_is_being_served(const rw_mission *mission, rw_game game, int agent);
+
 // Whether one with nothing to do is near another who is going for something.
 bool rw_is_in_partners_way(const rw_mission *mission, rw_game game, int agent);
 
