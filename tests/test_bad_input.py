@@ -180,3 +180,8 @@ def test_the_numbers_that_python_checks_are_refused_by_name(value):
     }.items():
         with pytest.raises((TypeError, ValueError), match=name):
             call()
+
+
+def test_a_quaternion_of_zeros_rotates_nothing():
+    with pytest.raises(ValueError, match="rotation must be a quaternion that is not zero"):
+        rw.rotations.rotate((0, 0, 0, 0), (1, 0, 0))

@@ -152,6 +152,25 @@ def test_a_cone_has_a_cones_centre_of_mass_and_inertia():
     assert cone.angular_velocity == pytest.approx((0, 0, 0.006 / (0.3 * 2 * 0.01)), abs=0.005)
 
 
+def test_an_inertial_may_be_a_sequence_that_makes_its_items_afresh():
+    parts = ((0, 0.2, 0), (0, 0, 0, 1), (0.5, 0.25, 0.4))
+
+    class Fresh(list):
+        def __getitem__(self, index):
+            return np.array(parts[index])
+
+        def __iter__(self):
+            return map(np.array, parts)
+
+    given, fresh = rw.World(), rw.World()
+    given.add_box((0.1,) * 3, inertial=parts)
+    fresh.add_box((0.1,) * 3, inertial=Fresh(parts))
+    assert fresh.snapshot() == given.snapshot()
+    for wrong in (np.zeros(3, "datetime64[s]"), np.eye(3), np.array(1.0), 3, parts[:2]):
+        with pytest.raises((TypeError, ValueError), match=r"centre of mass|principal axes"):
+            fresh.add_box((0.1,) * 3, inertial=wrong)
+
+
 def test_a_given_inertial_is_used_and_kept():
     world = rw.World()
     inertial = ((0, 0.2, 0), rw.rotations.from_heading(np.pi / 2), (0.5, 0.25, 0.4))

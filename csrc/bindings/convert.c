@@ -128,9 +128,22 @@ bool rw_read_color(PyObject *object, rw_color *color) {
     return true;
 }
 
+bool rw_read_fields(PyObject *object, const char *name, const char *format, ...) {
+    if (!PyTuple_Check(object)) {
+        PyErr_Format(PyExc_TypeError, "%s must be a tuple, not %.120R", name, object);
+        return false;
+    }
+    va_list places;
+    va_start(places, format);
+    int is_read = PyArg_VaParse(object, format, places);
+    va_end(places);
+    return is_read != 0;
+}
+
 bool rw_read_shape(PyObject *object, rw_shape *shape) {
     PyObject *size = NULL, *height = NULL, *position = NULL, *rotation = NULL;
-    if (!PyArg_Parse(object, "(iOOOO)", &shape->kind, &size, &height, &position, &rotation) ||
+    if (!rw_read_fields(object, "a shape", "iOOOO", &shape->kind, &size, &height, &position,
+                        &rotation) ||
         !rw_read_vec3(position, "position", &shape->pose.position) ||
         !rw_read_quat(rotation, "rotation", &shape->pose.rotation)) {
         return false;

@@ -10,6 +10,10 @@ bool rw_read_vec3(PyObject *object, const char *name, rw_vec3 *vector);
 bool rw_read_quat(PyObject *object, const char *name, rw_quat *rotation);
 bool rw_read_color(PyObject *object, rw_color *color);
 
+// The items of a tuple, as for PyArg_ParseTuple. Use it in place of brackets in a format: those
+// take any sequence, and an array's items are freed before they can be read.
+bool rw_read_fields(PyObject *object, const char *name, const char *format, ...);
+
 // A pose, or a position with a rotation of four zeros.
 bool rw_read_target(PyObject *object, const char *name, rw_pose *target);
 

@@ -46,13 +46,25 @@ static bool read_piece(PyObject *object, rw_piece *piece, rw_library *library) {
 
 // It is None, or (centre of mass, principal axes, moments).
 static bool read_inertial(PyObject *object, rw_inertial *inertial) {
-    PyObject *centre = NULL, *axes = NULL, *moments = NULL;
     inertial->is_given = object != Py_None;
-    return object == Py_None ||
-           (PyArg_Parse(object, "(OOO)", &centre, &axes, &moments) &&
-            rw_read_vec3(centre, "the centre of mass", &inertial->frame.position) &&
-            rw_read_quat(axes, "the principal axes", &inertial->frame.rotation) &&
-            rw_read_vec3(moments, "the moments of inertia", &inertial->moments));
+    if (object == Py_None) {
+        return true;
+    }
+    if (!PySequence_Check(object) || PySequence_Size(object) != 3) {
+        PyErr_Clear();
+        PyErr_Format(PyExc_TypeError,
+                     "inertial must be (centre of mass, principal axes, moments), not %.120R",
+                     object);
+        return false;
+    }
+    PyObject *fields = PySequence_Tuple(object), *centre = NULL, *axes = NULL, *moments = NULL;
+    bool is_read = fields != NULL &&
+                   rw_read_fields(fields, "inertial", "OOO", &centre, &axes, &moments) &&
+                   rw_read_vec3(centre, "the centre of mass", &inertial->frame.position) &&
+                   rw_read_quat(axes, "the principal axes", &inertial->frame.rotation) &&
+                   rw_read_vec3(moments, "the moments of inertia", &inertial->moments);
+    Py_XDECREF(fields);
+    return is_read;
 }
 
 // `pieces` may be NULL, and `avatar` None.

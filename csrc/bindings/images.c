@@ -37,9 +37,9 @@ bool rw_read_camera(PyObject *fields, rw_camera *camera) {
     PyObject *cutaway = NULL, *style = NULL;
     unsigned long long seed = 0;
     rw_view *own = &camera->view;
-    if (!PyArg_Parse(fields, "(iiOOiiOOOOO!K)", &camera->parent, &camera->part, &position,
-                     &rotation, &own->width, &own->height, &fov, &near, &far, &cutaway,
-                     &PyTuple_Type, &style, &seed)) {
+    if (!rw_read_fields(fields, "a camera", "iiOOiiOOOOO!K", &camera->parent, &camera->part,
+                        &position, &rotation, &own->width, &own->height, &fov, &near, &far,
+                        &cutaway, &PyTuple_Type, &style, &seed)) {
         return false;
     }
     camera->style.variation.seed = seed;

@@ -32,7 +32,7 @@ PyObject *rw_py_add_joint(rw_py_world *self, PyObject *args) {
     rw_joint_settings *settings = &edit.joint.settings;
     PyObject *position = NULL, *rotation = NULL, *anchor = NULL, *axis = NULL;
     PyObject *handles = NULL, *numbers = NULL;
-    if (!PyArg_ParseTuple(args, "iii(OOOO)O!O!", &edit.target, &def->kind, &def->parent, &position,
+    if (!PyArg_ParseTuple(args, "iiiOOOOO!O!", &edit.target, &def->kind, &def->parent, &position,
                           &rotation, &anchor, &axis, &PyTuple_Type, &handles, &PyDict_Type,
                           &numbers) ||
         !rw_read_vec3(position, "position", &def->rest.position) ||

@@ -5,7 +5,8 @@
 bool rw_read_inquiry(PyObject *fields, rw_inquiry *inquiry) {
     int heeds_dynamic = 0, heeds_crowd = 0;
     PyObject *limit = NULL;
-    if (!PyArg_Parse(fields, "(ippO)", &inquiry->kind, &heeds_dynamic, &heeds_crowd, &limit)) {
+    if (!rw_read_fields(fields, "an inquiry", "ippO", &inquiry->kind, &heeds_dynamic, &heeds_crowd,
+                        &limit)) {
         return false;
     }
     inquiry->heeds_dynamic = heeds_dynamic != 0;

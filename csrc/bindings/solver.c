@@ -54,7 +54,7 @@ static bool read_hand_parent(PyObject *object, rw_ik_hand_parent *parent) {
     if (object == Py_None) {
         return true;
     }
-    if (!PyArg_Parse(object, "(OiO)", &weight, &parent->bone, &offset) ||
+    if (!rw_read_fields(object, "a hand parent", "OiO", &weight, &parent->bone, &offset) ||
         !rw_read_float(weight, "a hand parent's weight", &parent->weight) ||
         !rw_read_target(offset, "a hand parent's offset", &parent->offset)) {
         return false;

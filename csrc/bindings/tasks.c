@@ -136,8 +136,8 @@ static PyObject *find_places(const rw_py_world *world, rw_driver *driver, PyObje
 static PyObject *find_distance(const rw_py_world *world, rw_driver *driver, PyObject *given) {
     PyObject *first = NULL, *second = NULL;
     rw_vec3 from, to;
-    if (!PyArg_Parse(given, "(OO)", &first, &second) || !rw_read_vec3(first, "from", &from) ||
-        !rw_read_vec3(second, "to", &to)) {
+    if (!rw_read_fields(given, "the ends", "OO", &first, &second) ||
+        !rw_read_vec3(first, "from", &from) || !rw_read_vec3(second, "to", &to)) {
         return NULL;
     }
     float distance = 0.0f;
@@ -153,8 +153,8 @@ static PyObject *find_spots(const rw_py_world *world, rw_driver *driver, PyObjec
     rw_spot_search search;
     const char *bytes = NULL;
     Py_ssize_t size = 0;
-    if (!PyArg_Parse(given, "(fffiy#)", &search.lowest, &search.highest, &search.radius,
-                     &search.support, &bytes, &size)) {
+    if (!rw_read_fields(given, "the search", "fffiy#", &search.lowest, &search.highest,
+                        &search.radius, &search.support, &bytes, &size)) {
         return NULL;
     }
     rw_free_spot spots[MOST_SPOTS];

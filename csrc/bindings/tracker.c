@@ -60,7 +60,7 @@ static bool read_seat(PyObject *poses, job *work) {
         return true;
     }
     work->setting.seat = &work->seat;
-    return PyArg_Parse(poses, "(OOO)", &hips, &left, &right) &&
+    return rw_read_fields(poses, "the seat", "OOO", &hips, &left, &right) &&
            rw_read_target(hips, "the seat's hips", &work->seat.hips) &&
            rw_read_target(left, "the seat's left ankle", &work->seat.ankles[RW_LEFT]) &&
            rw_read_target(right, "the seat's right ankle", &work->seat.ankles[RW_RIGHT]);

@@ -217,7 +217,10 @@ class Jointing:
             child.id,
             _checks.choice(kind, "kind", JOINT_KINDS),
             0 if holder is None else holder.id,
-            (place, turn, anchor, axis),
+            place,
+            turn,
+            anchor,
+            axis,
             tuple(handles),
             numbers if position is None else numbers | {"position": position},
         )

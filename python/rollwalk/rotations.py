@@ -40,7 +40,9 @@ def multiply(first: Vector, second: Vector) -> Floats:
 def to_matrix(rotation: Vector) -> Floats:
     """The (3, 3) matrix whose columns are the rotated axes."""
     x, y, z, w = map(float, rotation)
-    two = 2 / (x * x + y * y + z * z + w * w)
+    if (squared := x * x + y * y + z * z + w * w) == 0:
+        raise ValueError(f"rotation must be a quaternion that is not zero, not {rotation!r}")
+    two = 2 / squared
     return np.array(
         [
             [1 - two * (y * y + z * z), two * (x * y - w * z), two * (x * z + w * y)],
