@@ -86,6 +86,12 @@ def all_calls():
     return calls
 
 
+def wrong_values(parameter):
+    """Without those that would rightly make the call take for ever."""
+    values = wrong.OTHERS + ([] if parameter in AMOUNTS else wrong.LARGE)
+    return [1 if value is None and parameter in ALWAYS else value for value in values]
+
+
 class Walk:
     """The current folder gets the files that calls write, and `folder` those that they read."""
 
@@ -104,18 +110,17 @@ class Walk:
             odd = wrong.like(self._good(call, parameter), self.random)
             if odd is not None:
                 return odd
-        large = [] if parameter in AMOUNTS else wrong.LARGE
-        found = self.random.choice(wrong.OTHERS + large + self.stock.strangers)
-        return 1 if found is None and parameter in ALWAYS else found
+        return self.random.choice(wrong_values(parameter) + self.stock.strangers)
 
-    def _arguments(self, call):
+    def _arguments(self, call, spoilt):
         given = [it for it in call.optional if it in ALWAYS or self.random.random() < 0.1]
         named = [*call.required, *(it for it in given if call.key_for(it))]
         arguments = {name: self._good(call, name) for name in named}
-        if (names := call.required + call.optional) and self.random.random() < 0.7:
-            spoilt = self.random.choice(names)
-            arguments[spoilt] = self._bad(call, spoilt)
-        return arguments
+        names = call.required + call.optional
+        if spoilt is None and names and self.random.random() < 0.7:
+            name = self.random.choice(names)
+            spoilt = {name: self._bad(call, name)}
+        return arguments | (spoilt or {})
 
     def _stored(self):
         """All that a saved world has, and more quickly."""
@@ -124,13 +129,16 @@ class Walk:
             for it in (self.stock.world, self.stock.twin)
         ]
 
-    def make(self, call):
-        """Returns whether it was accepted. A fault raises AssertionError."""
+    def make(self, call, spoilt=None):
+        """Returns whether it was accepted. A fault raises AssertionError.
+
+        `spoilt` has the wrong arguments, by name. By default, one is mostly chosen at random.
+        """
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
                 first = [] if call.owner is None else [self.stock.one(call.owner)]
-                arguments = self._arguments(call)
+                arguments = self._arguments(call, spoilt)
             except (*REFUSALS, IndexError):  # earlier calls have removed what it needs
                 return False
             return self._checked(call, first, arguments)
