@@ -18,10 +18,10 @@ LOW_PARTS = ("leg", "foot", "wheel", "frame", "hips")
 either_side = pytest.mark.parametrize(("start", "goal"), [(HALL, BEDROOM), (BEDROOM, HALL)])
 
 
-def two_rooms(leaves="closed", width=0.9):
+def two_rooms(leaves="closed", width=0.9, jamb=0.4):
     """The door opens into the bedroom, and hangs by its south wall."""
     rooms = {"hall": shapely.box(0, 0, 4, 4), "bedroom": shapely.box(4, 0, 8, 4)}
-    door = rw.scenes.Door((4, 0.4), (4, 0.4 + width), leaf=True)
+    door = rw.scenes.Door((4, jamb), (4, jamb + width), leaf=True)
     return rw.scenes.from_floorplan(rooms, [door], furnish=False, leaves=leaves)
 
 
@@ -87,6 +87,12 @@ def test_a_rider_with_a_load_opens_double_doors_with_the_other_hand(start, goal)
     succeed(lambda: chair.pick_up(cube))
     succeed(lambda: chair.navigate_to(goal))
     assert cube.holder == chair.id and min(joint.openness for joint in world.joints) > 0.9
+
+
+@pytest.mark.parametrize(("start", "goal"), [((5.6, 1.7), (3.4, 0.6)), ((5.4, 3.1), (3.5, 0.9))])
+def test_a_rider_does_not_scrape_past_the_shut_leaf_of_a_pair(start, goal):
+    chair = rw.WheelchairReplicant(two_rooms(width=1.95, jamb=1.1), (*start, 0))
+    succeed(lambda: chair.navigate_to((*goal, 0)))
 
 
 def test_a_patrol_opens_a_door_again_after_it_is_shut():

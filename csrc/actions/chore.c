@@ -56,19 +56,23 @@ rw_traveller rw_journey_traveller(const rw_driver *driver, const rw_action *acti
     return traveller;
 }
 
-void rw_take_on_door(const rw_driver *driver, rw_action *action, rw_id id) {
+bool rw_take_on_door(const rw_driver *driver, rw_action *action, rw_id id) {
     const rw_scene *scene = driver->replicant->scene;
     const rw_body *door = rw_door_of(scene, rw_scene_find(scene, id));
+    if (door == NULL ||
+        (action->def.target.has_id && rw_is_part_of(scene, action->def.target.id, door->id))) {
+        return false;
+    }
     rw_traveller traveller = rw_journey_traveller(driver, action, false);
-    bool is_target = door != NULL && action->def.target.has_id &&
-                     rw_is_part_of(scene, action->def.target.id, door->id);
-    if (door == NULL || is_target || traveller.doors == RW_DOORS_AS_THEY_ARE) {
-        return;
+    if (traveller.doors == RW_DOORS_AS_THEY_ARE) {
+        return false;
     }
     float position = rw_prospect_of_opening(&traveller, door).position;
-    if (position != rw_joint_of(door)->position) {
+    bool opens = position != rw_joint_of(door)->position;
+    if (opens) {
         action->journey.chore = (rw_chore){.body = door->id, .position = position};
     }
+    return opens;
 }
 
 static int claim_to(const rw_body *body, const rw_replicant *replicant, const rw_action *action) {

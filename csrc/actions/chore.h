@@ -8,8 +8,9 @@
 // The target of an open or a close.
 bool rw_check_chore(const rw_driver *driver, const rw_action_def *def, rw_error *error);
 
-// Makes opening it the present chore, if this is a door that can be opened further.
-void rw_take_on_door(const rw_driver *driver, rw_action *action, rw_id id);
+// Makes opening it the present chore, if this is a door that can be opened further. Returns
+// whether it did.
+bool rw_take_on_door(const rw_driver *driver, rw_action *action, rw_id id);
 
 // Before each plan. Drops a chore that is done or cannot be, and takes up the action's own if it
 // has no other. That may end the action.

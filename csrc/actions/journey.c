@@ -67,7 +67,12 @@ static void look(const rw_driver *driver, rw_action *action) {
         return;
     }
     journey->next_look = LOOK_INTERVAL;
-    rw_id id = rw_look_ahead(driver, action);
+    rw_obstruction ahead = rw_look_ahead(driver, action);
+    if (ahead.id == 0 && rw_take_on_door(driver, action, ahead.grazed)) {
+        rw_journey_enter(journey, RW_JOURNEY_HALTING);
+        return;
+    }
+    rw_id id = ahead.id;
     bool is_replicant = rw_crowd_find(driver->crowd, id) >= 0;
     bool has_drifted = journey->stage == RW_JOURNEY_GOING && journey->time > LONG_WAIT &&
                        rw_distance(rw_journey_aim(driver, action), journey->aim) >

@@ -44,7 +44,7 @@ static bool has_right_of_way(const void *context, const rw_replicant *other) {
     return !rw_is_standing(other) && rw_must_give_way(own->driver, own->action, other->id);
 }
 
-rw_id rw_look_ahead(const rw_driver *driver, const rw_action *action) {
+rw_obstruction rw_look_ahead(const rw_driver *driver, const rw_action *action) {
     const rw_replicant *replicant = driver->replicant;
     rw_traveller traveller = rw_traveller_for(driver, false);
     traveller.crowd = action->def.yields ? driver->crowd : NULL;
@@ -59,8 +59,7 @@ rw_id rw_look_ahead(const rw_driver *driver, const rw_action *action) {
     int most = (int)rw_clamp(range / spacing + 2.0f, 2.0f, RW_MAX_LOOKS);
     int count = rw_course_ahead(&action->journey.course, spacing, stations, most);
     stations[0].position.z = replicant->base.position.z;
-    return rw_look_along(&traveller, stations, count, has_right_of_way, &(meeting){driver, action})
-        .id;
+    return rw_look_along(&traveller, stations, count, has_right_of_way, &(meeting){driver, action});
 }
 
 typedef struct lane {

@@ -3,6 +3,7 @@
 #define RW_ACTIONS_TRAFFIC_H
 
 #include "actions/driver.h"
+#include "nav/lookout.h"
 #include "nav/planner.h"
 
 // The running navigate_to, patrol, open or close of the replicant with this id, or NULL.
@@ -12,8 +13,8 @@ const rw_action *rw_journey_of(const rw_driver *driver, rw_id id);
 // patrols. Among equals it is the lower id.
 bool rw_must_give_way(const rw_driver *driver, const rw_action *action, rw_id other);
 
-// What is in the way of the next stretch of the action's course, or 0.
-rw_id rw_look_ahead(const rw_driver *driver, const rw_action *action);
+// What is in the way of the next stretch of the action's course.
+rw_obstruction rw_look_ahead(const rw_driver *driver, const rw_action *action);
 
 // To the nearest place that is clear of what is left of another's course.
 bool rw_plan_aside(const rw_traveller *traveller, const rw_replicant *other,

@@ -1,5 +1,6 @@
 #include "nav/lookout.h"
 
+#include "nav/doors.h"
 #include "nav/terrain.h"
 
 // A route is blocked where it has less room than this, which is well under what it was planned
@@ -8,6 +9,10 @@
 
 // How many seconds of another replicant's way are kept clear.
 #define FORESIGHT 1.0f
+
+// Between two stations that are this near to a door, in metres, it looks at this many pieces.
+#define NEAR_A_DOOR 0.1f
+#define PIECES 4
 
 typedef struct lookout {
     const rw_traveller *traveller;
@@ -45,7 +50,33 @@ float rw_room_at(const rw_traveller *traveller, rw_station station, float limit)
 static void note_blocking(lookout *look, const rw_feature *feature, float allowed) {
     for (int i = 1; i < look->obstruction.index; i++) {
         if (gap_at(look, feature, i, BLOCKED) < allowed) {
-            look->obstruction = (rw_obstruction){i, feature->id};
+            look->obstruction = (rw_obstruction){i, feature->id, 0};
+        }
+    }
+}
+
+// From the station before `index` up to that one.
+static float least_gap_to(const lookout *look, const rw_feature *feature, int index) {
+    rw_station from = look->stations[index - 1], to = look->stations[index];
+    float turn = rw_wrap_angle(to.heading - from.heading), least = NEAR_A_DOOR;
+    for (int piece = 1; piece <= PIECES; piece++) {
+        float share = (float)piece / PIECES;
+        rw_station between = {rw_lerp(from.position, to.position, share),
+                              from.heading + share * turn};
+        rw_outline outlines[RW_MAX_FOOTPRINT_PARTS];
+        rw_traveller_place(look->traveller, between, outlines);
+        least = rw_feature_gap(feature, outlines,
+                               rw_parts_facing(look->traveller, feature, to.position.z), least);
+    }
+    return least;
+}
+
+static void note_grazing(lookout *look, const rw_feature *door, float present) {
+    float allowed = rw_min(RW_LEAST_ROOM, present) - BLOCKED;
+    for (int i = 1; i < look->obstruction.index && look->obstruction.grazed == 0; i++) {
+        if (gap_at(look, door, i, NEAR_A_DOOR) < NEAR_A_DOOR &&
+            least_gap_to(look, door, i) < allowed) {
+            look->obstruction.grazed = door->id;
         }
     }
 }
@@ -61,6 +92,10 @@ static void note_feature(void *context, const rw_feature *feature) {
     present = feature->kind != RW_FEATURE_PERSON && look->room < 0.0f ? rw_min(present, look->room)
                                                                       : present;
     note_blocking(look, feature, rw_min(BLOCKED, present - slack));
+    const rw_scene *scene = look->traveller->replicant->scene;
+    if (rw_door_of(scene, rw_scene_find(scene, feature->id)) != NULL) {
+        note_grazing(look, feature, present);
+    }
     const rw_crowd *crowd = look->traveller->crowd;
     const rw_replicant *other =
         feature->kind == RW_FEATURE_PERSON ? crowd->items[rw_crowd_find(crowd, feature->id)] : NULL;
@@ -78,7 +113,7 @@ static void note_feature(void *context, const rw_feature *feature) {
 
 rw_obstruction rw_look_along(const rw_traveller *traveller, rw_station *stations, int count,
                              rw_precedence *right_of_way, const void *context) {
-    lookout look = {traveller, stations, .obstruction = {count, 0}, right_of_way, context};
+    lookout look = {traveller, stations, .obstruction = {count, 0, 0}, right_of_way, context};
     rw_traveller alone = *traveller;
     alone.crowd = NULL;
     look.room = rw_room_at(&alone, stations[0], 0.0f);

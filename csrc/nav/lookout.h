@@ -13,6 +13,9 @@ float rw_room_at(const rw_traveller *traveller, rw_station station, float limit)
 typedef struct rw_obstruction {
     int index; // of the first station that is blocked, or their count
     rw_id id;
+    // A door that they pass more closely than a plan would, or 0. A plan has a shut door open, and
+    // so leaves its leaf no margin.
+    rw_id grazed;
 } rw_obstruction;
 
 // It sets the stations' heights. What the traveller is already too near to is in the way only of
