@@ -122,6 +122,8 @@ def test_bad_input_is_named(tmp_path, monkeypatch):
             video.film(rw.Camera(rw.World()), elsewhere)
         with pytest.raises(ValueError, match="finite"):
             video.film(rw.Camera(rw.World()), np.inf)
+        with pytest.raises(ValueError, match=r"speed must be from 0\.001"):
+            video.film(rw.Camera(rw.World()), 0.1, speed=1e-300)
         video.add(slides(1)[0])
     with pytest.raises(rw.Error, match="closed"):
         video.add(slides(1)[0])

@@ -85,11 +85,11 @@ class Video:
         Args:
             camera: Any camera.
             until: An action, to film it to its end, or a number of simulated seconds.
-            speed: How many times faster than life it plays.
+            speed: How many times faster than life it plays, from 0.001 to 1000.
         """
         if not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera, not {reprlib.repr(camera)}")
-        speed = _checks.positive(speed, "speed", 1000)
+        speed = _checks.number(speed, "speed", 0.001, 1000)
         world = camera._world
         for _ in _steps_until(until, camera):
             while self._lead > -1e-9:

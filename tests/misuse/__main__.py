@@ -65,8 +65,8 @@ def main():
                     if (kind := str(error).rpartition(" at ")[2][-120:]) not in faults:
                         print(f"walk {seed}: {error}", flush=True)
                     faults.add(kind)
+            signal.setitimer(signal.ITIMER_PROF, 0)
             walk.close()
-    signal.setitimer(signal.ITIMER_PROF, 0)
     if not planned:
         print("Never accepted:", *sorted({it.name for it in calls} - set(accepted)))
     print(
