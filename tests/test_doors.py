@@ -95,6 +95,13 @@ def test_a_rider_does_not_scrape_past_the_shut_leaf_of_a_pair(start, goal):
     succeed(lambda: chair.navigate_to((*goal, 0)))
 
 
+def test_a_trip_close_beside_shut_doors_leaves_them_shut():
+    world = two_rooms(width=1.6, jamb=1.1)
+    chair = rw.WheelchairReplicant(world, (3.23, 2.32, 0), heading=-1.25)
+    assert not watch(chair.navigate_to((3.56, 1.29, 0)), chair)
+    assert [joint.openness for joint in world.joints] == [0, 0]
+
+
 def test_a_patrol_opens_a_door_again_after_it_is_shut():
     world = two_rooms()
     walker = rw.Replicant(world, HALL)

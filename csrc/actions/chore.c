@@ -101,10 +101,14 @@ rw_id rw_chore_rival(const rw_driver *driver, const rw_action *action) {
     return 0;
 }
 
-static void leave_stuck(rw_journey *journey) {
+void rw_leave_door(rw_journey *journey, rw_id door) {
     // The last place is for a plan's own target. When the rest are full, the oldest is tried again.
     memmove(&journey->stuck[1], &journey->stuck[0], (RW_MAX_STUCK_DOORS - 2) * sizeof(rw_id));
-    journey->stuck[0] = journey->chore.body;
+    journey->stuck[0] = door;
+}
+
+static void leave_stuck(rw_journey *journey) {
+    rw_leave_door(journey, journey->chore.body);
     journey->chore = (rw_chore){0};
 }
 

@@ -12,6 +12,9 @@ bool rw_check_chore(const rw_driver *driver, const rw_action_def *def, rw_error 
 // whether it did.
 bool rw_take_on_door(const rw_driver *driver, rw_action *action, rw_id id);
 
+// From now on the journey's plans take this door as it is.
+void rw_leave_door(rw_journey *journey, rw_id door);
+
 // Before each plan. Drops a chore that is done or cannot be, and takes up the action's own if it
 // has no other. That may end the action.
 void rw_review_chore(const rw_driver *driver, rw_action *action);

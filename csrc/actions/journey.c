@@ -68,7 +68,7 @@ static void look(const rw_driver *driver, rw_action *action) {
     }
     journey->next_look = LOOK_INTERVAL;
     rw_obstruction ahead = rw_look_ahead(driver, action);
-    if (ahead.id == 0 && rw_take_on_door(driver, action, ahead.grazed)) {
+    if (ahead.id == 0 && ahead.grazed != 0 && rw_heed_grazed_door(driver, action, ahead.grazed)) {
         rw_journey_enter(journey, RW_JOURNEY_HALTING);
         return;
     }

@@ -56,6 +56,24 @@ static bool try_route(const rw_driver *driver, rw_action *action, const rw_trave
     return found;
 }
 
+bool rw_heed_grazed_door(const rw_driver *driver, rw_action *action, rw_id door) {
+    rw_journey before = action->journey;
+    if (!rw_take_on_door(driver, action, door)) {
+        return false;
+    }
+    rw_action trial = *action;
+    trial.journey = before;
+    rw_leave_door(&trial.journey, door);
+    rw_traveller traveller = rw_journey_traveller(driver, &trial, false);
+    rw_barrier barrier;
+    if (try_route(driver, &trial, &traveller, rw_course_length(&before.course) + SHORT_DETOUR,
+                  &barrier)) {
+        action->journey.chore = before.chore;
+        rw_leave_door(&action->journey, door);
+    }
+    return true;
+}
+
 static bool try_going_aside(const rw_driver *driver, rw_action *action,
                             const rw_traveller *traveller) {
     rw_journey *journey = &action->journey;

@@ -19,6 +19,10 @@ rw_vec3 rw_journey_aim(const rw_driver *driver, const rw_action *action);
 bool rw_has_next_point(const rw_action *action);
 void rw_head_for_next_point(rw_action *action);
 
+// For a door that the course passes too closely: it resolves to go round the leaf if it can, and
+// else to open it. Returns whether that calls for a new plan.
+bool rw_heed_grazed_door(const rw_driver *driver, rw_action *action, rw_id door);
+
 // Either may end the action. The second also gives up on a goal that has taken too many plans.
 void rw_journey_plan(const rw_driver *driver, rw_action *action, bool resets_arms);
 void rw_journey_plan_again(const rw_driver *driver, rw_action *action);
