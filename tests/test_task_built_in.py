@@ -54,10 +54,17 @@ def test_bad_measurements_are_refused_by_name(body, given, cause):
         rw.tasks.Transport(body, measurements=given)
 
 
+def test_one_who_could_not_lift_the_full_basket_carries_things_singly():
+    weak = {"max_lift": 0.5}
+    assert rw.tasks.evaluate("expert", "transport", 1, scene="room", measurements=weak)[
+        "is_success"
+    ]
+
+
 def test_a_thing_that_is_too_heavy_to_fetch_is_named():
     options = {"scene": "room", "object": "apple"}
     mass = rw.World().add_object("apple", position=(0, 0, 0)).mass
-    rw.tasks.Env("fetch", **options, measurements={"max_lift": 1.01 * mass})
+    rw.tasks.Env("fetch", **options, measurements={"max_lift": round(mass, 4)})
     with pytest.raises(rw.tasks.ImpossibleTaskError, match=f"apple weighs {mass:.3g} kg"):
         rw.tasks.Env("fetch", **options, measurements={"max_lift": 0.99 * mass})
 

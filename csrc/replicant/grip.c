@@ -31,9 +31,13 @@ float rw_burden_with(const rw_replicant *replicant, const rw_body *body) {
     return mass;
 }
 
+bool rw_can_lift(const rw_replicant *replicant, float mass) {
+    return mass <= 1.00001f * replicant->physique.def.ability.max_lift;
+}
+
 static bool is_too_heavy(const rw_replicant *replicant, const rw_body *body) {
-    float limit = replicant->physique.def.ability.max_lift;
-    return isfinite(limit) && rw_burden_with(replicant, body) > 1.00001f * limit;
+    return isfinite(replicant->physique.def.ability.max_lift) &&
+           !rw_can_lift(replicant, rw_burden_with(replicant, body));
 }
 
 rw_grasp_verdict rw_lifting_verdict_on(const rw_replicant *replicant, int side,

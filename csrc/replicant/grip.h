@@ -18,6 +18,9 @@ typedef enum rw_grasp_verdict {
     RW_GRASP_WALLED_OFF
 } rw_grasp_verdict;
 
+// Whether so many kilograms are within its `max_lift`, allowing for rounding.
+bool rw_can_lift(const rw_replicant *replicant, float mass);
+
 // What it would hold in all if it took this body too, in kilograms.
 float rw_burden_with(const rw_replicant *replicant, const rw_body *body);
 

@@ -1,5 +1,6 @@
 // The order in which a mission's things are best dealt with. The rewards and both experts follow
 // it.
+#include "replicant/grip.h"
 #include "tasks/mission.h"
 
 // A user stops for a helper who is bringing something from this near, in metres.
@@ -66,9 +67,19 @@ static bool uses_both_hands(const rw_agent *agent) {
     return agent->scheme.is_discrete || agent->scheme.sides == RW_BOTH_SIDES;
 }
 
+static bool can_lift_all(rw_game game, int32_t slots) {
+    float mass = 0.0f;
+    for (int slot = 0; slot < game.agents->thing_count; slot++) {
+        const rw_body *body = rw_has_slot(slots, slot) ? rw_body_in_slot(game, slot) : NULL;
+        mass += body != NULL ? body->mass : 0.0f;
+    }
+    return rw_can_lift(game.world->crowd.items[0], mass);
+}
+
 static rw_intent deliver(const rw_mission *mission, rw_game game) {
     int32_t left = mission->wanted & ~mission->finished, loose = left & ~mission->packed;
     int32_t container = uses_both_hands(game.agents) ? bit_of(mission->container) : 0;
+    container = can_lift_all(game, mission->wanted | container) ? container : 0;
     int item_side = side_holding(game, 0, left), container_side = side_holding(game, 0, container);
     if (item_side >= 0) {
         // A container that has been delivered takes up the destination.

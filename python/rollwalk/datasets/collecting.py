@@ -29,7 +29,7 @@ from rollwalk.jobs import Job, Report, Runner, UnusableError, Watcher
 from rollwalk.tasks import Env, ImpossibleTaskError, Task, record_episode, registry
 from rollwalk.tasks.game import LARGEST_SEED
 from rollwalk.tasks.options import Policy
-from rollwalk.tasks.recording import SCRIPTED
+from rollwalk.tasks.player import SCRIPTED
 from rollwalk.world import World
 
 

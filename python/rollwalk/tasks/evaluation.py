@@ -10,12 +10,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwalk import _checks
 from rollwalk._checks import count
 from rollwalk.enums import BodyPart
 from rollwalk.tasks.environment import Env
 from rollwalk.tasks.game import ONE_WORLD, Game, Info, first_seeds
 from rollwalk.tasks.options import Policy
-from rollwalk.tasks.player import Player
+from rollwalk.tasks.player import SCRIPTED, Player
 from rollwalk.tasks.scripted_operator import ScriptedOperator
 from rollwalk.tasks.task import Task
 
@@ -85,6 +86,8 @@ def evaluate(
     if not listed:
         raise ValueError("seeds must have at least one")
     options = {"split": "test", **options}
+    if isinstance(policy, str):
+        _checks.choice(policy, "policy, if it is not a function,", SCRIPTED)
     if isinstance(policy, str) and policy == "operator":
         env = Env(task, **options)
         rows = [_operate(env, seed) for seed in listed]

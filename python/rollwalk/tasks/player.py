@@ -13,6 +13,9 @@ from rollwalk._checks import count
 from rollwalk.tasks.game import Game
 from rollwalk.tasks.options import Policy
 
+# The second drives an environment itself, and so needs no `Player`.
+SCRIPTED = ("expert", "operator", "random")
+
 
 class Player:
     """Asks a policy for more only when its last chunk of actions has been used."""

@@ -17,11 +17,9 @@ from rollwalk.demos.recorder import checked_metadata
 from rollwalk.tasks.environment import unwrapped
 from rollwalk.tasks.game import Info
 from rollwalk.tasks.options import Policy
-from rollwalk.tasks.player import Player
+from rollwalk.tasks.player import SCRIPTED, Player
 from rollwalk.tasks.scripted_operator import ScriptedOperator, check_playable
 from rollwalk.tasks.takes import Take
-
-SCRIPTED = ("expert", "operator", "random")
 
 
 def record_episode(

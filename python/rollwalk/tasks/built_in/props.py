@@ -45,7 +45,11 @@ def add_items(world: World, names: list[str], seed: int, category: str | None = 
 
 def require_liftable(item: Body, max_lift: float | None) -> None:
     """Otherwise every episode would run to its time limit, with no word of why."""
-    if max_lift is not None and item.mass > max_lift:
+    if (
+        max_lift is not None
+        and item.mass > max_lift
+        and not math.isclose(item.mass, max_lift, rel_tol=1e-5)
+    ):
         raise ImpossibleTaskError(
             f"the {words_for(item)} weighs {item.mass:.3g} kg, and max_lift is {max_lift:g} kg"
         )
