@@ -228,7 +228,7 @@ _ARGUMENTS = {
     "pose head left_hand right_hand wrist": POSE,
     "heads": np.array([POSE] * 3),
     "size": (0.1, 0.2, 0.1),
-    "Camera.size View.size": (8, 6),
+    "Camera.size FollowCamera.size overhead.size View.size": (8, 6),
     "limits": (-1, 0),
     "handles": [(0, 0, 0.1)],
     "inertial": ((0, 0, 0), (0, 0, 0, 1), (0.01, 0.01, 0.01)),
