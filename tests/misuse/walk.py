@@ -80,7 +80,9 @@ def all_calls():
             if getattr(thing, "fset", hasattr(thing, "__set__")) and not is_plain:
                 calls.append(Call(f"{name}=", thing.__set__, owner, (attribute,), ()))
         elif inspect.isroutine(thing):
-            calls.append(_call_of(name, thing, None if inspect.ismethod(thing) else owner))
+            unbound = inspect.getattr_static(owner, attribute, None)
+            takes_none = isinstance(unbound, classmethod | staticmethod)
+            calls.append(_call_of(name, thing, None if takes_none else owner))
     for name in hooks.ATTRIBUTES | hooks.RESULTS:
         calls.append(_call_of(f"rw.tasks.Task.{name}", functools.partial(hooks.play_with, name)))
     return calls
