@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import struct
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -19,22 +18,12 @@ from rollwalk.avatars.nodes import Nodes
 from rollwalk.avatars.patches import read_patches
 from rollwalk.avatars.survey import Survey
 from rollwalk.clips import matrices, naming
-from rollwalk.errors import SceneFileError
+from rollwalk.errors import MALFORMED, SceneFileError
 from rollwalk.ik.skeleton import Skeleton
 
 USUAL_HEIGHT = 1.75
 _SHORTEST, _TALLEST = 0.9, 2.3
 _UNITS = (1.0, 0.01, 0.001, 100.0)  # the last is a file whose centimetres were converted twice
-
-_DAMAGE = (
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    struct.error,
-)
 
 
 class Reading:
@@ -94,5 +83,5 @@ def _blaming(path: Path, problem: str, words: Callable[[object], str]) -> Iterat
             yield
     except SceneFileError:
         raise
-    except _DAMAGE as error:
+    except MALFORMED as error:
         raise SceneFileError(f"{path}: the file {problem} ({words(error):.300})") from None
